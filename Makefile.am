@@ -1,0 +1,40 @@
+# One non-recursive build. Each folder adds its own part in its local.am.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/bridge
+AM_CFLAGS = -std=gnu11 -ffp-contract=off $(WARN_CFLAGS)
+AM_FCFLAGS = $(WARN_FCFLAGS)
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+TESTS =
+check_PROGRAMS =
+noinst_LTLIBRARIES =
+noinst_PROGRAMS =
+
+# The run time, which needs libc and libm alone.
+lib_LTLIBRARIES = libmadwarp.la
+libmadwarp_la_SOURCES =
+libmadwarp_la_LIBADD = -lm
+libmadwarp_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^madwarp_'
+
+# The build-time tool, which uses GLib. All but main() is in a library that the tests link too.
+bin_PROGRAMS = madwarp
+madwarp_SOURCES = cli/main.c
+madwarp_CPPFLAGS = $(libcommand_la_CPPFLAGS)
+madwarp_LDADD = libcommand.la
+noinst_LTLIBRARIES += libcommand.la
+libcommand_la_SOURCES =
+libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
+libcommand_la_LIBADD = $(GLIB_LIBS) -lm
+
+include plan/local.am
+include compiler/local.am
+include backends/local.am
+include bridge/local.am
+include vector_inc/local.am
+include fortran_iface/local.am
+include cli/local.am
+include examples/local.am
+include tests/local.am

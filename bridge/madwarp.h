@@ -1,0 +1,100 @@
+/* madwarp: tree-level matrix elements for batches of events.
+ *
+ * `madwarp compile` turns a directory's Fortran into an archive of processes. A bridge evaluates one process
+ * on one backend. The library has no global state, never prints and never exits; a bridge serves one thread
+ * at a time. Helicities, colour flows, channels and configurations count from 1, as in madevent. Legs and
+ * parameters count from 0. */
+#ifndef MADWARP_H
+#define MADWARP_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A function that can fail returns -1 or NULL, and leaves the cause and the cure here. */
+typedef struct madwarp_error {
+    char message[512];
+} madwarp_error;
+
+/* One compiled matrix element. For each NAME the archive defines
+ *
+ *     const madwarp_process *madwarp_process_NAME(void);
+ *     void madwarp_parameters_NAME(int ivec, double *values);
+ *
+ * The second copies the process's parameters out of the Fortran program's COMMON blocks; ivec, from 1,
+ * picks the entry of couplings that are arrays. A program that does not call it needs no Fortran. */
+typedef struct madwarp_process madwarp_process;
+
+typedef struct madwarp_bridge madwarp_bridge;
+
+/* The arrays of one call, with one entry an event. Set `size` to sizeof(madwarp_batch), which lets later
+ * releases add members, and zero what is not used. An event's results never depend on the other events. */
+typedef struct madwarp_batch {
+    size_t size;
+    size_t event_count;
+
+    const double *momenta;    /* [event][leg][E, px, py, pz], already mirrored */
+    const double *parameters; /* masses, widths and couplings, in the order of madwarp_bridge_parameter() */
+    size_t parameter_stride;  /* doubles from one event's parameters to the next; 0 if all share one set */
+    const int *channels;      /* the diagram whose multichannel weight applies; 0, or NULL, for none */
+    const int *configs;       /* limits the colour choice; if NULL, the channel's own configuration does */
+    const int *fixed_helicities;    /* the only helicity to evaluate; 0, or NULL, sums the live ones */
+    const double *helicity_randoms; /* in [0, 1); needed for `helicities` */
+    const double *colour_randoms;   /* in [0, 1); needed for `colours` */
+
+    double *matrix_elements; /* SMATRIX's ANS: averaged, weighted, with the sign of the chosen helicity */
+    int *helicities;         /* optional: the chosen row of NHEL, or 0 where every helicity vanishes */
+    int *colours;            /* optional: the chosen colour flow */
+    double *colour_weights;  /* optional: JAMP2, [event][colour flow] */
+    double *channel_weights; /* optional: the channel's share, which matrix_elements already includes */
+} madwarp_batch;
+
+/* What madwarp_bridge_count() reports. */
+typedef enum madwarp_count {
+    MADWARP_COUNT_LEGS,
+    MADWARP_COUNT_INCOMING,
+    MADWARP_COUNT_HELICITIES,
+    MADWARP_COUNT_COLOUR_FLOWS,
+    MADWARP_COUNT_CHANNELS, /* the highest diagram number */
+    MADWARP_COUNT_PARAMETERS,
+    MADWARP_COUNT_LANES, /* events that the backend evaluates at once: its choice of warp_size */
+    MADWARP_COUNT_FLOPS  /* for one event with a channel, under the present settings */
+} madwarp_count;
+
+const char *madwarp_version(void);
+
+/* `backend` is auto, cpp, cppnone, cppsse4, cppavx2, cpp512y, cpp512z or reference; `precision` is double,
+ * mixed or single. NULL means auto and double. Naming a backend that this machine or archive lacks fails. */
+madwarp_bridge *madwarp_bridge_create(const madwarp_process *process, const char *backend,
+                                      const char *precision, madwarp_error *error);
+void madwarp_bridge_destroy(madwarp_bridge *bridge);
+
+/* The backend in use: never auto or cpp. */
+const char *madwarp_bridge_backend(const madwarp_bridge *bridge);
+long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what);
+
+/* A parameter as Fortran would write it, in lower case: mdl_mt, real(gc_10), aimag(gc_10). */
+const char *madwarp_bridge_parameter(const madwarp_bridge *bridge, int parameter);
+
+/* A row of NHEL: one value for each leg. NULL if there is no such row. */
+const int *madwarp_bridge_helicity(const madwarp_bridge *bridge, int helicity);
+
+/* Limits every sum to the helicities whose entry in `live` is not zero, and multiplies each one's squared
+ * amplitude by its entry in `weights`, as beam polarisation does. Weights leave the channel and colour
+ * weights alone. Both arrays have one entry a row of NHEL; NULL means all live, or all 1, as at creation. */
+int madwarp_bridge_set_helicities(madwarp_bridge *bridge, const int *live, const double *weights,
+                                  madwarp_error *error);
+
+/* The run_card's sde_strategy and tmin_for_channel, which are 1 and -1 at creation. */
+int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel,
+                                        madwarp_error *error);
+
+int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

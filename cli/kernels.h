@@ -1,0 +1,25 @@
+/* Builds a directory's kernels: runs the compiler on each subprocess, then the C compiler on what it emits.
+ */
+#ifndef MADWARP_CLI_KERNELS_H
+#define MADWARP_CLI_KERNELS_H
+
+#include "cli/directory.h"
+
+/* What the output folder holds afterwards. The report is a key file with one group for each subprocess's
+ * name: `compiled` is true or false, and then `reason` says "file:line: why". */
+#define KERNELS_ARCHIVE "libmadwarp_kernels.a"
+#define KERNELS_REPORT "kernels.ini"
+
+typedef struct kernels_options {
+    const char *backends;   /* comma-separated, as madwarp.h names them; NULL for every instruction set */
+    const char *precisions; /* comma-separated; NULL for double */
+    const char *disabled_passes; /* comma-separated; NULL for none */
+} kernels_options;
+
+/* Writes the archive and the report into `output`, which is made if need be, and returns the report. With a
+ * NULL `output` it only finds out what would be compiled. A subprocess that stays in Fortran is no error,
+ * and has no symbols in the archive. */
+GKeyFile *kernels_build(const directory *source, const char *output, const kernels_options *options,
+                        GError **error);
+
+#endif
