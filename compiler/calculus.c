@@ -1,0 +1,170 @@
+/* Substitution, derivatives and numerical values of expressions. */
+#include "compiler/calculus.h"
+
+/* The nodes under some expressions, each after its arguments, with the place of each in that order. */
+typedef struct walk {
+    scalar_graph *graph;
+    GArray *order;
+    GHashTable *places;
+} walk;
+
+static void visit(walk *self, scalar a)
+{
+    scalar plain = a & ~1u;
+    if (g_hash_table_contains(self->places, GUINT_TO_POINTER(plain)))
+        return;
+    const scalar_node *node = scalar_look(self->graph, plain);
+    for (int i = 0; i < plan_arity(node->operation); i++)
+        visit(self, node->arguments[i]);
+    g_hash_table_insert(self->places, GUINT_TO_POINTER(plain), GUINT_TO_POINTER(self->order->len));
+    g_array_append_val(self->order, plain);
+}
+
+static walk walk_begin(scalar_graph *graph, const complex_scalar *values, guint count)
+{
+    walk self = {graph, g_array_new(FALSE, FALSE, sizeof(scalar)), g_hash_table_new(NULL, NULL)};
+    for (guint i = 0; i < count; i++) {
+        visit(&self, values[i].re);
+        visit(&self, values[i].im);
+    }
+    return self;
+}
+
+static void walk_end(walk *self)
+{
+    g_array_unref(self->order);
+    g_hash_table_unref(self->places);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(walk, walk_end)
+
+static guint place_of(const walk *self, scalar a)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(self->places, GUINT_TO_POINTER(a & ~1u)));
+}
+
+static scalar image_of(const walk *self, const scalar *images, scalar a)
+{
+    return a & 1 ? scalar_negate(images[place_of(self, a)]) : images[place_of(self, a)];
+}
+
+static void take_images(const walk *self, const scalar *images, complex_scalar *values, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        values[i] =
+            (complex_scalar){image_of(self, images, values[i].re), image_of(self, images, values[i].im)};
+}
+
+void calculus_substitute(scalar_graph *graph, complex_scalar *values, guint count,
+                         replacement_function *replace, const void *data)
+{
+    g_auto(walk) nodes = walk_begin(graph, values, count);
+    g_autofree scalar *images = g_new0(scalar, nodes.order->len);
+    for (guint i = 0; i < nodes.order->len; i++) {
+        scalar a = g_array_index(nodes.order, scalar, i), new[3] = {0};
+        const scalar_node *node = scalar_look(graph, a);
+        for (int j = 0; j < plan_arity(node->operation); j++)
+            new[j] = image_of(&nodes, images, node->arguments[j]);
+        if (node->operation == PLAN_CONSTANT)
+            images[i] = a;
+        else if (node->operation == PLAN_LOAD)
+            images[i] = replace(graph, a, node->arguments[0], node->arguments[1], node->arguments[2], data);
+        else
+            images[i] = scalar_apply(graph, node->operation, new[0], new[1], new[2]);
+    }
+    take_images(&nodes, images, values, count);
+}
+
+gboolean calculus_differentiate(scalar_graph *graph, complex_scalar *values, guint count, scalar input)
+{
+    g_auto(walk) nodes = walk_begin(graph, values, count);
+    g_autofree scalar *images = g_new0(scalar, nodes.order->len);
+    for (guint i = 0; i < nodes.order->len; i++) {
+        scalar a = g_array_index(nodes.order, scalar, i), slopes[3] = {0};
+        const scalar_node *node = scalar_look(graph, a);
+        for (int j = 0; j < plan_arity(node->operation); j++)
+            slopes[j] = image_of(&nodes, images, node->arguments[j]);
+        if (a == input) {
+            images[i] = SCALAR_ONE;
+        } else if (node->operation == PLAN_ADD) {
+            images[i] = scalar_add(graph, slopes[0], slopes[1]);
+        } else if (node->operation == PLAN_MULTIPLY) {
+            scalar first = scalar_multiply(graph, slopes[0], node->arguments[1]);
+            images[i] = scalar_add(graph, first, scalar_multiply(graph, node->arguments[0], slopes[1]));
+        } else if (node->operation == PLAN_SELECT && slopes[0] == SCALAR_ZERO) {
+            images[i] = scalar_select(graph, node->arguments[0], slopes[1], slopes[2]);
+        } else if (slopes[0] || slopes[1] || slopes[2]) {
+            return FALSE;
+        }
+    }
+    take_images(&nodes, images, values, count);
+    return TRUE;
+}
+
+/* Between 0.5 and 1.5, by SplitMix64's mixing function. */
+static double pseudo_random(guint sample, guint kind, guint item, guint real)
+{
+    guint64 bits = (((guint64)sample << 56 | (guint64)kind << 48 | (guint64)real << 32 | item) + 1) *
+                   0x9e3779b97f4a7c15u;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
+    return 0.5 + ldexp((double)((bits ^ bits >> 31) >> 11), -53);
+}
+
+static double number_of(const walk *self, const double *numbers, scalar a)
+{
+    return a & 1 ? -numbers[place_of(self, a)] : numbers[place_of(self, a)];
+}
+
+void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
+                     gboolean generic, double complex *results)
+{
+    enum { UNKNOWN = 0xff };
+    g_auto(walk) nodes = walk_begin(graph, values, count);
+    g_autofree double *numbers = g_new0(double, nodes.order->len);
+    for (guint i = 0; i < nodes.order->len; i++) {
+        scalar a = g_array_index(nodes.order, scalar, i);
+        const scalar_node *node = scalar_look(graph, a);
+        double x[3] = {0};
+        for (int j = 0; j < plan_arity(node->operation); j++)
+            x[j] = number_of(&nodes, numbers, node->arguments[j]);
+        if (node->operation == PLAN_CONSTANT)
+            numbers[i] = node->constant;
+        else if (node->operation == PLAN_LOAD)
+            numbers[i] = pseudo_random(sample, node->arguments[0], node->arguments[1], node->arguments[2]);
+        else if (generic && node->operation > PLAN_RECIPROCAL)
+            numbers[i] = pseudo_random(sample, UNKNOWN, a, 0);
+        else
+            numbers[i] = plan_calculate(node->operation, x[0], x[1], x[2]);
+    }
+    for (guint i = 0; i < count; i++)
+        results[i] = number_of(&nodes, numbers, values[i].re) + I * number_of(&nodes, numbers, values[i].im);
+}
+
+gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count)
+{
+    g_autofree double complex *x = g_new0(double complex, 2 * (gsize)count);
+    double complex *y = x + count;
+    for (guint sample = 0; sample < 2; sample++) {
+        calculus_sample(graph, a, count, sample, FALSE, x);
+        calculus_sample(graph, b, count, sample, FALSE, y);
+        double difference = 0, size = 0;
+        for (guint i = 0; i < count; i++) {
+            difference += cabs(x[i] - y[i]);
+            size += cabs(x[i]);
+        }
+        if (!(difference <= 1e-11 * size))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+guint calculus_cost(scalar_graph *graph, const complex_scalar *values, guint count)
+{
+    g_auto(walk) nodes = walk_begin(graph, values, count);
+    guint cost = 0;
+    for (guint i = 0; i < nodes.order->len; i++) {
+        const scalar_node *node = scalar_look(graph, g_array_index(nodes.order, scalar, i));
+        cost += node->operation != PLAN_LOAD && node->dependence & DEPENDS_ON(INPUT_COMPONENT);
+    }
+    return cost;
+}

@@ -1,0 +1,183 @@
+/* Splits fixed-form Fortran into statements and routines, as gfortran does with 132 columns. */
+#include "compiler/fortran/source.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { LABEL_COLUMNS = 5, LAST_COLUMN = 132, MOST_MEGABYTES = 256 };
+
+typedef struct splitter {
+    workspace *space;
+    GArray *statements;
+    GString *text;
+    source_statement open;
+    char quote;
+} splitter;
+
+static void end_statement(splitter *self)
+{
+    if (self->text->len) {
+        self->open.text = workspace_copy(self->space, self->text->str, self->text->len + 1);
+        g_array_append_val(self->statements, self->open);
+    }
+    g_string_truncate(self->text, 0);
+    self->open.label = 0;
+    self->quote = 0;
+}
+
+static void add_text(splitter *self, const char *text, gsize length)
+{
+    for (gsize i = 0; i < length; i++) {
+        char c = text[i];
+        if (self->quote) {
+            g_string_append_c(self->text, c);
+            self->quote = c == self->quote ? 0 : self->quote;
+        } else if (c == '!') {
+            return;
+        } else if (c == ';') {
+            end_statement(self);
+        } else if (!g_ascii_isspace(c)) {
+            g_string_append_c(self->text, g_ascii_tolower(c));
+            self->quote = c == '\'' || c == '"' ? c : 0;
+        }
+    }
+}
+
+static void add_line(splitter *self, const char *line, gsize length, location where)
+{
+    gsize indent = 0;
+    while (indent < length && g_ascii_isspace(line[indent]))
+        indent++;
+    if (indent == length || strchr("cC*", line[0]) || (line[indent] == '!' && indent != LABEL_COLUMNS))
+        return;
+
+    int label = 0;
+    gsize column = 0;
+    for (; column < LABEL_COLUMNS && column < length && line[column] != '\t'; column++) {
+        if (g_ascii_isdigit(line[column]))
+            label = 10 * label + line[column] - '0';
+        else if (!g_ascii_isspace(line[column]))
+            refuse(self->space, where, "columns 1 to 5 hold something other than a label");
+    }
+    /* A tab skips to column 7, or to column 6 before a digit from 1 to 9. */
+    gboolean continues = column < length && !g_ascii_isspace(line[column]) && line[column] != '0';
+    if (column + 1 < length && line[column] == '\t' && line[column + 1] >= '1' && line[column + 1] <= '9') {
+        continues = TRUE;
+        column++;
+    }
+    if (!continues) {
+        end_statement(self);
+        self->open.label = label;
+        self->open.where = where;
+    }
+    if (++column < length)
+        add_text(self, line + column, MIN(length - column, LAST_COLUMN - LABEL_COLUMNS - 1));
+}
+
+static void free_string(gpointer string)
+{
+    g_string_free(string, TRUE);
+}
+
+GArray *source_read(workspace *space, const char *path, location wanted_at)
+{
+    GStatBuf facts;
+    if (g_stat(path, &facts) == 0 &&
+        (!S_ISREG(facts.st_mode) || facts.st_size > (goffset)MOST_MEGABYTES << 20))
+        refuse(space, wanted_at, "%s is not a plain file within the limit of %d MB", path, MOST_MEGABYTES);
+    char *contents;
+    gsize size;
+    if (!g_file_get_contents(path, &contents, &size, NULL))
+        refuse(space, wanted_at, "cannot read %s", path);
+    workspace_adopt(space, contents, g_free);
+
+    location where = {workspace_printf(space, "%s", path), 0};
+    splitter self = {space,
+                     workspace_array(space, sizeof(source_statement)),
+                     workspace_adopt(space, g_string_new(NULL), free_string),
+                     {NULL, 0, where},
+                     0};
+    for (gsize start = 0; start < size;) {
+        gsize length = strcspn(contents + start, "\n");
+        where.line++;
+        if (start + length < size && !contents[start + length])
+            refuse(space, where, "the file is not text");
+        add_line(&self, contents + start, length, where);
+        start += length + 1;
+    }
+    end_statement(&self);
+    return self.statements;
+}
+
+gsize source_name_length(const char *text)
+{
+    return g_ascii_isalpha(*text) ? strspn(text, G_CSET_a_2_z G_CSET_DIGITS "_") : 0;
+}
+
+const char *source_find(const char *text, char wanted)
+{
+    int depth = 0;
+    for (char quote = 0; *text; text++) {
+        if (quote)
+            quote = *text == quote ? 0 : quote;
+        else if (depth == 0 && *text == wanted)
+            return text;
+        else if (*text == '\'' || *text == '"')
+            quote = *text;
+        else
+            depth += (*text == '(') - (*text == ')');
+    }
+    return NULL;
+}
+
+gsize source_type_length(const char *text)
+{
+    static const char *const types[] = {"integer", "logical", "doubleprecision", "doublecomplex",
+                                        "real",    "complex", "character"};
+    for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (!g_str_has_prefix(text, types[i]))
+            continue;
+        const char *end = text + strlen(types[i]);
+        if (end[0] == '*' && end[1] != '(')
+            return end + 1 + strspn(end + 1, G_CSET_DIGITS) - text;
+        end += *end == '*';
+        const char *close = *end == '(' ? source_find(end + 1, ')') : NULL;
+        return (close ? close + 1 : end) - text;
+    }
+    return 0;
+}
+
+static const char *routine_name(workspace *space, const char *heading)
+{
+    const char *name = heading + source_type_length(heading);
+    if (g_str_has_prefix(name, "subroutine"))
+        name += strlen("subroutine");
+    else if (g_str_has_prefix(name, "function"))
+        name += strlen("function");
+    else
+        return NULL;
+    return workspace_printf(space, "%.*s", (int)source_name_length(name), name);
+}
+
+static gboolean ends_routine(const char *text)
+{
+    return g_str_equal(text, "end") ||
+           ((g_str_has_prefix(text, "endsubroutine") || g_str_has_prefix(text, "endfunction")) &&
+            !strchr(text, '='));
+}
+
+void source_index(workspace *space, const char *path, GHashTable *routines)
+{
+    GArray *statements = source_read(space, path, (location){path, 1});
+    guint first = 0;
+    for (guint i = 0; i < statements->len; i++) {
+        if (!ends_routine(g_array_index(statements, source_statement, i).text))
+            continue;
+        const source_statement *heading = &g_array_index(statements, source_statement, first);
+        source_routine routine = {routine_name(space, heading->text), heading, i - first};
+        if (routine.name && !g_hash_table_contains(routines, routine.name))
+            g_hash_table_insert(routines, (char *)routine.name,
+                                workspace_copy(space, &routine, sizeof routine));
+        first = i + 1;
+    }
+}
