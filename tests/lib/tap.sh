@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# TAP for shell tests. Source it, make checks, and end with `finish`:
+#
+#     . "$(dirname "$0")/lib/tap.sh"
+#     check "help is printed" prints 'Usage' madwarp --help
+#     finish
+#
+# The test runs in an empty folder, $scratch, which is removed unless a check failed. The `madwarp` of the build
+# is first on PATH. To run one test by hand, call it from the build folder.
+
+srcdir=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+builddir=${G_TEST_BUILDDIR:-$PWD}
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/madwarp-test.XXXXXX")
+export srcdir builddir PATH=$builddir:$PATH
+tap_count=0
+tap_failures=0
+
+tap_clean() {
+    if ((tap_failures)); then
+        echo "# files are kept in $scratch"
+    else
+        chmod -R u+w "$scratch"
+        rm -rf "$scratch"
+    fi
+}
+trap tap_clean EXIT
+mkdir "$scratch/.tap"
+cd "$scratch" || exit 1
+
+pass() {
+    echo "ok $((++tap_count)) - $1"
+}
+
+fail() {
+    echo "not ok $((++tap_count)) - $1"
+    tap_failures=$((tap_failures + 1))
+}
+
+# skip DESCRIPTION REASON
+skip() {
+    pass "$1 # SKIP $2"
+}
+
+# check DESCRIPTION COMMAND...: passes if the command, or shell function, succeeds. Shows its output if not.
+check() {
+    if "${@:2}" >"$scratch/.tap/output" 2>&1 </dev/null; then
+        pass "$1"
+    else
+        fail "$1"
+        tail -n 40 "$scratch/.tap/output" | sed 's/^/# /'
+        return 1
+    fi
+}
+
+# exits STATUS PATTERN COMMAND...: the command ends with that status, and a line of its output or its errors
+# matches the extended regular expression.
+exits() {
+    local output status=0
+    output=$("${@:3}" 2>&1) || status=$?
+    echo "$output"
+    echo "wanted status $1 and a line matching /$2/; the status was $status"
+    ((status == $1)) && grep -Eq -- "$2" <<<"$output"
+}
+
+# prints PATTERN COMMAND...
+prints() {
+    exits 0 "$@"
+}
+
+# fingerprint FOLDER: one checksum of every name, type, mode, link target and content in it.
+fingerprint() {
+    (cd "$1" && find . -printf '%p %y %m %l\n' -type f -exec cksum {} + | sort | sha256sum)
+}
+
+# True if the cases that take too long for every run are wanted too: MADWARP_TESTS=all.
+all_tests() {
+    [[ ${MADWARP_TESTS:-} == all ]]
+}
+
+finish() {
+    echo "1..$tap_count"
+    exit $((tap_failures > 0))
+}
