@@ -1,0 +1,6 @@
+C     The sizes of g g > t t~. NDIAGS counts diagrams, NGRAPHS their
+C     amplitudes, and LMAXCONFIGS those that are integration channels.
+      INTEGER NEXTERNAL, NINCOMING, NCOMB, NCOLOR
+      PARAMETER (NEXTERNAL=4, NINCOMING=2, NCOMB=16, NCOLOR=2)
+      INTEGER NDIAGS, NGRAPHS, LMAXCONFIGS, NWAVEFUNCS
+      PARAMETER (NDIAGS=3, NGRAPHS=3, LMAXCONFIGS=3, NWAVEFUNCS=5)

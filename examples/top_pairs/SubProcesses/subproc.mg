@@ -1,0 +1,2 @@
+P1_gg_ttx
+P2_gg_ttxg
