@@ -93,6 +93,20 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
 
 int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error);
 
+/* A batch as madevent's vector.inc lays it out: up to nb_warp warps of warp_size consecutive events. A bridge
+ * needs no shape; these serve a host that keeps some values once for each warp. */
+typedef struct madwarp_shape {
+    int warp_size;
+    int nb_warp;
+} madwarp_shape;
+
+/* nb_warp_used: the warps that hold `event_count` events, of which the last may be ragged. */
+int madwarp_shape_warps_used(const madwarp_shape *shape, size_t event_count, madwarp_error *error);
+
+/* Gives each event its warp's entry of an array such as imirror_vec or iconfig_vec. */
+int madwarp_shape_expand(const madwarp_shape *shape, size_t event_count, const int *per_warp, int *per_event,
+                         madwarp_error *error);
+
 #ifdef __cplusplus
 }
 #endif
