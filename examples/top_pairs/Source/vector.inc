@@ -1,4 +1,4 @@
-C     The batch's shape: NB_WARP warps of WARP_SIZE events.
+!     The batch's shape: NB_WARP warps of WARP_SIZE events.
       INTEGER WARP_SIZE, NB_WARP, VECSIZE_MEMMAX
       PARAMETER (WARP_SIZE=32, NB_WARP=16)
       PARAMETER (VECSIZE_MEMMAX=WARP_SIZE*NB_WARP)
