@@ -10,8 +10,10 @@ CLEANFILES =
 EXTRA_DIST =
 TESTS =
 check_PROGRAMS =
+nobase_dist_pkgdata_DATA =
 noinst_LTLIBRARIES =
 noinst_PROGRAMS =
+pkglib_LIBRARIES =
 
 # The run time, which needs libc and libm alone.
 lib_LTLIBRARIES = libmadwarp.la
