@@ -16,20 +16,32 @@ noinst_PROGRAMS =
 pkglib_LIBRARIES =
 
 # The run time, which needs libc and libm alone.
-lib_LTLIBRARIES = libmadwarp.la
+noinst_LTLIBRARIES += libmadwarp.la
 libmadwarp_la_SOURCES =
 libmadwarp_la_LIBADD = -lm
-libmadwarp_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^madwarp_'
+libmadwarp_la_LDFLAGS = -rpath /usr/lib -version-info 0:0:0 -export-symbols-regex '^madwarp_'
 
 # The build-time tool, which uses GLib. All but main() is in a library that the tests link too.
-bin_PROGRAMS = madwarp
+noinst_PROGRAMS += madwarp
 madwarp_SOURCES = cli/main.c
 madwarp_CPPFLAGS = $(libcommand_la_CPPFLAGS)
 madwarp_LDADD = libcommand.la
+madwarp_LDFLAGS = -static
 noinst_LTLIBRARIES += libcommand.la
 libcommand_la_SOURCES =
 libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
 libcommand_la_LIBADD = $(GLIB_LIBS) -lm
+
+# Libtool cannot install under a path that has a space, so these rules install those two. The -rpath above only
+# tells it to build a shared library.
+install-exec-local: libmadwarp.la madwarp$(EXEEXT)
+	$(MKDIR_P) "$(DESTDIR)$(bindir)" "$(DESTDIR)$(libdir)"
+	$(INSTALL_PROGRAM) madwarp$(EXEEXT) "$(DESTDIR)$(bindir)"
+	$(INSTALL_DATA) .libs/libmadwarp.a .libs/libmadwarp.so.*.*.* "$(DESTDIR)$(libdir)"
+	cp -Pf .libs/libmadwarp.so .libs/libmadwarp.so.? "$(DESTDIR)$(libdir)"
+
+uninstall-local:
+	rm -f "$(DESTDIR)$(bindir)/madwarp$(EXEEXT)" "$(DESTDIR)$(libdir)"/libmadwarp.a "$(DESTDIR)$(libdir)"/libmadwarp.so*
 
 include plan/local.am
 include compiler/local.am

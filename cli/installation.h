@@ -9,7 +9,7 @@
  */
 char *installation_source(const char *relative);
 
-/* A file of lib_LTLIBRARIES, such as libmadwarp.a or libmadwarp.so.0. */
+/* A file of the run time, such as libmadwarp.a or libmadwarp.so.0. */
 char *installation_library(const char *name);
 
 /* An archive of pkglib_LIBRARIES. */
