@@ -29,6 +29,9 @@ typedef struct madwarp_process madwarp_process;
 
 typedef struct madwarp_bridge madwarp_bridge;
 
+/* The channel weight of an event for which every channel vanishes. Its matrix element is left unweighted. */
+#define MADWARP_NO_CHANNEL_WEIGHT (-1.0)
+
 /* The arrays of one call, with one entry an event. Set `size` to sizeof(madwarp_batch), which lets later
  * releases add members, and zero what is not used. An event's results never depend on the other events. */
 typedef struct madwarp_batch {
@@ -41,12 +44,12 @@ typedef struct madwarp_batch {
     const int *channels;      /* the diagram whose multichannel weight applies; 0, or NULL, for none */
     const int *configs;       /* limits the colour choice; if NULL, the channel's own configuration does */
     const int *fixed_helicities;    /* the only helicity to evaluate; 0, or NULL, sums the live ones */
-    const double *helicity_randoms; /* in [0, 1); needed for `helicities` */
-    const double *colour_randoms;   /* in [0, 1); needed for `colours` */
+    const double *helicity_randoms; /* in [0, 1); without them helicities are summed with their signs */
+    const double *colour_randoms;   /* in [0, 1) */
 
     double *matrix_elements; /* SMATRIX's ANS: averaged, weighted, with the sign of the chosen helicity */
-    int *helicities;         /* optional: the chosen row of NHEL, or 0 where every helicity vanishes */
-    int *colours;            /* optional: the chosen colour flow */
+    int *helicities;         /* optional, needs its randoms: the chosen row of NHEL; 0 if all vanish */
+    int *colours;            /* optional, needs its randoms: the chosen colour flow; 0 if all vanish */
     double *colour_weights;  /* optional: JAMP2, [event][colour flow] */
     double *channel_weights; /* optional: the channel's share, which matrix_elements already includes */
 } madwarp_batch;

@@ -1,5 +1,6 @@
 /* The `madwarp` command: picks a subcommand and reports its failure. */
 #include "cli/command.h"
+#include "cli/compile.h"
 
 #include <locale.h>
 
@@ -10,6 +11,7 @@ static const struct {
     command_function *run;
     const char *summary; /* NULL for a step that only a directory's makefile runs */
 } commands[] = {
+    {"compile", command_compile, "Build the matrix elements as an archive, for your own program"},
     {NULL, NULL, NULL},
 };
 

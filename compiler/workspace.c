@@ -16,7 +16,7 @@ struct workspace {
     char *free_space;
     gsize free_size;
     jmp_buf *escape;
-    const char *reason;
+    const char *reason, *folder;
 };
 
 workspace *workspace_new(void)
@@ -131,6 +131,11 @@ void **memo_slot(memo *self, const void *key, gsize size)
     return &entry->slot;
 }
 
+void workspace_name_files_from(workspace *self, const char *folder)
+{
+    self->folder = workspace_printf(self, "%s/", folder);
+}
+
 const char *workspace_attempt(workspace *self, void (*step)(void *), void *argument)
 {
     jmp_buf escape;
@@ -150,6 +155,13 @@ void refuse(workspace *self, location where, const char *format, ...)
     va_start(arguments, format);
     char *why = workspace_adopt(self, g_strdup_vprintf(format, arguments), g_free);
     va_end(arguments);
-    self->reason = workspace_printf(self, "%s:%d: %s", where.file, where.line, why);
+    if (self->folder && g_str_has_prefix(where.file, self->folder))
+        where.file += strlen(self->folder);
+    refuse_again(self, workspace_printf(self, "%s:%d: %s", where.file, where.line, why));
+}
+
+void refuse_again(workspace *self, const char *reason)
+{
+    self->reason = reason;
     longjmp(*self->escape, 1);
 }

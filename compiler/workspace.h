@@ -32,8 +32,13 @@ typedef struct memo memo;
 memo *memo_new(workspace *self);
 void **memo_slot(memo *self, const void *key, gsize size);
 
+/* Refusals name files relative to this folder, so that plans do not depend on where it is. */
+void workspace_name_files_from(workspace *self, const char *folder);
+
 /* Runs `step`, and returns NULL or the reason for which it called refuse(). Calls may nest. */
 const char *workspace_attempt(workspace *self, void (*step)(void *), void *argument);
 _Noreturn void refuse(workspace *self, location where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* With a reason that an earlier attempt returned. */
+_Noreturn void refuse_again(workspace *self, const char *reason);
 
 #endif

@@ -5,6 +5,15 @@
 #include "plan/format.h"
 
 #include <math.h>
+#include <string.h>
+
+static inline double plan_constant(const plan_instruction *instruction)
+{
+    const uint32_t bytes[] = {instruction->b, instruction->c};
+    double constant;
+    memcpy(&constant, bytes, sizeof constant);
+    return constant;
+}
 
 static inline double plan_calculate(plan_operation operation, double a, double b, double c)
 {

@@ -22,7 +22,7 @@ typedef struct plan_range {
 
 /* Conditions are the reals 1 and 0. */
 typedef enum plan_operation {
-    PLAN_CONSTANT, /* a: an index into the constants */
+    PLAN_CONSTANT, /* b and c: the bytes of a double */
     PLAN_LOAD,     /* a: the operand, from 1; b: the real within it */
     PLAN_STORE,    /* a: what; b: the real within the result */
     PLAN_ADD,

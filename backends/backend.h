@@ -1,0 +1,68 @@
+/* What a backend does for the bridge. */
+#ifndef MADWARP_BACKENDS_BACKEND_H
+#define MADWARP_BACKENDS_BACKEND_H
+
+#include "plan/load.h"
+#include "plan/process.h"
+
+/* What a program is made for. The bridge keeps all that this points to unchanged while the program lives. */
+typedef struct request {
+    const plan *plan;
+    const void *codelets;
+    plan_strategy strategy;
+    bool weighs_channels;
+    const uint32_t *helicities; /* the live ones, in rising order */
+    uint32_t helicity_count;
+} request;
+
+/* Some events of a batch that the bridge has checked, with the settings that may change between calls. */
+typedef struct selection {
+    const madwarp_batch *batch;
+    const size_t *events; /* NULL for the first `count` */
+    size_t count;
+    const double *helicity_weights;
+    const uint32_t *diagram_configs; /* the configuration of each diagram, or PLAN_NONE */
+    double tmin;
+} selection;
+
+typedef struct backend backend;
+
+/* A backend's own state follows this. */
+typedef struct program {
+    const backend *backend;
+    request request;
+    long flops;
+} program;
+
+struct backend {
+    const char *name, *precision;
+    const char *codelet_precision; /* NULL if it needs no compiled codelets */
+    int lanes;
+    program *(*prepare)(const backend *self, const request *wanted, madwarp_error *error);
+    int (*run)(program *prepared, const selection *events, madwarp_error *error);
+    void (*release)(program *prepared);
+};
+
+/* Finds the backend that madwarp_bridge_create() is asked for, and the process's codelets for it. */
+const backend *backend_choose(const madwarp_process *process, const char *name, const char *precision,
+                              const void **codelets, madwarp_error *error);
+
+static inline size_t selection_event(const selection *self, size_t position)
+{
+    return self->events ? self->events[position] : position;
+}
+
+/* Which colour flows an event may choose, or NULL for all. */
+static inline const uint8_t *selection_allowed_colours(const selection *self, const plan *of, size_t event)
+{
+    const madwarp_batch *batch = self->batch;
+    uint32_t config = PLAN_NONE;
+    if (batch->configs)
+        config = (uint32_t)batch->configs[event] - 1;
+    else if (batch->channels && batch->channels[event])
+        config = self->diagram_configs[batch->channels[event] - 1];
+    return config < of->header->config_count ? of->colour_allowed + (size_t)config * of->header->colour_count
+                                             : NULL;
+}
+
+#endif

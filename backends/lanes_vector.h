@@ -1,0 +1,73 @@
+/* Lanes in the registers of VECTOR_BYTES that the compiler's vector extension gives. See lanes.h. */
+#ifndef MADWARP_BACKENDS_LANES_VECTOR_H
+#define MADWARP_BACKENDS_LANES_VECTOR_H
+
+enum { LANES = VECTOR_BYTES / sizeof(real), WIDE_LANES = VECTOR_BYTES / sizeof(double) };
+
+#define VECTOR_OF(type, bytes) type __attribute__((vector_size(bytes), may_alias))
+typedef VECTOR_OF(double, VECTOR_BYTES) wide;
+typedef VECTOR_OF(real, VECTOR_BYTES) narrow;
+typedef VECTOR_OF(real, WIDE_LANES * sizeof(real)) narrow_part;
+typedef VECTOR_OF(double, VECTOR_BYTES) packed_double;
+typedef VECTOR_OF(float, VECTOR_BYTES) packed_float;
+typedef __typeof__((wide){0} < (wide){0}) wide_mask;
+typedef __typeof__((narrow){0} < (narrow){0}) narrow_mask;
+
+#define lane_of(vector, lane) ((vector)[lane])
+#define lanes_convert(vector, type) __builtin_convertvector(vector, type)
+
+#if defined __aarch64__
+#include <arm_neon.h>
+#define double_fma(a, b, c) vfmaq_f64(c, a, b)
+#define float_fma(a, b, c) vfmaq_f32(c, a, b)
+#define wide_sqrt vsqrtq_f64
+#elif VECTOR_BYTES == 64
+#include <immintrin.h>
+#define double_fma _mm512_fmadd_pd
+#define float_fma _mm512_fmadd_ps
+#define wide_sqrt _mm512_sqrt_pd
+#elif VECTOR_BYTES == 32
+#include <immintrin.h>
+#define double_fma _mm256_fmadd_pd
+#define float_fma _mm256_fmadd_ps
+#define wide_sqrt _mm256_sqrt_pd
+#else
+#include <emmintrin.h>
+#define double_fma(a, b, c) ((a) * (b) + (c))
+#define float_fma(a, b, c) ((a) * (b) + (c))
+#define wide_sqrt _mm_sqrt_pd
+#endif
+
+LANES_FUNCTION wide wide_copysign(wide a, wide b)
+{
+    const wide_mask sign = (wide_mask) - (wide){0};
+    return (wide)(((wide_mask)a & ~sign) | ((wide_mask)b & sign));
+}
+
+LANES_FUNCTION narrow narrow_abs(narrow a)
+{
+    return (narrow)((narrow_mask)a & ~(narrow_mask) - (narrow){0});
+}
+
+LANES_FUNCTION narrow narrow_positive_part(narrow a)
+{
+    return (narrow)((narrow_mask)a & ~(a < 0));
+}
+
+LANES_FUNCTION wide wide_less(wide a, wide b)
+{
+    return (wide)((a < b) & (wide_mask)(1 - (wide){0}));
+}
+
+LANES_FUNCTION wide wide_equal(wide a, wide b)
+{
+    return (wide)((a == b) & (wide_mask)(1 - (wide){0}));
+}
+
+LANES_FUNCTION wide wide_select(wide condition, wide then, wide otherwise)
+{
+    wide_mask fails = condition == 0;
+    return (wide)(((wide_mask)then & ~fails) | ((wide_mask)otherwise & fails));
+}
+
+#endif

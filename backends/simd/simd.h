@@ -1,0 +1,46 @@
+/* The SIMD backend: one kernel source, built for each instruction set and precision. */
+#ifndef MADWARP_BACKENDS_SIMD_SIMD_H
+#define MADWARP_BACKENDS_SIMD_SIMD_H
+
+#include "backends/schedule/schedule.h"
+
+enum { SIMD_PRECISION_COUNT = 3 };
+
+typedef struct instruction_set {
+    bool (*is_available)(void);
+    const backend *backends[SIMD_PRECISION_COUNT]; /* double, mixed, single */
+} instruction_set;
+
+/* The best comes first, and a NULL function last. */
+extern const instruction_set simd_instruction_sets[];
+
+#ifdef __x86_64__
+#define SIMD_NAMES "cppnone, cppsse4, cppavx2, cpp512y, cpp512z"
+#else
+#define SIMD_NAMES "cppnone"
+#endif
+
+/* What one warp of events needs while it is evaluated. */
+typedef struct warp {
+    char *scratch;
+    const schedule *schedule;
+    const request *request;
+    const selection *selection;
+    const size_t *events; /* one for each lane; lanes past `count` repeat the last */
+    int count;
+} warp;
+
+enum { SIMD_MOST_LANES = 16 };
+
+typedef struct simd_backend {
+    backend base;
+    schedule_format format;
+    void (*evaluate)(const warp *events);
+} simd_backend;
+
+/* program.c: the same for every instruction set. */
+program *simd_prepare(const backend *self, const request *wanted, madwarp_error *error);
+int simd_run(program *prepared, const selection *events, madwarp_error *error);
+void simd_release(program *prepared);
+
+#endif

@@ -1,0 +1,252 @@
+/* A bridge: one process on one backend. It checks each batch, and keeps a program for every kind of event
+ * that it has met: all live helicities or a fixed one, with channel weights or without. */
+#include "backends/backend.h"
+#include "bridge/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct madwarp_bridge {
+    plan plan;
+    const backend *backend;
+    const void *codelets;
+    plan_strategy strategy;
+    double tmin;
+    uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
+    uint32_t *live_rows, live_count;
+    double *weights;
+    uint32_t *diagram_configs;
+    program **programs; /* [fixed helicity, or 0][with channels] */
+};
+
+static void forget_programs(madwarp_bridge *self)
+{
+    for (size_t i = 0; self->programs && i < 2 * ((size_t)self->plan.header->helicity_count + 1); i++) {
+        if (self->programs[i])
+            self->backend->release(self->programs[i]);
+        self->programs[i] = NULL;
+    }
+}
+
+void madwarp_bridge_destroy(madwarp_bridge *bridge)
+{
+    if (!bridge)
+        return;
+    forget_programs(bridge);
+    free(bridge->programs);
+    free(bridge->rows);
+    free(bridge->live_rows);
+    free(bridge->weights);
+    free(bridge->diagram_configs);
+    free(bridge);
+}
+
+static int fill(madwarp_bridge *self, const madwarp_process *process, const char *name, const char *precision,
+                madwarp_error *error)
+{
+    if (!process)
+        return madwarp_error_set(error, "no process was given");
+    if (process->version != PROCESS_VERSION)
+        return madwarp_error_set(error,
+                                 "the kernels have format %u and madwarp %s reads format %u: attach or "
+                                 "compile again with this release",
+                                 process->version, madwarp_version(), PROCESS_VERSION);
+    if (plan_load(&self->plan, process->plan, (size_t)(process->plan_end - process->plan), error) != 0)
+        return -1;
+    if (!(self->backend = backend_choose(process, name ? name : "auto", precision ? precision : "double",
+                                         &self->codelets, error)))
+        return -1;
+
+    const plan_header *header = self->plan.header;
+    self->rows = calloc(header->helicity_count, sizeof *self->rows);
+    self->live_rows = calloc(header->helicity_count, sizeof *self->live_rows);
+    self->weights = calloc(header->helicity_count, sizeof *self->weights);
+    self->diagram_configs = calloc(header->diagram_count + 1, sizeof *self->diagram_configs);
+    self->programs = calloc(2 * ((size_t)header->helicity_count + 1), sizeof(program *));
+    if (!self->rows || !self->live_rows || !self->weights || !self->diagram_configs || !self->programs)
+        return madwarp_error_set(error, "out of memory");
+    for (uint32_t i = 0; i < header->helicity_count; i++)
+        self->rows[i] = i;
+    memset(self->diagram_configs, 0xff, header->diagram_count * sizeof *self->diagram_configs);
+    for (uint32_t i = header->channels.count; i-- > 0;)
+        self->diagram_configs[self->plan.channels[i].diagram] = self->plan.channels[i].config;
+    self->tmin = -1;
+    return madwarp_bridge_set_helicities(self, NULL, NULL, error);
+}
+
+madwarp_bridge *madwarp_bridge_create(const madwarp_process *process, const char *backend_name,
+                                      const char *precision, madwarp_error *error)
+{
+    madwarp_bridge *self = calloc(1, sizeof *self);
+    if (!self)
+        madwarp_error_set(error, "out of memory");
+    else if (fill(self, process, backend_name, precision, error) == 0)
+        return self;
+    madwarp_bridge_destroy(self);
+    return NULL;
+}
+
+int madwarp_bridge_set_helicities(madwarp_bridge *bridge, const int *live, const double *weights,
+                                  madwarp_error *error)
+{
+    (void)error;
+    uint32_t count = 0;
+    bool changed = false;
+    for (uint32_t i = 0; i < bridge->plan.header->helicity_count; i++) {
+        bridge->weights[i] = weights ? weights[i] : 1;
+        if (live && !live[i])
+            continue;
+        changed |= bridge->live_rows[count] != i;
+        bridge->live_rows[count++] = i;
+    }
+    if (changed || count != bridge->live_count)
+        forget_programs(bridge);
+    bridge->live_count = count;
+    return 0;
+}
+
+int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel,
+                                        madwarp_error *error)
+{
+    if (sde_strategy != 1 && sde_strategy != 2)
+        return madwarp_error_set(error, "sde_strategy is %d: use 1 or 2", sde_strategy);
+    plan_strategy strategy = PLAN_STRATEGY_PROPAGATORS;
+    if (sde_strategy == 1)
+        strategy = tmin_for_channel == -1 ? PLAN_STRATEGY_DIAGRAMS : PLAN_STRATEGY_CUT_DIAGRAMS;
+    uint32_t refusal = bridge->plan.header->recipes[strategy].refusal;
+    if (refusal != PLAN_NONE)
+        return madwarp_error_set(
+            error,
+            "there is no kernel for sde_strategy %d with tmin_for_channel %g (%s): use another setting",
+            sde_strategy, tmin_for_channel, bridge->plan.text + refusal);
+    if (strategy != bridge->strategy)
+        forget_programs(bridge);
+    bridge->strategy = strategy;
+    bridge->tmin = tmin_for_channel;
+    return 0;
+}
+
+static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weighs_channels,
+                            madwarp_error *error)
+{
+    program **kept = &self->programs[2 * fixed_helicity + weighs_channels];
+    if (!*kept) {
+        request wanted = {&self->plan,
+                          self->codelets,
+                          self->strategy,
+                          weighs_channels,
+                          fixed_helicity ? &self->rows[fixed_helicity - 1] : self->live_rows,
+                          fixed_helicity ? 1 : self->live_count};
+        *kept = self->backend->prepare(self->backend, &wanted, error);
+    }
+    return *kept;
+}
+
+const char *madwarp_bridge_backend(const madwarp_bridge *bridge)
+{
+    return bridge->backend->name;
+}
+
+long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what)
+{
+    const plan_header *header = bridge->plan.header;
+    if (what == MADWARP_COUNT_FLOPS) {
+        const program *whole = program_for(bridge, 0, true, NULL);
+        return whole ? whole->flops : -1;
+    }
+    const long counts[] = {[MADWARP_COUNT_LEGS] = header->leg_count,
+                           [MADWARP_COUNT_INCOMING] = header->incoming_count,
+                           [MADWARP_COUNT_HELICITIES] = header->helicity_count,
+                           [MADWARP_COUNT_COLOUR_FLOWS] = header->colour_count,
+                           [MADWARP_COUNT_CHANNELS] = header->diagram_count,
+                           [MADWARP_COUNT_PARAMETERS] = header->parameters.count,
+                           [MADWARP_COUNT_LANES] = bridge->backend->lanes};
+    return (size_t)what < sizeof counts / sizeof *counts ? counts[what] : -1;
+}
+
+const char *madwarp_bridge_parameter(const madwarp_bridge *bridge, int parameter)
+{
+    const plan *of = &bridge->plan;
+    return (uint32_t)parameter < of->header->parameters.count ? of->text + of->parameters[parameter] : NULL;
+}
+
+const int *madwarp_bridge_helicity(const madwarp_bridge *bridge, int helicity)
+{
+    const plan *of = &bridge->plan;
+    size_t row = (uint32_t)helicity - 1;
+    return row < of->header->helicity_count ? of->helicities + row * of->header->leg_count : NULL;
+}
+
+static int check_numbers(const int *numbers, size_t count, uint32_t most, const char *what,
+                         madwarp_error *error)
+{
+    for (size_t i = 0; numbers && i < count; i++)
+        if ((uint32_t)numbers[i] > most)
+            return madwarp_error_set(error, "event %zu has %s %d, and the process has only 1 to %u", i + 1,
+                                     what, numbers[i], most);
+    return 0;
+}
+
+static int check_batch(const madwarp_bridge *self, const madwarp_batch *batch, madwarp_error *error)
+{
+    const plan_header *header = self->plan.header;
+    if (!batch || batch->size != sizeof *batch)
+        return madwarp_error_set(
+            error,
+            "the batch's size is not sizeof(madwarp_batch): set it, and link a madwarp as new as its header");
+    if (batch->event_count == 0)
+        return 0;
+    if (!batch->momenta || !batch->matrix_elements || (header->parameters.count && !batch->parameters))
+        return madwarp_error_set(error, "a batch needs momenta, parameters and matrix_elements");
+    if (batch->parameter_stride && batch->parameter_stride < header->parameters.count)
+        return madwarp_error_set(error, "parameter_stride is less than the process's %u parameters",
+                                 header->parameters.count);
+    if ((batch->helicities && !batch->helicity_randoms) || (batch->colours && !batch->colour_randoms))
+        return madwarp_error_set(
+            error, "choosing helicities needs helicity_randoms, and choosing colours colour_randoms");
+    if (check_numbers(batch->channels, batch->event_count, header->diagram_count, "channel", error) != 0 ||
+        check_numbers(batch->fixed_helicities, batch->event_count, header->helicity_count, "helicity",
+                      error) != 0)
+        return -1;
+    return check_numbers(batch->configs, batch->event_count,
+                         header->config_count ? header->config_count : INT32_MAX, "configuration", error);
+}
+
+static int run(madwarp_bridge *self, const madwarp_batch *batch, int fixed_helicity, const size_t *events,
+               size_t count, madwarp_error *error)
+{
+    if (count == 0)
+        return 0;
+    program *prepared = program_for(self, fixed_helicity, batch->channels != NULL, error);
+    selection chosen = {batch, events, count, self->weights, self->diagram_configs, self->tmin};
+    return prepared ? self->backend->run(prepared, &chosen, error) : -1;
+}
+
+/* Sorts the events by their fixed helicity, since the lanes of a warp share a program. */
+static int run_by_helicity(madwarp_bridge *self, const madwarp_batch *batch, madwarp_error *error)
+{
+    size_t kinds = (size_t)self->plan.header->helicity_count + 1;
+    size_t *ends = calloc(kinds + 1 + batch->event_count, sizeof *ends);
+    if (!ends)
+        return madwarp_error_set(error, "out of memory");
+    size_t *events = ends + kinds + 1;
+    for (size_t i = 0; i < batch->event_count; i++)
+        ends[batch->fixed_helicities[i] + 1]++;
+    for (size_t kind = 0; kind < kinds; kind++)
+        ends[kind + 1] += ends[kind];
+    for (size_t i = 0; i < batch->event_count; i++)
+        events[ends[batch->fixed_helicities[i]]++] = i;
+    int status = 0;
+    for (size_t kind = 0, first = 0; kind < kinds && status == 0; first = ends[kind++])
+        status = run(self, batch, (int)kind, events + first, ends[kind] - first, error);
+    free(ends);
+    return status;
+}
+
+int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error)
+{
+    if (check_batch(bridge, batch, error) != 0)
+        return -1;
+    return batch->fixed_helicities ? run_by_helicity(bridge, batch, error)
+                                   : run(bridge, batch, 0, NULL, batch->event_count, error);
+}

@@ -1,0 +1,140 @@
+/* Takes each matrix element through the reader and the emitter, and turns a refusal into its result. */
+#include "compiler/compiler.h"
+
+#include "compiler/emit/emitter.h"
+#include "compiler/reader/reader.h"
+
+#include <string.h>
+
+struct compiler {
+    workspace *space;
+    const char *directory;
+    guint passes;
+    GHashTable *model;
+    const char *model_refusal;
+    codelet_library *library;
+};
+
+static const GDebugKey pass_names[] = {{"zeros", PASS_ZEROS},
+                                       {"centre", PASS_CENTRE},
+                                       {"merge", PASS_MERGE},
+                                       {"gram", PASS_GRAM},
+                                       {"colour-blocks", PASS_COLOUR_BLOCKS}};
+
+static gboolean choose_passes(compiler *self, const char *disabled, GError **error)
+{
+    self->passes = G_MAXUINT;
+    g_auto(GStrv) names = g_strsplit(disabled ? disabled : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        guint found = 0;
+        g_autoptr(GString) valid = g_string_new(NULL);
+        for (gsize i = 0; i < G_N_ELEMENTS(pass_names); i++) {
+            found |= g_str_equal(g_strstrip(*name), pass_names[i].key) ? pass_names[i].value : 0;
+            g_string_append_printf(valid, "%s%s", i ? ", " : "", pass_names[i].key);
+        }
+        if (!found) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "`%s` is not a pass; they are %s",
+                        *name, valid->str);
+            return FALSE;
+        }
+        self->passes &= ~found;
+    }
+    return TRUE;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The vertices and wavefunctions, the model's own functions, and the dot product that the cuts use. */
+static void index_model(void *data)
+{
+    compiler *self = data;
+    GPtrArray *files = workspace_list(self->space);
+    const char *folder = workspace_printf(self->space, "%s/Source/DHELAS", self->directory);
+    GDir *listing = g_dir_open(folder, 0, NULL);
+    if (!listing)
+        refuse(self->space, (location){folder, 1}, "cannot list this folder");
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".f") && *name != '.')
+            g_ptr_array_add(files, workspace_printf(self->space, "%s/%s", folder, name));
+    g_dir_close(listing);
+    g_ptr_array_sort(files, compare_names);
+    g_ptr_array_add(files,
+                    workspace_printf(self->space, "%s/Source/MODEL/model_functions.f", self->directory));
+    g_ptr_array_add(files, workspace_printf(self->space, "%s/Source/kin_functions.f", self->directory));
+    for (guint i = 0; i < files->len; i++)
+        if (g_file_test(files->pdata[i], G_FILE_TEST_EXISTS))
+            source_index(self->space, files->pdata[i], self->model);
+}
+
+compiler *compiler_new(const char *directory_path, const char *disabled_passes, GError **error)
+{
+    workspace *space = workspace_new();
+    g_autoptr(compiler) self = WORKSPACE_NEW(space, compiler, 1);
+    *self = (compiler){.space = space,
+                       .directory = workspace_printf(space, "%s", directory_path),
+                       .model = workspace_table(space, g_str_hash, g_str_equal),
+                       .library = codelet_library_new(space)};
+    if (!choose_passes(self, disabled_passes, error))
+        return NULL;
+    workspace_name_files_from(space, self->directory);
+    self->model_refusal = workspace_attempt(space, index_model, self);
+    return g_steal_pointer(&self);
+}
+
+void compiler_free(compiler *self)
+{
+    workspace_free(self->space);
+}
+
+static char *print_parameters(const char *name, const GArray *parameters)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "\nvoid madwarp_parameters_%s(int ivec, double *values)\n{\n", name);
+    for (guint i = 0; i < parameters->len; i++) {
+        const model_parameter *next = &g_array_index(parameters, model_parameter, i);
+        g_string_append_printf(text,
+                               "    COPY(%u, %s_, %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "); /* %s */\n", i,
+                               next->common, next->offset, next->event_stride, next->name);
+    }
+    return g_string_free(g_string_append(text, "}\n"), FALSE);
+}
+
+typedef struct job {
+    compiler *compiler;
+    workspace *space;
+    const char *name, *path, *number;
+    compiled result;
+} job;
+
+static void compile(void *data)
+{
+    job *self = data;
+    compiler *owner = self->compiler;
+    if (owner->model_refusal)
+        refuse_again(self->space, owner->model_refusal);
+    const process *source = read_process(self->space, self->path, self->number, owner->model);
+    GArray *parameters = workspace_array(self->space, sizeof(model_parameter));
+    GBytes *plan = emit_plan(source, owner->passes, owner->library, parameters);
+    self->result.plan = workspace_adopt(owner->space, plan, (GDestroyNotify)g_bytes_unref);
+    self->result.parameter_source =
+        workspace_adopt(owner->space, print_parameters(self->name, parameters), g_free);
+}
+
+compiled compiler_add(compiler *self, const char *name, const char *path, const char *number)
+{
+    g_autoptr(workspace) space = workspace_new();
+    workspace_name_files_from(space, self->directory);
+    job work = {self, space, name, path, number, {0}};
+    const char *refusal = workspace_attempt(space, compile, &work);
+    if (refusal)
+        work.result.refusal = workspace_printf(self->space, "%s", refusal);
+    return work.result;
+}
+
+char *compiler_codelet_source(const compiler *self)
+{
+    return codelet_library_print(self->library);
+}

@@ -1,0 +1,39 @@
+/* Codelets: short straight-line programs cut out of expressions. Equal ones are kept once for a whole
+ * directory. */
+#ifndef MADWARP_COMPILER_EMIT_CODELET_H
+#define MADWARP_COMPILER_EMIT_CODELET_H
+
+#include "compiler/scalar.h"
+
+typedef struct codelet {
+    guint number;
+    plan_stage stage;
+    guint operand_count, result_size, flops;
+    guint instruction_count;
+    const plan_instruction *instructions;
+} codelet;
+
+typedef struct codelet_library {
+    workspace *space;
+    GPtrArray *codelets;
+    memo *known;
+} codelet_library;
+
+codelet_library *codelet_library_new(workspace *space);
+
+/* A codelet, and what it must be given to compute the expressions that it was cut from. */
+typedef struct outline {
+    const codelet *codelet;
+    GArray
+        *operands; /* of scalar: an input of the item, a boundary node, or SCALAR_ZERO for the invariants */
+    GArray *invariants; /* of scalar: what a current's codelet needs that is the same for every helicity */
+} outline;
+
+/* `boundary`, which may be NULL, is a set of unsigned nodes that are loaded rather than computed. */
+outline outline_expressions(codelet_library *library, scalar_graph *graph, plan_stage stage,
+                            const scalar *results, guint count, GHashTable *boundary);
+
+/* print.c: the C source of all the codelets. */
+char *codelet_library_print(const codelet_library *library);
+
+#endif

@@ -1,0 +1,40 @@
+/* Writes a plan: the arrays of plan/format.h, as they grow. */
+#ifndef MADWARP_COMPILER_EMIT_EMITTER_H
+#define MADWARP_COMPILER_EMIT_EMITTER_H
+
+#include "compiler/emit/codelet.h"
+#include "compiler/passes/passes.h"
+
+typedef struct emitter {
+    const process *process;
+    workspace *space;
+    codelet_library *library;
+    gboolean skips_zeros;
+#define SECTION(type, name) GArray *name;
+    PLAN_SECTIONS(SECTION)
+#undef SECTION
+    GArray *used_parameters; /* of model_parameter, in the plan's order */
+    memo *known_constants, *known_values, *known_maps, *variants;
+    GHashTable *local_codelets, *expansions;
+} emitter;
+
+/* plan.c. Adds the parameters that the plan reads to `parameters`. */
+GBytes *emit_plan(const process *source, guint passes, codelet_library *library, GArray *parameters);
+
+/* value.c. Each returns an index into its section, and adds an entry only if there is no equal one. */
+guint emit_constant(emitter *self, double complex constant);
+guint emit_value(emitter *self, plan_value_kind kind, guint which, guint size, const plan_operand *operands,
+                 guint count);
+/* The value that holds a parameter, the run_card's tmin, or an external momentum. */
+guint emit_input(emitter *self, scalar input);
+/* Gives the operand for one of an outline's that emit_input() does not know. */
+typedef plan_operand operand_function(emitter *self, scalar wanted, const void *data);
+guint emit_outline(emitter *self, const outline *cut, operand_function *provide, const void *data);
+
+/* expand.c: a current, with a value for each of its helicity states. */
+guint emit_current(emitter *self, const current *source);
+
+/* cuts.c: the channels, with values for their cuts. */
+void emit_channels(emitter *self);
+
+#endif

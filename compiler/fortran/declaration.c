@@ -1,0 +1,169 @@
+/* Parses a routine's heading and its declarations into its symbols. */
+#include "compiler/fortran/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct declared_type {
+    value_type type;
+    guint bytes;
+} declared_type;
+
+static declared_type parse_type(parser *self)
+{
+    static const struct {
+        const char *name;
+        declared_type is;
+    } types[] = {{"integer", {TYPE_INTEGER, 4}},
+                 {"logical", {TYPE_LOGICAL, 4}},
+                 {"doubleprecision", {TYPE_REAL, 8}},
+                 {"doublecomplex", {TYPE_COMPLEX, 16}},
+                 {"real", {TYPE_REAL, 4}},
+                 {"complex", {TYPE_COMPLEX, 8}}};
+    const char *end = self->next + source_type_length(self->next);
+    declared_type result = {TYPE_CHARACTER, 0};
+    for (gsize i = 0; i < G_N_ELEMENTS(types) && result.type == TYPE_CHARACTER; i++)
+        if (parser_accept(self, types[i].name))
+            result = types[i].is;
+    if (result.type != TYPE_CHARACTER && self->next < end) {
+        gboolean by_kind = parser_accept(self, "(kind=") || parser_accept(self, "(");
+        guint size = (guint)strtoul(self->next + !by_kind, NULL, 10);
+        result.bytes = by_kind && result.type == TYPE_COMPLEX ? 2 * size : size;
+        guint part = result.type == TYPE_COMPLEX ? result.bytes / 2 : result.bytes;
+        if (part != 4 && part != 8)
+            refuse(self->graph->space, self->where, "only 4-byte and 8-byte numbers are supported");
+    }
+    self->next = end;
+    return result;
+}
+
+void parse_heading(parser *self)
+{
+    gboolean typed = source_type_length(self->next) > 0;
+    declared_type result = typed ? parse_type(self) : (declared_type){0};
+    if (!parser_accept(self, "subroutine"))
+        parser_expect(self, "function");
+    symbol *own = parse_symbol(self);
+    if (typed) {
+        own->type = result.type;
+        own->bytes = result.bytes;
+    }
+    if (parser_accept(self, "(") && !parser_accept(self, ")")) {
+        do {
+            symbol *dummy = parse_symbol(self);
+            dummy->is_dummy = TRUE;
+            g_ptr_array_add(self->unit->dummies, dummy);
+        } while (parser_accept(self, ","));
+        parser_expect(self, ")");
+    }
+    parser_expect_end(self);
+}
+
+static const expression *parse_bound(parser *self)
+{
+    static const expression unknown = {.kind = EXPRESSION_ALL};
+    return parser_accept(self, "*") ? &unknown : parse_expression(self);
+}
+
+/* A name, and its dimensions if it has any. */
+static symbol *parse_entity(parser *self)
+{
+    symbol *entity = parse_symbol(self);
+    if (!parser_accept(self, "("))
+        return entity;
+    do {
+        if (entity->rank == MOST_DIMENSIONS)
+            parser_refuse(self);
+        const expression *bound = parse_bound(self);
+        gboolean has_lower = parser_accept(self, ":");
+        entity->lower_bounds[entity->rank] = has_lower ? bound : NULL;
+        entity->upper_bounds[entity->rank++] = has_lower ? parse_bound(self) : bound;
+    } while (parser_accept(self, ","));
+    parser_expect(self, ")");
+    return entity;
+}
+
+static void parse_typed_entities(parser *self)
+{
+    declared_type declared = parse_type(self);
+    gboolean constant = parser_accept(self, ",parameter");
+    if (!parser_accept(self, ",intent(in)") && !parser_accept(self, ",intent(out)"))
+        parser_accept(self, ",intent(inout)");
+    parser_accept(self, "::");
+    do {
+        symbol *entity = parse_entity(self);
+        entity->type = declared.type;
+        entity->bytes = declared.bytes;
+        if (declared.type == TYPE_CHARACTER && parser_accept(self, "*"))
+            parse_primary(self);
+        if (constant && parser_accept(self, "="))
+            entity->constant = parse_expression(self);
+    } while (parser_accept(self, ","));
+}
+
+static void parse_parameters(parser *self)
+{
+    do {
+        symbol *entity = parse_symbol(self);
+        parser_expect(self, "=");
+        entity->constant = parse_expression(self);
+    } while (parser_accept(self, ","));
+    parser_expect(self, ")");
+}
+
+static void parse_common(parser *self)
+{
+    const char *block = parse_symbol(self)->name;
+    parser_expect(self, "/");
+    do {
+        symbol *member = parse_entity(self);
+        if (member->common)
+            refuse(self->graph->space, self->where, "%s is put in a COMMON block twice", member->name);
+        member->common = block;
+        member->previous_in_common = g_hash_table_lookup(self->unit->commons, block);
+        g_hash_table_insert(self->unit->commons, (char *)block, member);
+    } while (parser_accept(self, ","));
+}
+
+static void parse_save(parser *self)
+{
+    self->unit->saves_all |= !*self->next;
+    for (gboolean more = *self->next; more; more = parser_accept(self, ",")) {
+        gboolean block = parser_accept(self, "/");
+        parse_symbol(self)->is_saved |= !block;
+        if (block)
+            parser_expect(self, "/");
+    }
+}
+
+gboolean parse_declaration(parser *self, const source_statement *source)
+{
+    const char *equals = source_find(self->next, '='), *colons = source_find(self->next, ':');
+    if (equals && !(colons && colons < equals))
+        return FALSE;
+    if (parser_accept(self, "data")) {
+        g_ptr_array_add(self->unit->data, (source_statement *)source);
+        return TRUE;
+    }
+    if (source_type_length(self->next)) {
+        parse_typed_entities(self);
+    } else if (parser_accept(self, "parameter(")) {
+        parse_parameters(self);
+    } else if (parser_accept(self, "common/")) {
+        parse_common(self);
+    } else if (parser_accept(self, "save")) {
+        parse_save(self);
+    } else if (parser_accept(self, "dimension") || parser_accept(self, "intrinsic")) {
+        do
+            parse_entity(self);
+        while (parser_accept(self, ","));
+    } else if (parser_accept(self, "external")) {
+        do
+            parse_symbol(self)->is_external = TRUE;
+        while (parser_accept(self, ","));
+    } else if (!parser_accept(self, "implicitnone")) {
+        return FALSE;
+    }
+    parser_expect_end(self);
+    return TRUE;
+}

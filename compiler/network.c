@@ -1,0 +1,82 @@
+/* Makes currents, each only once. */
+#include "compiler/network.h"
+
+network *network_new(const process *source)
+{
+    workspace *space = source->space;
+    network made = {source, workspace_list(space), workspace_list(space), memo_new(space), memo_new(space)};
+    return workspace_copy(space, &made, sizeof made);
+}
+
+static double tidy(double part, double size)
+{
+    const double denominator = 2 * 2 * 2 * 2 * 2 * 2 * 3 * 3 * 3 * 3 * 5 * 7;
+    double simple = rint(part * denominator) / denominator;
+    return fabs(part - simple) <= 1e-13 * size ? simple + 0.0 : part;
+}
+
+double complex tidy_coefficient(double complex coefficient)
+{
+    return CMPLX(tidy(creal(coefficient), cabs(coefficient)), tidy(cimag(coefficient), cabs(coefficient)));
+}
+
+static current *intern(network *self, current made, const void *key, gsize key_size)
+{
+    workspace *space = self->process->space;
+    void **slot = memo_slot(self->known, key, key_size);
+    if (*slot)
+        return *slot;
+    made.number = self->currents->len;
+    for (guint i = 0; i < made.part_count; i++)
+        made.legs |= made.parts[i]->legs;
+    made.parts = workspace_copy(space, made.parts, made.part_count * sizeof(current *));
+    if (made.coefficients)
+        made.coefficients =
+            workspace_copy(space, made.coefficients, made.part_count * sizeof(double complex));
+    g_ptr_array_add(self->currents, *slot = workspace_copy(space, &made, sizeof made));
+    return *slot;
+}
+
+current *network_external(network *self, const wavefunction *external)
+{
+    const void *key[] = {external};
+    return intern(self,
+                  (current){.legs = 1u << external->leg,
+                            .component_count = external->component_count,
+                            .external = external},
+                  key, sizeof key);
+}
+
+current *network_apply(network *self, const rule *applied, current *const *parts)
+{
+    const void *key[1 + MOST_VERTEX_LEGS] = {applied};
+    for (guint i = 0; i < applied->input_count; i++)
+        key[1 + i] = parts[i];
+    current made = {.component_count = applied->component_count,
+                    .rule = applied,
+                    .part_count = applied->input_count,
+                    .parts = (current **)parts};
+    return intern(self, made, key, sizeof key);
+}
+
+scaled_current network_sum(network *self, const scaled_current *terms, guint count)
+{
+    if (count == 1)
+        return terms[0];
+    /* Sums that differ by a factor are one current, whose first coefficient is 1. */
+    g_autofree current **parts = g_new(current *, count);
+    g_autofree double complex *coefficients = g_new(double complex, count);
+    g_autofree double *key = g_new(double, 3 * (gsize)count);
+    for (gsize i = 0; i < count; i++) {
+        parts[i] = terms[i].current;
+        coefficients[i] = tidy_coefficient(terms[i].factor / terms[0].factor);
+        key[3 * i] = parts[i]->number;
+        key[3 * i + 1] = creal(coefficients[i]);
+        key[3 * i + 2] = cimag(coefficients[i]);
+    }
+    current made = {.component_count = terms[0].current->component_count,
+                    .part_count = count,
+                    .parts = parts,
+                    .coefficients = coefficients};
+    return (scaled_current){terms[0].factor, intern(self, made, key, 3 * sizeof(double) * count)};
+}

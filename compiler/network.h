@@ -1,0 +1,67 @@
+/* The form that passes work on: a process as dot products of currents, in which equal currents are one
+ * object. It still knows nothing of helicities. */
+#ifndef MADWARP_COMPILER_NETWORK_H
+#define MADWARP_COMPILER_NETWORK_H
+
+#include "compiler/process.h"
+
+/* A vertex with one leg left open: it makes a current from those on its other legs. */
+typedef struct rule {
+    guint number;
+    guint input_count, component_count;
+    guint input_components[MOST_VERTEX_LEGS];
+    complex_scalar outputs[MOST_COMPONENTS]; /* in INPUT_COMPONENT and INPUT_LEG_MOMENTUM of its inputs */
+    guint cost;
+    double complex *fingerprint;
+} rule;
+
+/* An external wavefunction, a rule applied to its parts, or with neither the sum of its parts. */
+typedef struct current {
+    guint number; /* in the order of creation, so parts come first */
+    leg_set legs;
+    guint component_count;
+    const wavefunction *external;
+    const rule *rule;
+    guint part_count;
+    struct current **parts;
+    const double complex *coefficients; /* of a sum */
+} current;
+
+typedef struct scaled_current {
+    double complex factor;
+    current *current;
+} scaled_current;
+
+/* factor * (left . right), summed over components without a metric. */
+typedef struct product {
+    double complex factor;
+    current *left, *right;
+} product;
+
+typedef struct network {
+    const process *process;
+    GPtrArray *rules, *currents;
+    memo *openings, *known;
+} network;
+
+/* The process's flows and squares, each as an array of products. */
+typedef struct recipe {
+    GPtrArray *flows, *squares;
+} recipe;
+
+network *network_new(const process *source);
+
+/* rule.c. Opens leg `order[0]`; the rule's inputs are the legs `order[1]` and on. Rules that differ by a
+ * constant are one, and the constant is returned in `factor`. */
+const rule *network_open(network *self, const vertex *closed, const guint *order, double complex *factor);
+
+/* network.c */
+current *network_external(network *self, const wavefunction *external);
+current *network_apply(network *self, const rule *applied, current *const *parts);
+/* The terms must be distinct currents, in order of their numbers. */
+scaled_current network_sum(network *self, const scaled_current *terms, guint count);
+
+/* Rounds a coefficient that is within rounding of a simple fraction. */
+double complex tidy_coefficient(double complex coefficient);
+
+#endif

@@ -1,0 +1,94 @@
+/* Arranges the colour sum. A Walsh-Hadamard transform over each orbit of the matrix's symmetries leaves flows
+ * of different parities uncoupled, so k symmetries cut the work by 2^k. The matrix is transformed exactly and
+ * only what then vanishes is dropped: a wrong symmetry would cost time, not accuracy. */
+#include "compiler/passes/passes.h"
+
+/* With fewer flows the butterflies cost more than they save. */
+enum { FEWEST_BLOCKED_FLOWS = 12 };
+
+static void transform(double *matrix, gsize size, plan_butterfly pair)
+{
+    for (int side = 0; side < 2; side++) {
+        gsize along = side ? size : 1, across = side ? 1 : size;
+        for (gsize i = 0; i < size; i++) {
+            double *a = &matrix[pair.a * across + i * along], *b = &matrix[pair.b * across + i * along];
+            double sum = *a + *b;
+            *b = (*a - *b) / 2;
+            *a = sum / 2;
+        }
+    }
+}
+
+static void add_butterflies(const process *source, double *matrix, GArray *butterflies)
+{
+    guint size = source->flows->len;
+    GPtrArray *symmetries = find_colour_symmetries(source->space, matrix, size);
+    gboolean *reached = WORKSPACE_NEW(source->space, gboolean, size);
+    guint *orbit = WORKSPACE_NEW(source->space, guint, (gsize)1 << symmetries->len);
+    for (guint start = 0; start < size; start++) {
+        if (reached[start])
+            continue;
+        guint length = 1;
+        reached[orbit[0] = start] = TRUE;
+        for (guint i = 0; i < symmetries->len; i++) {
+            const int *images = symmetries->pdata[i];
+            if (reached[images[start]])
+                continue;
+            for (guint j = 0; j < length; j++)
+                reached[orbit[length + j] = images[orbit[j]]] = TRUE;
+            length *= 2;
+        }
+        for (guint step = 1; step < length; step *= 2)
+            for (guint j = 0; j < length; j++)
+                if (!(j & step))
+                    g_array_append_vals(butterflies, &(plan_butterfly){orbit[j], orbit[j + step]}, 1);
+    }
+    for (guint i = 0; i < butterflies->len; i++)
+        transform(matrix, size, g_array_index(butterflies, plan_butterfly, i));
+}
+
+static void drop_rounding(double *matrix, gsize size)
+{
+    double largest = 0;
+    for (gsize i = 0; i < size * size; i++)
+        largest = MAX(largest, fabs(matrix[i]));
+    for (gsize i = 0; i < size * size; i++)
+        matrix[i] = fabs(matrix[i]) > 1e-15 * largest ? matrix[i] : 0;
+}
+
+/* Lists the flows block by block. */
+static guint *order_flows(workspace *space, const double *matrix, gsize size)
+{
+    guint *order = WORKSPACE_NEW(space, guint, size), count = 0;
+    gboolean *listed = WORKSPACE_NEW(space, gboolean, size);
+    for (guint start = 0, next = 0; start < size; start++) {
+        if (!listed[start])
+            listed[order[count++] = start] = TRUE;
+        for (; next < count; next++)
+            for (guint flow = 0; flow < size; flow++)
+                if (!listed[flow] && matrix[order[next] * size + flow] != 0)
+                    listed[order[count++] = flow] = TRUE;
+    }
+    return order;
+}
+
+colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
+{
+    workspace *space = source->space;
+    gsize size = source->flows->len;
+    colour_sum result = {workspace_array(space, sizeof(plan_butterfly)),
+                         workspace_array(space, sizeof(colour_entry))};
+    double *matrix = workspace_copy(space, source->colour_matrix, size * size * sizeof(double));
+    if (in_blocks && size >= FEWEST_BLOCKED_FLOWS) {
+        add_butterflies(source, matrix, result.butterflies);
+        drop_rounding(matrix, size);
+    }
+    const guint *order = order_flows(space, matrix, size);
+    for (gsize i = 0; i < size; i++)
+        for (gsize j = i; j < size; j++) {
+            colour_entry entry = {order[i], order[j], matrix[order[i] * size + order[j]] * (i == j ? 1 : 2)};
+            if (entry.weight != 0)
+                g_array_append_val(result.entries, entry);
+        }
+    return result;
+}

@@ -1,0 +1,115 @@
+/* Opens vertices. A vertex is linear in each leg, so its derivatives by a leg's components are the current
+ * that this leg is contracted with. Values at two generic points show which such rules are equal up to a
+ * factor. */
+#include "compiler/calculus.h"
+#include "compiler/network.h"
+
+#include <string.h>
+
+enum { SAMPLES = 2 };
+
+typedef struct opening {
+    const rule *rule;
+    double complex factor;
+} opening;
+
+typedef struct renumbering {
+    guint leg_count;
+    guint inputs[MOST_VERTEX_LEGS]; /* of each leg; leg_count for the open one */
+} renumbering;
+
+static scalar renumber(scalar_graph *graph, scalar input, input_kind kind, guint item, guint real,
+                       const void *data)
+{
+    const renumbering *legs = data;
+    if (kind != INPUT_COMPONENT && kind != INPUT_LEG_MOMENTUM)
+        return input;
+    if (legs->inputs[item] != legs->leg_count)
+        return scalar_input(graph, kind, legs->inputs[item], real);
+    scalar others = SCALAR_ZERO;
+    for (guint i = 0; i + 1 < legs->leg_count; i++)
+        others = scalar_add(graph, others, scalar_input(graph, kind, i, real));
+    return scalar_negate(others);
+}
+
+static rule derive(scalar_graph *graph, const vertex *closed, const guint *order)
+{
+    rule made = {.input_count = closed->leg_count - 1, .component_count = closed->component_counts[order[0]]};
+    renumbering legs = {.leg_count = closed->leg_count};
+    legs.inputs[order[0]] = closed->leg_count;
+    for (guint i = 0; i < made.input_count; i++) {
+        legs.inputs[order[1 + i]] = i;
+        made.input_components[i] = closed->component_counts[order[1 + i]];
+    }
+    for (guint i = 0; i < made.component_count; i++) {
+        made.outputs[i] = closed->value;
+        calculus_differentiate(graph, &made.outputs[i], 1,
+                               scalar_input(graph, INPUT_COMPONENT, order[0], 2 * i));
+    }
+    calculus_substitute(graph, made.outputs, made.component_count, renumber, &legs);
+    made.cost = calculus_cost(graph, made.outputs, made.component_count);
+    made.fingerprint = WORKSPACE_NEW(graph->space, double complex, SAMPLES *(gsize)made.component_count);
+    for (gsize sample = 0; sample < SAMPLES; sample++)
+        calculus_sample(graph, made.outputs, made.component_count, sample, TRUE,
+                        made.fingerprint + sample * made.component_count);
+    return made;
+}
+
+/* The constant by which `made` is a multiple of `known`, or 0 if there is none. */
+static double complex ratio_of(const rule *made, const rule *known)
+{
+    if (made->input_count != known->input_count || made->component_count != known->component_count ||
+        memcmp(made->input_components, known->input_components, sizeof made->input_components) != 0)
+        return 0;
+    guint count = SAMPLES * made->component_count, largest = 0;
+    for (guint i = 1; i < count; i++)
+        if (cabs(known->fingerprint[i]) > cabs(known->fingerprint[largest]))
+            largest = i;
+    double complex ratio = made->fingerprint[largest] / known->fingerprint[largest];
+    for (guint i = 0; i < count; i++)
+        if (!(cabs(made->fingerprint[i] - ratio * known->fingerprint[i]) <
+              1e-12 * cabs(made->fingerprint[largest])))
+            return 0;
+    return tidy_coefficient(ratio);
+}
+
+/* Of two ways to write a rule, the one with fewer operations is kept. */
+static void keep_cheaper(scalar_graph *graph, rule *known, const rule *made, double complex ratio)
+{
+    if (made->cost >= known->cost || (ratio != 1 && ratio != -1 && ratio != I && ratio != -I))
+        return;
+    known->cost = made->cost;
+    for (guint i = 0; i < known->component_count; i++)
+        known->outputs[i] = complex_multiply(graph, complex_constant(graph, conj(ratio)), made->outputs[i]);
+}
+
+static opening classify(network *self, const rule *made)
+{
+    for (guint i = 0; i < self->rules->len; i++) {
+        double complex ratio = ratio_of(made, self->rules->pdata[i]);
+        if (ratio != 0) {
+            keep_cheaper(self->process->graph, self->rules->pdata[i], made, ratio);
+            return (opening){self->rules->pdata[i], ratio};
+        }
+    }
+    rule *kept = workspace_copy(self->process->space, made, sizeof *made);
+    kept->number = self->rules->len;
+    g_ptr_array_add(self->rules, kept);
+    return (opening){kept, 1};
+}
+
+const rule *network_open(network *self, const vertex *closed, const guint *order, double complex *factor)
+{
+    gintptr key[1 + MOST_VERTEX_LEGS] = {(gintptr)closed};
+    for (guint i = 0; i < closed->leg_count; i++)
+        key[1 + i] = order[i];
+    void **slot = memo_slot(self->openings, key, sizeof key);
+    if (!*slot) {
+        rule made = derive(self->process->graph, closed, order);
+        opening found = classify(self, &made);
+        *slot = workspace_copy(self->process->space, &found, sizeof found);
+    }
+    const opening *found = *slot;
+    *factor = found->factor;
+    return found->rule;
+}
