@@ -1,4 +1,6 @@
 /* The `madwarp` command: picks a subcommand and reports its failure. */
+#include "cli/bench.h"
+#include "cli/check.h"
 #include "cli/command.h"
 #include "cli/compile.h"
 
@@ -11,7 +13,9 @@ static const struct {
     command_function *run;
     const char *summary; /* NULL for a step that only a directory's makefile runs */
 } commands[] = {
-    {"compile", command_compile, "Build the matrix elements as an archive, for your own program"},
+    {"compile", command_compile, "build the matrix elements as an archive, for your own program"},
+    {"check", check_command, "compare every subprocess with the directory's own Fortran"},
+    {"bench", bench_command, "time the kernels beside that Fortran"},
     {NULL, NULL, NULL},
 };
 

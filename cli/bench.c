@@ -1,0 +1,158 @@
+/* `madwarp bench`: times every subprocess's kernels beside the directory's own Fortran. */
+#include "cli/bench.h"
+
+#include "cli/harness.h"
+#include "cli/progress.h"
+
+typedef struct bench_options {
+    gboolean json;
+    double seconds;
+    int sde_strategy;
+} bench_options;
+
+typedef struct timing {
+    char backend[16];
+    char precision[16];
+    double rate;
+    gint64 flops;
+} timing;
+
+/* The Fortran's timing comes first. `chosen` is the one that a job would use. */
+typedef struct timings {
+    timing of[16];
+    guint count;
+    guint chosen;
+} timings;
+
+/* The lines are those that harness/modes.h describes. */
+static timings read_timings(const char *output)
+{
+    timings read = {0};
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line && read.count < G_N_ELEMENTS(read.of); line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", -1);
+        if (g_strv_length(words) < 5)
+            continue;
+        timing *one = &read.of[read.count];
+        g_strlcpy(one->backend, words[1], sizeof one->backend);
+        g_strlcpy(one->precision, words[2], sizeof one->precision);
+        one->rate = g_ascii_strtod(words[3], NULL);
+        one->flops = g_ascii_strtoll(words[4], NULL, 10);
+        if (words[5] || read.count == 1)
+            read.chosen = read.count;
+        read.count++;
+    }
+    return read;
+}
+
+static void print_table(const subprocess *of, const char *reference, const char *refusal,
+                        const timings *timed)
+{
+    g_print("%s, beside %s\n", of->name, reference);
+    if (refusal)
+        g_print("  stays in Fortran: %s\n", refusal);
+    g_print("  %-10s %-9s %10s %9s %12s\n", "backend", "precision", "events/s", "speed-up", "flops/event");
+    for (const timing *one = timed->of; one < timed->of + timed->count; one++) {
+        g_print("  %-10s %-9s %10.3e %9.2f", one->backend, one->precision, one->rate,
+                one->rate / timed->of[0].rate);
+        if (one != timed->of)
+            g_print(" %12" G_GINT64_FORMAT "%s", one->flops, one == timed->of + timed->chosen ? "  *" : "");
+        g_print("\n");
+    }
+}
+
+static void append_member(GString *json, const char *name, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_printf(json, "    \"%s\": \"", name);
+    for (const char *letter = valid; *letter; letter++)
+        if (*letter == '"' || *letter == '\\' || (guchar)*letter < ' ')
+            g_string_append_printf(json, "\\u%04x", (guint)*letter);
+        else
+            g_string_append_c(json, *letter);
+    g_string_append(json, "\",\n");
+}
+
+static void append_object(GString *json, const subprocess *of, const char *reference, const char *refusal,
+                          const timings *timed, int sde_strategy)
+{
+    const timing *chosen = &timed->of[timed->chosen];
+    g_string_append(json, json->len ? ",\n  {\n" : "  {\n");
+    append_member(json, "subprocess", of->name);
+    append_member(json, "backend", chosen->backend);
+    append_member(json, "precision", chosen->precision);
+    append_member(json, "reference", reference);
+    if (refusal)
+        append_member(json, "reason", refusal);
+    else
+        g_string_append_printf(json, "    \"flops_per_event\": %" G_GINT64_FORMAT ",\n", chosen->flops);
+    g_string_append_printf(json,
+                           "    \"sde_strategy\": %d,\n    \"events_per_second\": %g,\n"
+                           "    \"fortran_events_per_second\": %g,\n    \"backends\": {",
+                           sde_strategy, chosen->rate, timed->of[0].rate);
+    for (guint i = 1; i < timed->count; i++)
+        g_string_append_printf(json, "%s\"%s\": %g", i > 1 ? ", " : "", timed->of[i].backend,
+                               timed->of[i].rate);
+    g_string_append(json, "}\n  }");
+}
+
+static gboolean bench_subprocess(const harness *programs, guint index, const bench_options *options,
+                                 GString *json, GError **error)
+{
+    const subprocess *of = programs->source->subprocesses->pdata[index];
+    g_autofree char *seconds = g_strdup_printf("%g", options->seconds);
+    const char *const rest[] = {seconds, options->sde_strategy == 1 ? "1" : "2", NULL};
+    progress_show(index + 1, programs->source->subprocesses->len, "timing %s", of->name);
+    g_autofree char *reference = harness_build(programs, of, error);
+    g_autofree char *output = reference ? harness_run(programs, of, "bench", rest, error) : NULL;
+    progress_clear();
+    if (!output)
+        return FALSE;
+    g_autofree char *refusal = harness_refusal(programs, of);
+    timings timed = read_timings(output);
+    if (options->json)
+        append_object(json, of, reference, refusal, &timed, options->sde_strategy);
+    else
+        print_table(of, reference, refusal, &timed);
+    return TRUE;
+}
+
+static gboolean check_options(const bench_options *options, GError **error)
+{
+    if (!(options->seconds > 0 && options->seconds <= 3600))
+        return command_fail(error, "--seconds=%g is out of range: use more than 0, up to 3600",
+                            options->seconds);
+    return options->sde_strategy == 1 || options->sde_strategy == 2 ||
+           command_fail(error, "--sde-strategy=%d is not a strategy: use 1 or 2", options->sde_strategy);
+}
+
+int bench_command(int argc, char **argv, GError **error)
+{
+    g_auto(harness_options) shared = {.points = 1024};
+    bench_options options = {.seconds = 0.5, .sde_strategy = 1};
+    const GOptionEntry own[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &options.json,
+                                 "Print JSON: an array with one object a subprocess", NULL},
+                                {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
+                                 "Time each backend this long (default 0.5)", "S"},
+                                {"sde-strategy", 0, 0, G_OPTION_ARG_INT, &options.sde_strategy,
+                                 "The kind of channel weights, as in the run_card (default 1)", "N"},
+                                {0}};
+    g_autofree GOptionEntry *entries = harness_option_entries(&shared, own);
+    const char *path = command_parse(
+        argc, argv,
+        "Times every subprocess's kernels beside DIR's own Fortran, on one core. DIR is only read.", entries,
+        error);
+    if (!path || !check_options(&options, error))
+        return 0;
+    g_autoptr(harness) programs = harness_open(path, &shared, TRUE, error);
+    g_autoptr(GString) json = g_string_new("");
+    for (guint i = 0; programs && i < programs->source->subprocesses->len; i++)
+        if (!bench_subprocess(programs, i, &options, json, error))
+            return 0;
+    if (programs && options.json)
+        g_print("[\n%s\n]\n", json->str);
+    else if (programs)
+        g_print("* is what `auto` picks. Channel weights are those of sde_strategy=%d.\n",
+                options.sde_strategy);
+    return 0;
+}

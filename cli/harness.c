@@ -1,0 +1,253 @@
+/* Builds and runs one program for each subprocess that holds its kernels beside the directory's own Fortran.
+ */
+#include "cli/harness.h"
+
+#include "cli/command.h"
+#include "cli/installation.h"
+#include "cli/kernels.h"
+#include "cli/linked.h"
+#include "cli/param_card.h"
+#include "cli/scratch.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_POINTS = 100000 };
+
+GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntry *own)
+{
+    const GOptionEntry common[] = {
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &options->backends,
+         "Only these backends, with commas between (default: all that this machine has)", "LIST"},
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &options->precision, "double (the default), mixed or single",
+         "NAME"},
+        {"disable", 0, 0, G_OPTION_ARG_STRING, &options->disabled_passes, "Compile without these passes",
+         "LIST"},
+        {"subprocess", 0, 0, G_OPTION_ARG_STRING, &options->only,
+         "Only the subprocesses whose names match, as in 'P1_gg_*'", "PATTERN"},
+        {"points", 0, 0, G_OPTION_ARG_INT, &options->points, "Use at least this many phase-space points",
+         "N"},
+        {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options->keep,
+         "Also leave the programs in this folder, linked to run on any machine", "FOLDER"},
+    };
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+    return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
+}
+
+void harness_options_clear(harness_options *options)
+{
+    g_free(options->backends);
+    g_free(options->precision);
+    g_free(options->disabled_passes);
+    g_free(options->only);
+    g_free(options->keep);
+}
+
+void harness_close(harness *self)
+{
+    g_clear_pointer(&self->source, directory_free);
+    g_clear_pointer(&self->folder, scratch_remove);
+    g_clear_pointer(&self->kernels, g_key_file_unref);
+    g_string_free(self->defaulted, TRUE);
+    g_free(self);
+}
+
+static const char *chosen_backends(const harness *self)
+{
+    const char *backends = self->options->backends ? self->options->backends : g_getenv("MADWARP_BACKEND");
+    return backends && *backends ? backends : NULL;
+}
+
+static gboolean apply_options(harness *self, GError **error)
+{
+    const harness_options *options = self->options;
+    const char *asked = options->precision ? options->precision : g_getenv("MADWARP_PRECISION");
+    const char *const precisions[] = {"double", "d", "mixed", "m", "single", "f"};
+    for (size_t i = 0; i < G_N_ELEMENTS(precisions); i++)
+        if (g_ascii_strcasecmp(asked && *asked ? asked : "double", precisions[i]) == 0)
+            self->precision = precisions[i - i % 2];
+    if (!self->precision)
+        return command_fail(error, "`%s` is not a precision: use double, mixed or single", asked);
+    if (options->points < 1 || options->points > MOST_POINTS)
+        return command_fail(error, "--points=%d is out of range: use 1 to %d", options->points, MOST_POINTS);
+    if (options->keep && (g_mkdir_with_parents(options->keep, 0777) != 0 || access(options->keep, W_OK) != 0))
+        return command_fail(error, "cannot write to %s (%s): give --keep another folder", options->keep,
+                            g_strerror(errno));
+
+    GPtrArray *all = self->source->subprocesses;
+    g_autofree char *example = g_strdup(((subprocess *)all->pdata[0])->name);
+    for (guint i = all->len; options->only && i-- > 0;)
+        if (!g_pattern_match_simple(options->only, ((subprocess *)all->pdata[i])->name))
+            g_ptr_array_remove_index(all, i);
+    return all->len > 0 ||
+           command_fail(error, "no subprocess matches `%s`: their names are like %s", options->only, example);
+}
+
+/* Takes over `target`. */
+static gboolean add_link(const char *folder, const char *name, char *target, GError **error)
+{
+    g_autofree char *owned = target;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return symlink(owned, path) == 0 ||
+           command_fail(error, "cannot make %s (%s): set TMPDIR to another folder", path, g_strerror(errno));
+}
+
+static gboolean add_file(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_set_contents(path, text, -1, error);
+}
+
+harness *harness_open(const char *path, const harness_options *options, gboolean is_timed, GError **error)
+{
+    g_autoptr(harness) self = g_new0(harness, 1);
+    *self = (harness){.options = options, .is_timed = is_timed, .defaulted = g_string_new("")};
+    self->source = directory_open(path, error);
+    if (!self->source || !apply_options(self, error))
+        return NULL;
+    g_autofree char *parameters = param_card_assignments(self->source, self->defaulted, error);
+    const char *folder = self->folder = parameters ? scratch_make(error) : NULL;
+    if (!folder || !add_file(folder, "param_card.inc", parameters, error) ||
+        !add_link(folder, "process", g_strdup(self->source->path), error) ||
+        !add_link(folder, "package", installation_source(""), error) ||
+        !add_link(folder, "libmadwarp.a", installation_library("libmadwarp.a"), error) ||
+        !add_link(folder, "libmadwarp_harness.a", installation_archive("libmadwarp_harness.a"), error))
+        return NULL;
+    const kernels_options wanted = {.backends = chosen_backends(self),
+                                    .precisions = self->precision,
+                                    .disabled_passes = options->disabled_passes};
+    self->kernels = kernels_build(self->source, folder, &wanted, error);
+    return self->kernels ? g_steal_pointer(&self) : NULL;
+}
+
+char *harness_refusal(const harness *self, const subprocess *of)
+{
+    return g_key_file_get_boolean(self->kernels, of->name, "compiled", NULL)
+               ? NULL
+               : g_key_file_get_string(self->kernels, of->name, "reason", NULL);
+}
+
+static char *subject_source(const harness *self, const subprocess *of, const linked_source *linked)
+{
+    GString *text = g_string_new("#include \"harness/subject.h\"\n");
+    g_autofree char *refusal = harness_refusal(self, of);
+    g_string_append_printf(text, "const madwarp_process *madwarp_process_%s(void);\n", of->name);
+    g_string_append_printf(text, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);
+    g_string_append_printf(
+        text, "const harness_subject subject = {\n    .name = \"%s\",\n    .precision = \"%s\",\n", of->name,
+        self->precision);
+    if (!refusal)
+        g_string_append_printf(
+            text, "    .process = madwarp_process_%s,\n    .copy_parameters = madwarp_parameters_%s,\n",
+            of->name, of->name);
+    if (linked->recycled) {
+        g_string_append_printf(text, "    .recycled_count = %u,\n    .recycled_helicities = (const int[]){",
+                               linked->helicities->len / linked->legs);
+        for (guint i = 0; i < linked->helicities->len; i++)
+            g_string_append_printf(text, "%s%d,", i % linked->legs ? " " : "\n        ",
+                                   g_array_index(linked->helicities, int, i));
+        g_string_append(text, "},\n");
+    }
+    return g_string_free(g_string_append(text, "};\n"), FALSE);
+}
+
+/* The macros of harness/host.F. Versions are told apart by what the source declares. */
+static char *host_defines(const subprocess *of, const linked_source *linked, GError **error)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(of->source, &text, NULL, error))
+        return NULL;
+    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    gboolean grouped = *of->number != '\0';
+    gboolean vector = g_regex_match_simple("subroutine +smatrix\\d* *\\(p, *rhel", text, flags, 0);
+    gboolean per_mirror = g_regex_match_simple("goodhel *\\(ncomb, *2\\)", text, flags, 0);
+    gboolean per_subprocess = g_regex_match_simple("goodhel *\\(ncomb, *maxsproc\\)", text, flags, 0);
+    const char *columns = per_mirror ? "2" : "1";
+    return g_strdup_printf(
+        "DEFINES=-DSMATRIX_N=smatrix%s -DNUMBER=%s -DGROUPED=%d -DVECTOR=%d -DHELICITIES=%u "
+        "-DCOLUMNS=%s -DCOLUMN=%s",
+        of->number, grouped ? of->number : "1", grouped, vector,
+        linked->helicities->len / MAX(linked->legs, 1), per_subprocess ? "maxsproc" : columns,
+        per_subprocess ? of->number : "1");
+}
+
+static gboolean keep_program(const harness *self, const subprocess *of, GError **error)
+{
+    g_autofree char *program = g_build_filename(self->folder, of->name, "program", NULL);
+    g_autofree char *kept = g_build_filename(self->options->keep, of->name, NULL);
+    return scratch_run(NULL, (const char *[]){"cp", "-f", "--", program, kept, NULL}, error);
+}
+
+char *harness_build(const harness *self, const subprocess *of, GError **error)
+{
+    g_autoptr(linked_source) linked = linked_source_read(of, error);
+    g_autofree char *defines = linked ? host_defines(of, linked, error) : NULL;
+    if (!defines)
+        return NULL;
+    g_autofree char *folder = g_build_filename(self->folder, of->name, NULL);
+    g_autofree char *subject = subject_source(self, of, linked);
+    g_mkdir_with_parents(folder, 0700);
+    if (!add_link(folder, "group", g_path_get_dirname(of->source), error) ||
+        !add_file(folder, "subject.c", subject, error))
+        return NULL;
+
+    g_autofree char *file = g_path_get_basename(linked->path);
+    g_autofree char *name = g_strconcat("NAME=", of->name, NULL);
+    g_autofree char *matrix = g_strconcat("MATRIX=", file, NULL);
+    g_autofree char *jobs = g_strdup_printf("--jobs=%u", g_get_num_processors());
+    const char *const make[] = {"make",
+                                "--silent",
+                                "--file=package/harness/harness.mk",
+                                jobs,
+                                name,
+                                matrix,
+                                defines,
+                                self->is_timed ? "QUICK=" : "QUICK=-O0",
+                                self->options->keep ? "LINK_FLAGS=-static -s" : "LINK_FLAGS=",
+                                NULL};
+    if (!scratch_run(self->folder, make, error)) {
+        g_prefix_error(
+            error, "the Fortran of %s does not build; mend it, or generate the directory again: ", of->name);
+        return NULL;
+    }
+    if (self->options->keep && !keep_program(self, of, error))
+        return NULL;
+    return g_strdup_printf("%s/%s, %s", of->group, file, linked->recycled ? "recycled" : "not recycled");
+}
+
+char *harness_run(const harness *self, const subprocess *of, const char *mode, const char *const *rest,
+                  GError **error)
+{
+    g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(command, g_build_filename(self->folder, of->name, "program", NULL));
+    g_ptr_array_add(command, g_strdup(mode));
+    g_ptr_array_add(command, g_ascii_strdown(chosen_backends(self) ? chosen_backends(self) : "all", -1));
+    g_ptr_array_add(command, g_strdup_printf("%d", self->options->points));
+    for (; *rest; rest++)
+        g_ptr_array_add(command, g_strdup(*rest));
+    g_ptr_array_add(command, NULL);
+
+    g_autofree char *output = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(self->folder, (char **)command->pdata, NULL, 0, NULL, NULL, &output, &complaint,
+                      &status, error))
+        return NULL;
+    /* The programs print when they have finished. A STOP in the Fortran may leave any status. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) < 2 && *output)
+        return g_steal_pointer(&output);
+    g_strstrip(complaint);
+    if (WIFSIGNALED(status))
+        command_fail(error, "%s: %s", of->name, g_strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) == 2)
+        command_fail(error, "%s: %s", of->name, complaint);
+    else
+        command_fail(error, "%s: the directory's own Fortran stopped, as it would in a job: %s", of->name,
+                     complaint);
+    return NULL;
+}

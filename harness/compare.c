@@ -1,0 +1,242 @@
+/* Compares each bridge with the directory's Fortran, event by event. */
+#include "harness/modes.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Trials that do not visit every channel. The count is odd, so that the last warp is ragged. */
+enum { SHORT_TRIAL = 37 };
+
+/* A part of a sum may be small through cancellation, so below this share its error counts against the sum. */
+static const double least_share = 1e-4;
+
+typedef struct trial {
+    const char *name;
+    double tmin_for_channel;
+    int sde_strategy; /* 0 for no channel */
+    bool is_short;
+    bool fixes_helicity;
+} trial;
+
+/* The first gives the others their scale. With sde_strategy=1, stock's tmin_for_channel reads an unset
+ * variable. */
+static const trial trials[] = {
+    {"no channel", -1, 0, false, false},
+    {"sde_strategy=1", -1, 1, false, false},
+    {"sde_strategy=2", -1, 2, false, false},
+    {"sde_strategy=2, tmin_for_channel=-0.01", -0.01, 2, true, false},
+    {"nhel=1", -1, 1, true, true},
+};
+enum { TRIAL_COUNT = sizeof trials / sizeof *trials };
+
+typedef struct results {
+    size_t count;
+    size_t flows; /* colour weights an event */
+    double *values;
+    double *colour_weights;
+    double *channel_weights;
+    int *helicities;
+    int *colours;
+} results;
+
+typedef enum quantity {
+    MATRIX_ELEMENT,
+    CHANNEL_WEIGHT,
+    COLOUR_WEIGHT,
+    HELICITY,
+    COLOUR,
+    QUANTITY_COUNT
+} quantity;
+static const char *const quantity_names[] = {"matrix element", "channel weight", "colour weight", "helicity",
+                                             "colour"};
+
+/* The worst case of one quantity. For a choice, `error` counts the events that differ. */
+typedef struct finding {
+    double error, kernel, fortran;
+    const trial *in;
+    size_t event;
+} finding;
+
+static results results_new(size_t count, size_t flows)
+{
+    return (results){count,
+                     flows,
+                     harness_allocate(count, sizeof(double)),
+                     harness_allocate(count * flows, sizeof(double)),
+                     harness_allocate(count, sizeof(double)),
+                     harness_allocate(count, sizeof(int)),
+                     harness_allocate(count, sizeof(int))};
+}
+
+/* madevent's rule: by JAMP2 among the flows that the configuration allows, or among all if those vanish. */
+static int choose_colour(const double *weights, int flows, int config, double random)
+{
+    double total = 0, sum = 0;
+    for (int flow = 1; config && flow <= flows; flow++)
+        total += host_allows_colour(flow, config) ? weights[flow - 1] : 0;
+    bool any = total == 0;
+    for (int flow = 1; any && flow <= flows; flow++)
+        total += weights[flow - 1];
+    for (int flow = 1; flow <= flows; flow++) {
+        sum += any || host_allows_colour(flow, config) ? weights[flow - 1] : 0;
+        if (random * total < sum)
+            return flow;
+    }
+    return 0;
+}
+
+/* A fixed helicity is the one that the first trial chose, which therefore does not vanish. */
+static results run_fortran(const sample *events, const trial *of, const results *first)
+{
+    size_t count = of->is_short && events->count > SHORT_TRIAL ? SHORT_TRIAL : events->count;
+    if (of->fixes_helicity && subject.recycled_count)
+        count = 0;
+    results got = results_new(count, (size_t)events->sizes.colour_flows);
+    host_set_channel_strategy(of->sde_strategy ? of->sde_strategy : 1, of->tmin_for_channel);
+    for (size_t event = 0; event < count; event++) {
+        int config = of->sde_strategy ? events->configs[event] : 0, legs[HOST_MOST_LEGS];
+        double *weights = got.colour_weights + event * got.flows;
+        host_scale_coupling(events->coupling_factors[event]);
+        const double *momenta = events->momenta + event * 4 * (size_t)events->sizes.legs;
+        int fixed = of->fixes_helicity ? first->helicities[event] : 0;
+        double random = events->helicity_randoms[event];
+        double whole = fixed ? host_evaluate(momenta, 0, fixed, random) : first->values[event];
+        got.values[event] = host_evaluate(momenta, config, fixed, random);
+        got.channel_weights[event] = whole != 0 ? got.values[event] / whole : 0;
+        host_outcome(&got.helicities[event], legs, weights);
+        if (!got.helicities[event])
+            got.helicities[event] = sample_helicity_row(events, legs);
+        got.colours[event] = choose_colour(weights, (int)got.flows, config, events->colour_randoms[event]);
+    }
+    return got;
+}
+
+static results run_bridge(const sample *events, madwarp_bridge *bridge, const trial *of, size_t count,
+                          const results *first)
+{
+    results got = results_new(count, (size_t)madwarp_bridge_count(bridge, MADWARP_COUNT_COLOUR_FLOWS));
+    madwarp_batch batch = sample_batch(events, count);
+    /* Under the second strategy the bridge has to find the configuration from the channel. */
+    batch.channels = of->sde_strategy ? batch.channels : NULL;
+    batch.configs = of->sde_strategy == 1 ? batch.configs : NULL;
+    batch.fixed_helicities = of->fixes_helicity ? first->helicities : NULL;
+    batch.matrix_elements = got.values;
+    batch.helicities = got.helicities;
+    batch.colours = got.colours;
+    batch.colour_weights = got.colour_weights;
+    batch.channel_weights = got.channel_weights;
+    sample_set_strategy(bridge, of->sde_strategy ? of->sde_strategy : 1, of->tmin_for_channel);
+    sample_evaluate(bridge, &batch);
+    return got;
+}
+
+static void note_value(finding *worst, finding now, double sum)
+{
+    double difference = fabs(now.kernel - now.fortran);
+    now.error = difference == 0 ? 0 : difference / fmax(fabs(now.fortran), least_share * fabs(sum));
+    if (isnan(now.error))
+        now.error = INFINITY;
+    if (now.error > worst->error)
+        *worst = now;
+}
+
+static void note_choice(finding *last, finding now)
+{
+    now.error = last->error + 1;
+    if (now.kernel != now.fortran)
+        *last = now;
+}
+
+static double colour_weight(const results *of, size_t event, size_t flow)
+{
+    return flow < of->flows ? of->colour_weights[event * of->flows + flow] : 0;
+}
+
+static void compare_event(finding *found, const trial *in, size_t event, const results *kernel,
+                          const results *fortran, double unweighted)
+{
+    finding value = {0, kernel->values[event], fortran->values[event], in, event};
+    /* The sign is the chosen helicity's, and a different choice is counted on its own. */
+    if (kernel->helicities[event] != fortran->helicities[event])
+        value.kernel = copysign(value.kernel, value.fortran);
+    note_value(&found[in->sde_strategy ? CHANNEL_WEIGHT : MATRIX_ELEMENT], value, unweighted);
+
+    double sum = 0;
+    for (size_t flow = 0; flow < fortran->flows; flow++)
+        sum += colour_weight(fortran, event, flow);
+    for (size_t flow = 0; flow < fortran->flows || flow < kernel->flows; flow++)
+        note_value(
+            &found[COLOUR_WEIGHT],
+            (finding){0, colour_weight(kernel, event, flow), colour_weight(fortran, event, flow), in, event},
+            sum);
+
+    /* An event that vanishes has no share, helicity or colour. */
+    if (unweighted == 0)
+        return;
+    if (in->sde_strategy)
+        note_value(&found[CHANNEL_WEIGHT],
+                   (finding){0, kernel->channel_weights[event], fortran->channel_weights[event], in, event},
+                   1);
+    note_choice(&found[HELICITY],
+                (finding){0, kernel->helicities[event], fortran->helicities[event], in, event});
+    note_choice(&found[COLOUR], (finding){0, kernel->colours[event], fortran->colours[event], in, event});
+}
+
+/* Below double precision, a random number now and then falls between the two sides' boundaries. */
+static double limit(quantity of, const sample *events)
+{
+    bool is_double = strcmp(subject.precision, "double") == 0;
+    if (of == HELICITY || of == COLOUR)
+        return is_double ? 0 : TRIAL_COUNT * ceil(0.01 * (double)events->count);
+    if (is_double)
+        return 1e-10;
+    return strcmp(subject.precision, "mixed") == 0 ? 1e-4 : 1e-2;
+}
+
+static bool report(const sample *events, madwarp_bridge *bridge, const finding *found)
+{
+    bool agrees = true;
+    for (quantity of = 0; of < QUANTITY_COUNT; of++)
+        agrees = agrees && found[of].error <= limit(of, events);
+    printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
+           "differ\n",
+           agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(bridge), subject.precision,
+           found[MATRIX_ELEMENT].error, found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
+           found[HELICITY].error + found[COLOUR].error);
+    for (quantity of = 0; of < QUANTITY_COUNT; of++) {
+        const finding *worst = &found[of];
+        if (worst->error > limit(of, events))
+            printf("#   %s at point %zu (%s, channel %d): kernel %.17g, Fortran %.17g\n", quantity_names[of],
+                   worst->event + 1, worst->in->name,
+                   worst->in->sde_strategy ? events->channels[worst->event] : 0, worst->kernel,
+                   worst->fortran);
+    }
+    return agrees;
+}
+
+int harness_compare(const sample *events, madwarp_bridge **bridges)
+{
+    results fortran[TRIAL_COUNT] = {results_new(events->count, 0)};
+    for (size_t i = 0; i < TRIAL_COUNT; i++)
+        fortran[i] = run_fortran(events, &trials[i], &fortran[0]);
+    size_t vanishing = 0;
+    for (size_t event = 0; event < events->count; event++)
+        vanishing += fortran[0].values[event] == 0;
+    printf("# %zu points (%zu vanish), %zu channels, %d of %ld helicities live\n", events->count, vanishing,
+           events->channel_count, events->live_count,
+           madwarp_bridge_count(events->facts, MADWARP_COUNT_HELICITIES));
+
+    int count = 0, status = 0;
+    for (; bridges[count]; count++) {
+        finding found[QUANTITY_COUNT] = {{0}};
+        for (size_t i = 0; i < TRIAL_COUNT; i++) {
+            results kernel = run_bridge(events, bridges[count], &trials[i], fortran[i].count, &fortran[0]);
+            for (size_t event = 0; event < kernel.count; event++)
+                compare_event(found, &trials[i], event, &kernel, &fortran[i], fortran[0].values[event]);
+        }
+        status |= !report(events, bridges[count], found);
+    }
+    printf("1..%d\n", count);
+    return status;
+}

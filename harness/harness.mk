@@ -1,0 +1,69 @@
+# Builds the harness program of one subprocess, in a scratch folder that `madwarp check` or `madwarp bench` has
+# laid out. Symbolic links keep the user's paths, and their spaces, out of make:
+#
+#   process        the directory, which is only read      package        madwarp's sources and headers
+#   NAME/group     the subprocess's P directory           lib*.a         the harness and the run time
+#
+# Variables: NAME; MATRIX, the source that madevent links; DEFINES, for host.F; QUICK, flags that save build time
+# where speed does not matter; LINK_FLAGS.
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := $(NAME)/program
+
+include process/Source/make_opts
+include process/Source/MODEL/makeinc.inc
+compile = $(FC) $(FFLAGS) -w -I. -Iprocess/Source -c -o $@ $<
+
+# $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date.
+reuse = $(if $(wildcard $1),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
+
+vertex_sources = $(wildcard process/Source/DHELAS/*.f)
+vertices := $(call reuse,process/lib/libdhelas.a,$(vertex_sources),$(patsubst %.f,DHELAS/%.o,$(notdir $(vertex_sources))))
+matrix := $(call reuse,$(NAME)/group/$(MATRIX:.f=.o),$(NAME)/group/$(MATRIX),$(NAME)/matrix.o)
+model = $(addprefix MODEL/,$(filter-out lha_read.o printout.o,$(MODEL)))
+sampler = DiscreteSampler.o StringCast.o
+
+$(NAME)/program: $(addprefix $(NAME)/,subject.o host.o channel_cut.o) $(matrix) $(model) $(sampler) dot.o $(vertices)
+	$(FC) $(FFLAGS) $(LINK_FLAGS) -Wl,--gc-sections -o $@ $^ libmadwarp_harness.a libmadwarp_kernels.a libmadwarp.a
+
+$(NAME)/subject.o: $(NAME)/subject.c
+	$(CC) -Ipackage -Ipackage/bridge -c -o $@ $<
+
+$(NAME)/host.o: package/harness/host.F
+	$(compile) $(DEFINES) -I$(NAME)/group -J$(NAME)
+
+$(NAME)/matrix.o: $(NAME)/group/$(MATRIX) DiscreteSampler.o
+	$(compile) $(MATRIX_FLAG) $(QUICK)
+
+DHELAS/%.o: process/Source/DHELAS/%.f
+	@mkdir -p $(@D)
+	$(compile) $(ALOHA_FLAG)
+
+# The link makes the model include this folder's param_card.inc. Routines that nothing calls are dropped.
+MODEL/%.f: process/Source/MODEL/%.f
+	@mkdir -p $(@D)
+	ln -s ../$< $@
+
+MODEL/%.o: MODEL/%.f
+	$(compile) -O0 -ffunction-sections -Iprocess/Source/MODEL
+
+DiscreteSampler.o: StringCast.o
+$(sampler): %.o: process/Source/%.f
+	$(compile) -O0
+
+# One function each, cut out of files that would need the rest of madevent.
+extract = sed -En '/^ {6}.*function +$1 *\(/I,/^\s+end( *function.*)?\s*$$/Ip' $< >$@
+
+dot.f: process/Source/kin_functions.f
+	$(call extract,dot)
+
+$(NAME)/channel_cut.f: $(NAME)/group/genps.f
+	$(call extract,get_channel_cut)
+
+dot.o: dot.f
+	$(compile)
+
+$(NAME)/channel_cut.o: $(NAME)/channel_cut.f
+	$(compile) $(QUICK) -I$(NAME)/group

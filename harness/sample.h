@@ -1,0 +1,50 @@
+/* A sample of events, and the two sides that evaluate it: the directory's Fortran and a bridge. */
+#ifndef MADWARP_HARNESS_SAMPLE_H
+#define MADWARP_HARNESS_SAMPLE_H
+
+#include "harness/host.h"
+#include "harness/subject.h"
+
+#include <stdbool.h>
+
+/* Every event has its own point, strong coupling and random numbers. The channels take turns. */
+typedef struct sample {
+    host_sizes sizes;
+    size_t count;
+    size_t channel_count;
+    size_t parameter_count;
+    double *momenta;
+    double *coupling_factors;
+    double *parameters;
+    int *configs;
+    int *channels;
+    double *helicity_randoms;
+    double *colour_randoms;
+    madwarp_bridge *facts; /* for the process's counts and helicity rows; NULL if it stays in Fortran */
+    int *live;             /* one entry a helicity row */
+    int live_count;
+} sample;
+
+/* Prints the message and ends the program with status 2. */
+_Noreturn void harness_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Zeroed memory, which lasts until the program ends. */
+void *harness_allocate(size_t count, size_t size);
+
+/* Starts the Fortran and draws at least `least` events, and one for each channel. NULL if no point exists. */
+sample *sample_create(size_t least);
+
+/* The row of NHEL that has these values, or 0. */
+int sample_helicity_row(const sample *self, const int *leg_helicities);
+
+/* The inputs of the first `count` events, with their channels. */
+madwarp_batch sample_batch(const sample *self, size_t count);
+
+/* Bridges that are limited to the Fortran's live helicities, up to a NULL. `backends` is comma-separated, or
+ * "all" for the reference backend and each instruction set that this machine has. */
+madwarp_bridge **sample_bridges(const sample *self, const char *backends);
+
+void sample_set_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel);
+void sample_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch);
+
+#endif
