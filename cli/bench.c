@@ -4,9 +4,12 @@
 #include "cli/harness.h"
 #include "cli/progress.h"
 
+enum { MOST_BATCH = 1 << 22 };
+
 typedef struct bench_options {
     gboolean json;
     double seconds;
+    int batch;
     int sde_strategy;
 } bench_options;
 
@@ -15,11 +18,12 @@ typedef struct timing {
     char precision[16];
     double rate;
     gint64 flops;
+    gboolean is_automatic;
 } timing;
 
-/* The Fortran's timing comes first. `chosen` is the one that a job would use. */
+/* The Fortran's timing comes first. `chosen` is the one that a job would use, in the first precision. */
 typedef struct timings {
-    timing of[16];
+    timing of[64];
     guint count;
     guint chosen;
 } timings;
@@ -38,7 +42,8 @@ static timings read_timings(const char *output)
         g_strlcpy(one->precision, words[2], sizeof one->precision);
         one->rate = g_ascii_strtod(words[3], NULL);
         one->flops = g_ascii_strtoll(words[4], NULL, 10);
-        if (words[5] || read.count == 1)
+        one->is_automatic = words[5] != NULL;
+        if (read.count == 1 || (one->is_automatic && g_str_equal(one->precision, read.of[1].precision)))
             read.chosen = read.count;
         read.count++;
     }
@@ -51,12 +56,16 @@ static void print_table(const subprocess *of, const char *reference, const char 
     g_print("%s, beside %s\n", of->name, reference);
     if (refusal)
         g_print("  stays in Fortran: %s\n", refusal);
+    if (timed->of[0].rate == 0) {
+        g_print("  the param_card's masses leave it no phase space\n");
+        return;
+    }
     g_print("  %-10s %-9s %10s %9s %12s\n", "backend", "precision", "events/s", "speed-up", "flops/event");
     for (const timing *one = timed->of; one < timed->of + timed->count; one++) {
         g_print("  %-10s %-9s %10.3e %9.2f", one->backend, one->precision, one->rate,
                 one->rate / timed->of[0].rate);
         if (one != timed->of)
-            g_print(" %12" G_GINT64_FORMAT "%s", one->flops, one == timed->of + timed->chosen ? "  *" : "");
+            g_print(" %12" G_GINT64_FORMAT "%s", one->flops, one->is_automatic ? "  *" : "");
         g_print("\n");
     }
 }
@@ -88,20 +97,23 @@ static void append_object(GString *json, const subprocess *of, const char *refer
         g_string_append_printf(json, "    \"flops_per_event\": %" G_GINT64_FORMAT ",\n", chosen->flops);
     g_string_append_printf(json,
                            "    \"sde_strategy\": %d,\n    \"events_per_second\": %g,\n"
-                           "    \"fortran_events_per_second\": %g,\n    \"backends\": {",
+                           "    \"fortran_events_per_second\": %g,\n    \"timings\": [",
                            sde_strategy, chosen->rate, timed->of[0].rate);
-    for (guint i = 1; i < timed->count; i++)
-        g_string_append_printf(json, "%s\"%s\": %g", i > 1 ? ", " : "", timed->of[i].backend,
-                               timed->of[i].rate);
-    g_string_append(json, "}\n  }");
+    for (const timing *one = timed->of + 1; one < timed->of + timed->count; one++)
+        g_string_append_printf(
+            json, "%s\n      {\"backend\": \"%s\", \"precision\": \"%s\", \"events_per_second\": %g}",
+            one > timed->of + 1 ? "," : "", one->backend, one->precision, one->rate);
+    g_string_append(json, "]\n  }");
 }
 
 static gboolean bench_subprocess(const harness *programs, guint index, const bench_options *options,
                                  GString *json, GError **error)
 {
     const subprocess *of = programs->source->subprocesses->pdata[index];
-    g_autofree char *seconds = g_strdup_printf("%g", options->seconds);
-    const char *const rest[] = {seconds, options->sde_strategy == 1 ? "1" : "2", NULL};
+    g_autofree char *seconds = g_strdup_printf("--seconds=%g", options->seconds);
+    g_autofree char *batch = g_strdup_printf("--batch=%d", options->batch);
+    g_autofree char *strategy = g_strdup_printf("--sde-strategy=%d", options->sde_strategy);
+    const char *const rest[] = {seconds, batch, strategy, NULL};
     progress_show(index + 1, programs->source->subprocesses->len, "timing %s", of->name);
     g_autofree char *reference = harness_build(programs, of, error);
     g_autofree char *output = reference ? harness_run(programs, of, "bench", rest, error) : NULL;
@@ -122,6 +134,8 @@ static gboolean check_options(const bench_options *options, GError **error)
     if (!(options->seconds > 0 && options->seconds <= 3600))
         return command_fail(error, "--seconds=%g is out of range: use more than 0, up to 3600",
                             options->seconds);
+    if (options->batch < 0 || options->batch > MOST_BATCH)
+        return command_fail(error, "--batch=%d is out of range: use 1 to %d", options->batch, MOST_BATCH);
     return options->sde_strategy == 1 || options->sde_strategy == 2 ||
            command_fail(error, "--sde-strategy=%d is not a strategy: use 1 or 2", options->sde_strategy);
 }
@@ -134,6 +148,8 @@ int bench_command(int argc, char **argv, GError **error)
                                  "Print JSON: an array with one object a subprocess", NULL},
                                 {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
                                  "Time each backend this long (default 0.5)", "S"},
+                                {"batch", 0, 0, G_OPTION_ARG_INT, &options.batch,
+                                 "Give the kernels this many events a call (default: up to --points)", "N"},
                                 {"sde-strategy", 0, 0, G_OPTION_ARG_INT, &options.sde_strategy,
                                  "The kind of channel weights, as in the run_card (default 1)", "N"},
                                 {0}};

@@ -14,23 +14,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_POINTS = 100000 };
+enum { MOST_POINTS = 1000000 };
 
 GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntry *own)
 {
     const GOptionEntry common[] = {
         {"backend", 0, 0, G_OPTION_ARG_STRING, &options->backends,
          "Only these backends, with commas between (default: all that this machine has)", "LIST"},
-        {"precision", 0, 0, G_OPTION_ARG_STRING, &options->precision, "double (the default), mixed or single",
-         "NAME"},
-        {"disable", 0, 0, G_OPTION_ARG_STRING, &options->disabled_passes, "Compile without these passes",
-         "LIST"},
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &options->precisions,
+         "These of double (the default), mixed and single", "LIST"},
+        {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &options->disabled_passes,
+         "Compile without these passes; `madwarp compile --help` lists them", "LIST"},
         {"subprocess", 0, 0, G_OPTION_ARG_STRING, &options->only,
          "Only the subprocesses whose names match, as in 'P1_gg_*'", "PATTERN"},
         {"points", 0, 0, G_OPTION_ARG_INT, &options->points, "Use at least this many phase-space points",
          "N"},
         {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options->keep,
-         "Also leave the programs in this folder, linked to run on any machine", "FOLDER"},
+         "Also leave the programs in this folder, to run on a machine without gfortran", "FOLDER"},
     };
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (; own->long_name; own++)
@@ -42,7 +42,7 @@ GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntr
 void harness_options_clear(harness_options *options)
 {
     g_free(options->backends);
-    g_free(options->precision);
+    g_free(options->precisions);
     g_free(options->disabled_passes);
     g_free(options->only);
     g_free(options->keep);
@@ -53,26 +53,46 @@ void harness_close(harness *self)
     g_clear_pointer(&self->source, directory_free);
     g_clear_pointer(&self->folder, scratch_remove);
     g_clear_pointer(&self->kernels, g_key_file_unref);
+    g_free(self->backends);
+    g_free(self->precisions);
     g_string_free(self->defaulted, TRUE);
     g_free(self);
 }
 
-static const char *chosen_backends(const harness *self)
+/* The option, or else the environment variable: in lower case, with one comma between its words. */
+static char *tidy_list(const char *option, const char *variable)
 {
-    const char *backends = self->options->backends ? self->options->backends : g_getenv("MADWARP_BACKEND");
-    return backends && *backends ? backends : NULL;
+    const char *given = option ? option : g_getenv(variable);
+    g_autofree char *lower = g_strstrip(g_strdelimit(g_ascii_strdown(given ? given : "", -1), ",", ' '));
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", lower, G_REGEX_RAW, 0);
+    return *lower ? g_strjoinv(",", words) : NULL;
+}
+
+static char *chosen_precisions(const char *option, GError **error)
+{
+    const char *const known[] = {"double", "d", "mixed", "m", "single", "f"};
+    g_autofree char *list = tidy_list(option, "MADWARP_PRECISION");
+    g_auto(GStrv) names = g_strsplit(list ? list : "double", ",", -1);
+    for (char **name = names; *name; name++) {
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(known) && !g_str_equal(*name, known[i]))
+            i++;
+        if (i == G_N_ELEMENTS(known)) {
+            command_fail(error, "`%s` is not a precision: use double, mixed or single", *name);
+            return NULL;
+        }
+        g_free(*name);
+        *name = g_strdup(known[i - i % 2]);
+    }
+    return g_strjoinv(",", names);
 }
 
 static gboolean apply_options(harness *self, GError **error)
 {
     const harness_options *options = self->options;
-    const char *asked = options->precision ? options->precision : g_getenv("MADWARP_PRECISION");
-    const char *const precisions[] = {"double", "d", "mixed", "m", "single", "f"};
-    for (size_t i = 0; i < G_N_ELEMENTS(precisions); i++)
-        if (g_ascii_strcasecmp(asked && *asked ? asked : "double", precisions[i]) == 0)
-            self->precision = precisions[i - i % 2];
-    if (!self->precision)
-        return command_fail(error, "`%s` is not a precision: use double, mixed or single", asked);
+    self->backends = tidy_list(options->backends, "MADWARP_BACKEND");
+    if (!(self->precisions = chosen_precisions(options->precisions, error)))
+        return FALSE;
     if (options->points < 1 || options->points > MOST_POINTS)
         return command_fail(error, "--points=%d is out of range: use 1 to %d", options->points, MOST_POINTS);
     if (options->keep && (g_mkdir_with_parents(options->keep, 0777) != 0 || access(options->keep, W_OK) != 0))
@@ -103,6 +123,26 @@ static gboolean add_file(const char *folder, const char *name, const char *text,
     return g_file_set_contents(path, text, -1, error);
 }
 
+static gboolean keep_file(const harness *self, const char *path, const char *name, GError **error)
+{
+    g_autofree char *kept = g_build_filename(self->options->keep, name, NULL);
+    return scratch_run(NULL, (const char *[]){"cp", "-f", "--", path, kept, NULL}, error);
+}
+
+/* The library, and the modules that it may open. */
+static gboolean keep_run_time(const harness *self, GError **error)
+{
+    g_autofree char *folder = installation_library("");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_regex_match_simple("^libmadwarp.*\\.so(\\.\\d+)?$", name, G_REGEX_RAW, 0) &&
+            !keep_file(self, path, name, error))
+            return FALSE;
+    }
+    return listing != NULL;
+}
+
 harness *harness_open(const char *path, const harness_options *options, gboolean is_timed, GError **error)
 {
     g_autoptr(harness) self = g_new0(harness, 1);
@@ -115,12 +155,14 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
     if (!folder || !add_file(folder, "param_card.inc", parameters, error) ||
         !add_link(folder, "process", g_strdup(self->source->path), error) ||
         !add_link(folder, "package", installation_source(""), error) ||
-        !add_link(folder, "libmadwarp.a", installation_library("libmadwarp.a"), error) ||
+        !add_link(folder, "lib", installation_library(""), error) ||
         !add_link(folder, "libmadwarp_harness.a", installation_archive("libmadwarp_harness.a"), error))
         return NULL;
-    const kernels_options wanted = {.backends = chosen_backends(self),
-                                    .precisions = self->precision,
+    const kernels_options wanted = {.backends = options->keep ? NULL : self->backends,
+                                    .precisions = options->keep ? "double,mixed,single" : self->precisions,
                                     .disabled_passes = options->disabled_passes};
+    if (options->keep && !keep_run_time(self, error))
+        return NULL;
     self->kernels = kernels_build(self->source, folder, &wanted, error);
     return self->kernels ? g_steal_pointer(&self) : NULL;
 }
@@ -138,9 +180,7 @@ static char *subject_source(const harness *self, const subprocess *of, const lin
     g_autofree char *refusal = harness_refusal(self, of);
     g_string_append_printf(text, "const madwarp_process *madwarp_process_%s(void);\n", of->name);
     g_string_append_printf(text, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);
-    g_string_append_printf(
-        text, "const harness_subject subject = {\n    .name = \"%s\",\n    .precision = \"%s\",\n", of->name,
-        self->precision);
+    g_string_append_printf(text, "const harness_subject subject = {\n    .name = \"%s\",\n", of->name);
     if (!refusal)
         g_string_append_printf(
             text, "    .process = madwarp_process_%s,\n    .copy_parameters = madwarp_parameters_%s,\n",
@@ -176,13 +216,6 @@ static char *host_defines(const subprocess *of, const linked_source *linked, GEr
         per_subprocess ? of->number : "1");
 }
 
-static gboolean keep_program(const harness *self, const subprocess *of, GError **error)
-{
-    g_autofree char *program = g_build_filename(self->folder, of->name, "program", NULL);
-    g_autofree char *kept = g_build_filename(self->options->keep, of->name, NULL);
-    return scratch_run(NULL, (const char *[]){"cp", "-f", "--", program, kept, NULL}, error);
-}
-
 char *harness_build(const harness *self, const subprocess *of, GError **error)
 {
     g_autoptr(linked_source) linked = linked_source_read(of, error);
@@ -208,14 +241,15 @@ char *harness_build(const harness *self, const subprocess *of, GError **error)
                                 matrix,
                                 defines,
                                 self->is_timed ? "QUICK=" : "QUICK=-O0",
-                                self->options->keep ? "LINK_FLAGS=-static -s" : "LINK_FLAGS=",
+                                self->options->keep ? "PORTABLE=yes" : "PORTABLE=",
                                 NULL};
     if (!scratch_run(self->folder, make, error)) {
         g_prefix_error(
             error, "the Fortran of %s does not build; mend it, or generate the directory again: ", of->name);
         return NULL;
     }
-    if (self->options->keep && !keep_program(self, of, error))
+    g_autofree char *program = g_build_filename(folder, "program", NULL);
+    if (self->options->keep && !keep_file(self, program, of->name, error))
         return NULL;
     return g_strdup_printf("%s/%s, %s", of->group, file, linked->recycled ? "recycled" : "not recycled");
 }
@@ -226,8 +260,9 @@ char *harness_run(const harness *self, const subprocess *of, const char *mode, c
     g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(command, g_build_filename(self->folder, of->name, "program", NULL));
     g_ptr_array_add(command, g_strdup(mode));
-    g_ptr_array_add(command, g_ascii_strdown(chosen_backends(self) ? chosen_backends(self) : "all", -1));
-    g_ptr_array_add(command, g_strdup_printf("%d", self->options->points));
+    g_ptr_array_add(command, g_strconcat("--backend=", self->backends ? self->backends : "all", NULL));
+    g_ptr_array_add(command, g_strconcat("--precision=", self->precisions, NULL));
+    g_ptr_array_add(command, g_strdup_printf("--points=%d", self->options->points));
     for (; *rest; rest++)
         g_ptr_array_add(command, g_strdup(*rest));
     g_ptr_array_add(command, NULL);

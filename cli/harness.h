@@ -8,7 +8,7 @@
 /* What `check` and `bench` let the user choose. */
 typedef struct harness_options {
     char *backends;
-    char *precision;
+    char *precisions;
     char *disabled_passes;
     char *only; /* a pattern for the subprocesses' names */
     char *keep; /* a folder for the programs */
@@ -23,7 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(harness_options, harness_options_clear)
 typedef struct harness {
     directory *source; /* with the chosen subprocesses only */
     const harness_options *options;
-    const char *precision;
+    char *backends;    /* comma-separated, or NULL for all */
+    char *precisions;  /* comma-separated */
     gboolean is_timed; /* if so, the Fortran is optimised as the directory's own build does it */
     char *folder;
     GKeyFile *kernels;
@@ -40,8 +41,8 @@ char *harness_refusal(const harness *self, const subprocess *of);
 /* Builds the subprocess's program. Returns which Fortran is in it, in words. */
 char *harness_build(const harness *self, const subprocess *of, GError **error);
 
-/* Runs it as `MODE BACKENDS POINTS REST...`, and returns what it printed. `rest` ends with NULL. A mismatch
- * is no error. */
+/* Runs it as `MODE`, the shared options, `REST...`, and returns what it printed. `rest` ends with NULL. A
+ * mismatch is no error. */
 char *harness_run(const harness *self, const subprocess *of, const char *mode, const char *const *rest,
                   GError **error);
 

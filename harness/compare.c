@@ -98,7 +98,7 @@ static results run_fortran(const sample *events, const trial *of, const results 
         int config = of->sde_strategy ? events->configs[event] : 0, legs[HOST_MOST_LEGS];
         double *weights = got.colour_weights + event * got.flows;
         host_scale_coupling(events->coupling_factors[event]);
-        const double *momenta = events->momenta + event * 4 * (size_t)events->sizes.legs;
+        const double *momenta = sample_momenta(events, event);
         int fixed = of->fixes_helicity ? first->helicities[event] : 0;
         double random = events->helicity_randoms[event];
         double whole = fixed ? host_evaluate(momenta, 0, fixed, random) : first->values[event];
@@ -112,11 +112,11 @@ static results run_fortran(const sample *events, const trial *of, const results 
     return got;
 }
 
-static results run_bridge(const sample *events, madwarp_bridge *bridge, const trial *of, size_t count,
+static results run_kernel(const sample *events, const contender *side, const trial *of, size_t count,
                           const results *first)
 {
-    results got = results_new(count, (size_t)madwarp_bridge_count(bridge, MADWARP_COUNT_COLOUR_FLOWS));
-    madwarp_batch batch = sample_batch(events, count);
+    results got = results_new(count, (size_t)madwarp_bridge_count(side->bridge, MADWARP_COUNT_COLOUR_FLOWS));
+    madwarp_batch batch = sample_batch(events, 0, count);
     /* Under the second strategy the bridge has to find the configuration from the channel. */
     batch.channels = of->sde_strategy ? batch.channels : NULL;
     batch.configs = of->sde_strategy == 1 ? batch.configs : NULL;
@@ -126,8 +126,8 @@ static results run_bridge(const sample *events, madwarp_bridge *bridge, const tr
     batch.colours = got.colours;
     batch.colour_weights = got.colour_weights;
     batch.channel_weights = got.channel_weights;
-    sample_set_strategy(bridge, of->sde_strategy ? of->sde_strategy : 1, of->tmin_for_channel);
-    sample_evaluate(bridge, &batch);
+    contender_set_strategy(side, of->sde_strategy ? of->sde_strategy : 1, of->tmin_for_channel);
+    contender_evaluate(side, &batch);
     return got;
 }
 
@@ -184,29 +184,29 @@ static void compare_event(finding *found, const trial *in, size_t event, const r
 }
 
 /* Below double precision, a random number now and then falls between the two sides' boundaries. */
-static double limit(quantity of, const sample *events)
+static double limit(quantity of, const sample *events, const contender *side)
 {
-    bool is_double = strcmp(subject.precision, "double") == 0;
+    bool is_double = strcmp(side->precision, "double") == 0;
     if (of == HELICITY || of == COLOUR)
         return is_double ? 0 : TRIAL_COUNT * ceil(0.01 * (double)events->count);
     if (is_double)
         return 1e-10;
-    return strcmp(subject.precision, "mixed") == 0 ? 1e-4 : 1e-2;
+    return strcmp(side->precision, "mixed") == 0 ? 1e-4 : 1e-2;
 }
 
-static bool report(const sample *events, madwarp_bridge *bridge, const finding *found)
+static bool report(const sample *events, const contender *side, const finding *found)
 {
     bool agrees = true;
     for (quantity of = 0; of < QUANTITY_COUNT; of++)
-        agrees = agrees && found[of].error <= limit(of, events);
+        agrees = agrees && found[of].error <= limit(of, events, side);
     printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
            "differ\n",
-           agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(bridge), subject.precision,
+           agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(side->bridge), side->precision,
            found[MATRIX_ELEMENT].error, found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
            found[HELICITY].error + found[COLOUR].error);
     for (quantity of = 0; of < QUANTITY_COUNT; of++) {
         const finding *worst = &found[of];
-        if (worst->error > limit(of, events))
+        if (worst->error > limit(of, events, side))
             printf("#   %s at point %zu (%s, channel %d): kernel %.17g, Fortran %.17g\n", quantity_names[of],
                    worst->event + 1, worst->in->name,
                    worst->in->sde_strategy ? events->channels[worst->event] : 0, worst->kernel,
@@ -215,7 +215,7 @@ static bool report(const sample *events, madwarp_bridge *bridge, const finding *
     return agrees;
 }
 
-int harness_compare(const sample *events, madwarp_bridge **bridges)
+int harness_compare(const sample *events, const contender *contenders)
 {
     results fortran[TRIAL_COUNT] = {results_new(events->count, 0)};
     for (size_t i = 0; i < TRIAL_COUNT; i++)
@@ -228,14 +228,15 @@ int harness_compare(const sample *events, madwarp_bridge **bridges)
            madwarp_bridge_count(events->facts, MADWARP_COUNT_HELICITIES));
 
     int count = 0, status = 0;
-    for (; bridges[count]; count++) {
+    for (; contenders[count].bridge; count++) {
         finding found[QUANTITY_COUNT] = {{0}};
         for (size_t i = 0; i < TRIAL_COUNT; i++) {
-            results kernel = run_bridge(events, bridges[count], &trials[i], fortran[i].count, &fortran[0]);
+            results kernel =
+                run_kernel(events, &contenders[count], &trials[i], fortran[i].count, &fortran[0]);
             for (size_t event = 0; event < kernel.count; event++)
                 compare_event(found, &trials[i], event, &kernel, &fortran[i], fortran[0].values[event]);
         }
-        status |= !report(events, bridges[count], found);
+        status |= !report(events, &contenders[count], found);
     }
     printf("1..%d\n", count);
     return status;

@@ -2,16 +2,18 @@
 # laid out. Symbolic links keep the user's paths, and their spaces, out of make:
 #
 #   process        the directory, which is only read      package        madwarp's sources and headers
-#   NAME/group     the subprocess's P directory           lib*.a         the harness and the run time
+#   NAME/group     the subprocess's P directory           lib            the run time
 #
 # Variables: NAME; MATRIX, the source that madevent links; DEFINES, for host.F; QUICK, flags that save build time
-# where speed does not matter; LINK_FLAGS.
+# where speed does not matter; PORTABLE, if the program is to run where there is no gfortran.
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
 .DEFAULT_GOAL := $(NAME)/program
 
+# Until a launch writes the run_card's flags into make_opts, the card's default stands in.
+GLOBAL_FLAG = -O
 include process/Source/make_opts
 include process/Source/MODEL/makeinc.inc
 compile = $(FC) $(FFLAGS) -w -I. -Iprocess/Source -c -o $@ $<
@@ -24,9 +26,13 @@ vertices := $(call reuse,process/lib/libdhelas.a,$(vertex_sources),$(patsubst %.
 matrix := $(call reuse,$(NAME)/group/$(MATRIX:.f=.o),$(NAME)/group/$(MATRIX),$(NAME)/matrix.o)
 model = $(addprefix MODEL/,$(filter-out lha_read.o printout.o,$(MODEL)))
 sampler = DiscreteSampler.o StringCast.o
+run_time = -Llib -lmadwarp -Wl,-rpath,'$$ORIGIN' -Wl,-rpath,'$$ORIGIN/../lib' $(if $(PORTABLE),$(static_fortran))
+# gfortran's own -static-libgfortran leaves libquadmath shared.
+static_fortran = $(wildcard $(foreach name,gfortran quadmath,$(shell $(FC) -print-file-name=lib$(name).a)))
+static_fortran += -static-libgcc -Wl,--as-needed
 
 $(NAME)/program: $(addprefix $(NAME)/,subject.o host.o channel_cut.o) $(matrix) $(model) $(sampler) dot.o $(vertices)
-	$(FC) $(FFLAGS) $(LINK_FLAGS) -Wl,--gc-sections -o $@ $^ libmadwarp_harness.a libmadwarp_kernels.a libmadwarp.a
+	$(FC) $(FFLAGS) -Wl,--gc-sections -o $@ $^ libmadwarp_harness.a libmadwarp_kernels.a $(run_time)
 
 $(NAME)/subject.o: $(NAME)/subject.c
 	$(CC) -Ipackage -Ipackage/bridge -c -o $@ $<
@@ -39,7 +45,7 @@ $(NAME)/matrix.o: $(NAME)/group/$(MATRIX) DiscreteSampler.o
 
 DHELAS/%.o: process/Source/DHELAS/%.f
 	@mkdir -p $(@D)
-	$(compile) $(ALOHA_FLAG)
+	$(compile) $(ALOHA_FLAG) $(if $(filter aloha_functions,$*),$(QUICK))
 
 # The link makes the model include this folder's param_card.inc. Routines that nothing calls are dropped.
 MODEL/%.f: process/Source/MODEL/%.f

@@ -1,27 +1,63 @@
 /* A harness program: one subprocess's kernels beside its Fortran. It reads no file, so it runs anywhere. */
 #include "harness/modes.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_POINTS = 1 << 22 };
+
+typedef struct request {
+    const char *backends, *precisions;
+    size_t points;
+    timing_options timing;
+} request;
+
 static _Noreturn void usage(void)
 {
-    harness_fail("Usage: %s check [BACKENDS [POINTS]]\n"
-                 "       %s bench [BACKENDS [POINTS [SECONDS [SDE_STRATEGY]]]]\n"
-                 "BACKENDS is comma-separated, or all.",
+    harness_fail("Usage: %s check [--backend LIST] [--precision LIST] [--points N]\n"
+                 "       %s bench [the same] [--batch N] [--seconds S] [--sde-strategy N]\n"
+                 "The options are those of `madwarp check` and `madwarp bench`.",
                  subject.name, subject.name);
 }
 
-static double number(int argc, char **argv, int position, double otherwise)
+static double number(double most)
 {
-    if (position >= argc)
-        return otherwise;
     char *end = NULL;
-    double value = strtod(argv[position], &end);
-    if (*end || !(value > 0 && value <= 1e6))
+    double value = strtod(optarg, &end);
+    if (*end || !(value >= 0 && value <= most))
         usage();
     return value;
+}
+
+static void parse_options(request *asked, int argc, char **argv)
+{
+    static const struct option options[] = {{"backend", required_argument, NULL, 'b'},
+                                            {"precision", required_argument, NULL, 'p'},
+                                            {"points", required_argument, NULL, 'n'},
+                                            {"batch", required_argument, NULL, 'N'},
+                                            {"seconds", required_argument, NULL, 's'},
+                                            {"sde-strategy", required_argument, NULL, 'S'},
+                                            {0}};
+    for (int option = 0; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 'b')
+            asked->backends = optarg;
+        else if (option == 'p')
+            asked->precisions = optarg;
+        else if (option == 'n')
+            asked->points = (size_t)number(MOST_POINTS);
+        else if (option == 'N')
+            asked->timing.batch = (size_t)number(MOST_POINTS);
+        else if (option == 's')
+            asked->timing.seconds = number(3600);
+        else if (option == 'S')
+            asked->timing.sde_strategy = (int)number(2);
+        else
+            usage();
+    }
+    if (optind != argc)
+        usage();
 }
 
 int main(int argc, char **argv)
@@ -29,16 +65,20 @@ int main(int argc, char **argv)
     bool checks = argc > 1 && strcmp(argv[1], "check") == 0;
     if (!checks && (argc < 2 || strcmp(argv[1], "bench") != 0))
         usage();
-    const sample *events = sample_create((size_t)number(argc, argv, 3, checks ? 101 : 1024));
+    request asked = {"all", "double", checks ? 101 : 1024, {.seconds = 0.5, .sde_strategy = 1}};
+    parse_options(&asked, argc - 1, argv + 1);
+
+    const sample *events =
+        sample_create(asked.points > asked.timing.batch ? asked.points : asked.timing.batch);
     if (checks && !(events && subject.process)) {
         printf("ok - %s # SKIP %s\n1..1\n", subject.name,
                events ? "it stays in Fortran" : "the param_card's masses leave it no phase space");
         return 0;
     }
-    if (!events)
-        harness_fail("the param_card's masses leave it no phase space");
-    madwarp_bridge **bridges = sample_bridges(events, argc > 2 ? argv[2] : "all");
-    if (checks)
-        return harness_compare(events, bridges);
-    return harness_time(events, bridges, (int)number(argc, argv, 5, 1), number(argc, argv, 4, 0.5));
+    if (!events) {
+        printf("%s fortran double 0 0\n", subject.name);
+        return 0;
+    }
+    const contender *contenders = contenders_open(events, asked.backends, asked.precisions);
+    return checks ? harness_compare(events, contenders) : harness_time(events, contenders, &asked.timing);
 }

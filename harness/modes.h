@@ -1,14 +1,20 @@
-/* What a harness program can do with its sample. Both return the exit status. */
+/* What a harness program can do with its sample. Each returns the exit status. */
 #ifndef MADWARP_HARNESS_MODES_H
 #define MADWARP_HARNESS_MODES_H
 
-#include "harness/sample.h"
+#include "harness/contenders.h"
 
-/* Prints TAP: one unnumbered line for each bridge, and then the plan. */
-int harness_compare(const sample *events, madwarp_bridge **bridges);
+/* Prints TAP: one unnumbered line for each contender, and then the plan. */
+int harness_compare(const sample *events, const contender *contenders);
 
-/* Prints "subprocess backend precision events-a-second flops-an-event" for the Fortran and for each bridge,
- * with "auto" after the one that a job would pick. Each is timed for about `seconds`. */
-int harness_time(const sample *events, madwarp_bridge **bridges, int sde_strategy, double seconds);
+typedef struct timing_options {
+    double seconds; /* for each side */
+    size_t batch;   /* events a call; 0 for as much of the sample as fits the time */
+    int sde_strategy;
+} timing_options;
+
+/* Prints "subprocess backend precision events-a-second flops-an-event" for the Fortran and for each
+ * contender, with "auto" after those that a job would pick. The rate is 0 if there is no phase space. */
+int harness_time(const sample *events, const contender *contenders, const timing_options *options);
 
 #endif

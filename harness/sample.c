@@ -1,4 +1,4 @@
-/* A sample of events, and the two sides that evaluate it: the directory's Fortran and a bridge. */
+/* A sample of events for the directory's Fortran and the kernels. */
 #include "harness/sample.h"
 
 #include "harness/points.h"
@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* An odd count leaves the last warp ragged. */
+enum { USUAL_POINTS = 101 };
 
 void harness_fail(const char *format, ...)
 {
@@ -24,15 +27,6 @@ void *harness_allocate(size_t count, size_t size)
     if (!memory)
         harness_fail("out of memory: ask for fewer points");
     return memory;
-}
-
-static madwarp_bridge *open_bridge(const sample *self, const char *backend, bool needed)
-{
-    madwarp_error error;
-    madwarp_bridge *bridge = madwarp_bridge_create(subject.process(), backend, subject.precision, &error);
-    if (bridge ? madwarp_bridge_set_helicities(bridge, self->live, NULL, &error) != 0 : needed)
-        harness_fail("%s", error.message);
-    return bridge;
 }
 
 int sample_helicity_row(const sample *self, const int *leg_helicities)
@@ -70,6 +64,20 @@ static void run_helicity_filter(const sample *self, point_source *source)
     }
 }
 
+/* The channels take turns. If there are fewer events than channels, those that get one are evenly spread. */
+static void deal_channels(sample *self)
+{
+    int *configs = harness_allocate((size_t)self->sizes.configs, sizeof *configs);
+    size_t count = 0;
+    for (int config = 1; config <= self->sizes.configs; config++)
+        if (host_channel(config))
+            configs[count++] = config;
+    for (size_t event = 0; count && event < self->count; event++) {
+        self->configs[event] = configs[count > self->count ? event * count / self->count : event % count];
+        self->channels[event] = host_channel(self->configs[event]);
+    }
+}
+
 static void draw_events(sample *self, point_source *source)
 {
     size_t stride = 4 * (size_t)self->sizes.legs;
@@ -80,7 +88,7 @@ static void draw_events(sample *self, point_source *source)
     self->colour_randoms = harness_allocate(self->count, sizeof(double));
     self->configs = harness_allocate(self->count, sizeof(int));
     self->channels = harness_allocate(self->count, sizeof(int));
-    for (size_t event = 0, config = 0; event < self->count; event++) {
+    for (size_t event = 0; event < self->count; event++) {
         points_next(source, self->momenta + event * stride);
         self->helicity_randoms[event] = points_random(source);
         self->colour_randoms[event] = points_random(source);
@@ -88,14 +96,11 @@ static void draw_events(sample *self, point_source *source)
         host_scale_coupling(self->coupling_factors[event]);
         if (self->facts)
             subject.copy_parameters(self->sizes.ivec, self->parameters + event * self->parameter_count);
-        while (self->channel_count && !self->channels[event]) {
-            self->configs[event] = (int)(config++ % (size_t)self->sizes.configs) + 1;
-            self->channels[event] = host_channel(self->configs[event]);
-        }
     }
+    deal_channels(self);
 }
 
-sample *sample_create(size_t least)
+sample *sample_create(size_t count)
 {
     static sample self;
     host_start(&self.sizes);
@@ -108,57 +113,34 @@ sample *sample_create(size_t least)
     run_helicity_filter(&self, &source);
 
     if (subject.process) {
-        self.facts = open_bridge(&self, "auto", true);
+        madwarp_error error;
+        if (!(self.facts = madwarp_bridge_create(subject.process(), "reference", NULL, &error)))
+            harness_fail("%s", error.message);
         self.parameter_count = (size_t)madwarp_bridge_count(self.facts, MADWARP_COUNT_PARAMETERS);
         find_live_helicities(&self);
     }
     for (int config = 1; config <= self.sizes.configs; config++)
         self.channel_count += host_channel(config) != 0;
-    self.count = least > self.channel_count ? least : self.channel_count;
+    size_t usual = self.channel_count > USUAL_POINTS ? self.channel_count : USUAL_POINTS;
+    self.count = count ? count : usual;
     draw_events(&self, &source);
     return &self;
 }
 
-madwarp_batch sample_batch(const sample *self, size_t count)
+const double *sample_momenta(const sample *self, size_t event)
+{
+    return self->momenta + event * 4 * (size_t)self->sizes.legs;
+}
+
+madwarp_batch sample_batch(const sample *self, size_t first, size_t count)
 {
     return (madwarp_batch){.size = sizeof(madwarp_batch),
                            .event_count = count,
-                           .momenta = self->momenta,
-                           .parameters = self->parameters,
+                           .momenta = sample_momenta(self, first),
+                           .parameters = self->parameters + first * self->parameter_count,
                            .parameter_stride = self->parameter_count,
-                           .channels = self->channels,
-                           .configs = self->configs,
-                           .helicity_randoms = self->helicity_randoms,
-                           .colour_randoms = self->colour_randoms};
-}
-
-madwarp_bridge **sample_bridges(const sample *self, const char *backends)
-{
-    /* A machine has every instruction set up to the one that `auto` picks, so only later ones may be missing.
-     */
-    bool all = strcmp(backends, "all") == 0, needed = true;
-    const char *list = all ? "reference,cppnone,cppsse4,cppavx2,cpp512y,cpp512z" : backends;
-    char *names = memcpy(harness_allocate(strlen(list), 1), list, strlen(list));
-    madwarp_bridge **bridges = harness_allocate(strlen(list), sizeof(madwarp_bridge *)), **next = bridges;
-    for (const char *name = NULL; self->facts && (name = strsep(&names, ","));) {
-        *next = open_bridge(self, name, needed);
-        next += *next != NULL;
-        if (all && strcmp(name, madwarp_bridge_backend(self->facts)) == 0)
-            needed = false;
-    }
-    return bridges;
-}
-
-void sample_set_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel)
-{
-    madwarp_error error;
-    if (madwarp_bridge_set_channel_strategy(bridge, sde_strategy, tmin_for_channel, &error) != 0)
-        harness_fail("%s", error.message);
-}
-
-void sample_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch)
-{
-    madwarp_error error;
-    if (madwarp_bridge_evaluate(bridge, batch, &error) != 0)
-        harness_fail("%s", error.message);
+                           .channels = self->channels + first,
+                           .configs = self->configs + first,
+                           .helicity_randoms = self->helicity_randoms + first,
+                           .colour_randoms = self->colour_randoms + first};
 }

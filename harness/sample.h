@@ -1,4 +1,4 @@
-/* A sample of events, and the two sides that evaluate it: the directory's Fortran and a bridge. */
+/* A sample of events for the directory's Fortran and the kernels. */
 #ifndef MADWARP_HARNESS_SAMPLE_H
 #define MADWARP_HARNESS_SAMPLE_H
 
@@ -31,20 +31,16 @@ _Noreturn void harness_fail(const char *format, ...) __attribute__((format(print
 /* Zeroed memory, which lasts until the program ends. */
 void *harness_allocate(size_t count, size_t size);
 
-/* Starts the Fortran and draws at least `least` events, and one for each channel. NULL if no point exists. */
-sample *sample_create(size_t least);
+/* Starts the Fortran and draws `count` events; for 0, enough to visit every channel. NULL if no point exists.
+ */
+sample *sample_create(size_t count);
 
 /* The row of NHEL that has these values, or 0. */
 int sample_helicity_row(const sample *self, const int *leg_helicities);
 
-/* The inputs of the first `count` events, with their channels. */
-madwarp_batch sample_batch(const sample *self, size_t count);
+const double *sample_momenta(const sample *self, size_t event);
 
-/* Bridges that are limited to the Fortran's live helicities, up to a NULL. `backends` is comma-separated, or
- * "all" for the reference backend and each instruction set that this machine has. */
-madwarp_bridge **sample_bridges(const sample *self, const char *backends);
-
-void sample_set_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel);
-void sample_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch);
+/* The inputs of a run of events, with their channels. */
+madwarp_batch sample_batch(const sample *self, size_t first, size_t count);
 
 #endif

@@ -7,7 +7,6 @@
 
 typedef struct harness_subject {
     const char *name;
-    const char *precision;
     const madwarp_process *(*process)(void); /* NULL if the subprocess stays in Fortran */
     void (*copy_parameters)(int ivec, double *values);
     int recycled_count;             /* 0 if the Fortran is not recycled */

@@ -1,4 +1,4 @@
-/* Times the directory's Fortran and each bridge on one sample. */
+/* Times the directory's Fortran and each contender on one sample. */
 #include "harness/modes.h"
 
 #include <math.h>
@@ -12,61 +12,84 @@ enum { ROUNDS = 5 };
 /* A warp of any backend divides this. */
 enum { LEAST_BATCH = 32 };
 
-static double now(void)
+/* What is timed. Without a bridge it is the Fortran. */
+typedef struct side {
+    const contender *of;
+    size_t next_event;
+    double rate;
+} side;
+
+/* A GPU works while the thread waits, so it gets the wall clock. */
+static double now(const side *self)
 {
+    const char *backend = self->of->bridge ? madwarp_bridge_backend(self->of->bridge) : "";
+    bool waits = strcmp(backend, "cuda") == 0 || strcmp(backend, "hip") == 0;
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(waits ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* The couplings are set once: a bridge gets its own ready-made too. */
-static void evaluate(const sample *events, madwarp_bridge *bridge, const madwarp_batch *batch)
+/* Calls go round the sample. The Fortran's couplings are set once, since a bridge gets its own ready-made. */
+static void evaluate(side *self, const sample *events, const madwarp_batch *outputs, size_t count)
 {
-    if (bridge)
-        sample_evaluate(bridge, batch);
-    for (size_t event = 0; !bridge && event < batch->event_count; event++)
-        host_evaluate(events->momenta + event * 4 * (size_t)events->sizes.legs, events->configs[event], 0,
+    size_t first = self->next_event + count <= events->count ? self->next_event : 0;
+    self->next_event = first + count;
+    if (self->of->bridge) {
+        madwarp_batch batch = sample_batch(events, first, count);
+        batch.matrix_elements = outputs->matrix_elements;
+        batch.helicities = outputs->helicities;
+        batch.colours = outputs->colours;
+        contender_evaluate(self->of, &batch);
+        return;
+    }
+    for (size_t event = first; event < first + count; event++)
+        host_evaluate(sample_momenta(events, event), events->configs[event], 0,
                       events->helicity_randoms[event]);
 }
 
-/* A slow side gets as much of the sample as fits the time. A NULL bridge stands for the Fortran. */
-static double measure(const sample *events, madwarp_bridge *bridge, madwarp_batch batch, double last_rate,
-                      double seconds)
+static void measure(side *self, const sample *events, const madwarp_batch *outputs, size_t batch,
+                    double seconds)
 {
-    size_t fitting = LEAST_BATCH * (1 + (size_t)(last_rate * seconds / LEAST_BATCH));
-    batch.event_count = fitting < events->count ? fitting : events->count;
-    double start = now(), elapsed = 0, done = 0;
+    if (!batch || !self->of->bridge) {
+        size_t least = self->of->bridge ? LEAST_BATCH : 1;
+        batch = least * (1 + (size_t)(self->rate * seconds / (double)least));
+        batch = batch < events->count ? batch : events->count;
+    }
+    /* Reading the clock can cost as much as a small batch, so it is read only a few times. */
+    size_t calls = 1 + (size_t)(self->rate * seconds / (double)batch / 4);
+    double start = now(self), elapsed = 0, done = 0;
     do {
-        evaluate(events, bridge, &batch);
-        done += (double)batch.event_count;
-        elapsed = now() - start;
-    } while (elapsed < seconds);
-    return done / elapsed;
+        for (size_t call = 0; call < calls; call++)
+            evaluate(self, events, outputs, batch);
+        done += (double)(calls * batch);
+        elapsed = now(self) - start;
+    } while (elapsed <= seconds);
+    self->rate = fmax(self->rate, done / elapsed);
 }
 
-int harness_time(const sample *events, madwarp_bridge **bridges, int sde_strategy, double seconds)
+int harness_time(const sample *events, const contender *contenders, const timing_options *options)
 {
-    madwarp_batch batch = sample_batch(events, events->count);
-    batch.matrix_elements = harness_allocate(events->count, sizeof(double));
-    batch.helicities = harness_allocate(events->count, sizeof(int));
-    batch.colours = harness_allocate(events->count, sizeof(int));
+    const madwarp_batch outputs = {.matrix_elements = harness_allocate(events->count, sizeof(double)),
+                                   .helicities = harness_allocate(events->count, sizeof(int)),
+                                   .colours = harness_allocate(events->count, sizeof(int))};
     size_t count = 0;
-    host_set_channel_strategy(sde_strategy, -1);
-    for (; bridges[count]; count++)
-        sample_set_strategy(bridges[count], sde_strategy, -1);
+    host_set_channel_strategy(options->sde_strategy, -1);
+    for (; contenders[count].bridge; count++)
+        contender_set_strategy(&contenders[count], options->sde_strategy, -1);
 
-    double *rates = harness_allocate(count + 1, sizeof(double));
+    side *sides = harness_allocate(count + 1, sizeof *sides);
+    for (size_t i = 0; i <= count; i++)
+        sides[i].of = &contenders[i];
+    /* The first round only warms up. */
     for (int round = 0; round <= ROUNDS; round++)
         for (size_t i = 0; i <= count; i++)
-            rates[i] =
-                fmax(rates[i], measure(events, bridges[i], batch, rates[i], round ? seconds / ROUNDS : 0));
+            measure(&sides[i], events, &outputs, options->batch, round ? options->seconds / ROUNDS : 0);
 
-    printf("%s fortran double %.6g 0\n", subject.name, rates[count]);
-    for (size_t i = 0; i < count; i++) {
-        const char *backend = madwarp_bridge_backend(bridges[i]);
-        printf("%s %s %s %.6g %ld%s\n", subject.name, backend, subject.precision, rates[i],
-               madwarp_bridge_count(bridges[i], MADWARP_COUNT_FLOPS),
-               strcmp(backend, madwarp_bridge_backend(events->facts)) == 0 ? " auto" : "");
-    }
+    printf("%s fortran double %.6g 0\n", subject.name, sides[count].rate);
+    for (const side *timed = sides; timed->of->bridge; timed++)
+        printf("%s %s %s %.6g %ld%s\n", subject.name, madwarp_bridge_backend(timed->of->bridge),
+               timed->of->precision, timed->rate,
+               madwarp_bridge_count(timed->of->bridge, MADWARP_COUNT_FLOPS),
+               timed->of->is_automatic ? " auto" : "");
     return 0;
 }

@@ -1,0 +1,20 @@
+/* The bridges that a harness program sets beside the Fortran. */
+#ifndef MADWARP_HARNESS_CONTENDERS_H
+#define MADWARP_HARNESS_CONTENDERS_H
+
+#include "harness/sample.h"
+
+typedef struct contender {
+    madwarp_bridge *bridge; /* limited to the Fortran's live helicities */
+    const char *precision;
+    bool is_automatic; /* `auto` picks it */
+} contender;
+
+/* One for each precision and backend, up to one with no bridge. Both lists are comma-separated. The backend
+ * "all" stands for every one that the machine and the kernels have. */
+const contender *contenders_open(const sample *events, const char *backends, const char *precisions);
+
+void contender_set_strategy(const contender *self, int sde_strategy, double tmin_for_channel);
+void contender_evaluate(const contender *self, const madwarp_batch *batch);
+
+#endif
