@@ -142,7 +142,7 @@ static gboolean check_options(const bench_options *options, GError **error)
 
 int bench_command(int argc, char **argv, GError **error)
 {
-    g_auto(harness_options) shared = {.points = 1024};
+    g_auto(harness_options) shared = {0};
     bench_options options = {.seconds = 0.5, .sde_strategy = 1};
     const GOptionEntry own[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &options.json,
                                  "Print JSON: an array with one object a subprocess", NULL},

@@ -52,7 +52,7 @@ static gboolean check_subprocess(const harness *programs, guint index, tally *te
 
 int check_command(int argc, char **argv, GError **error)
 {
-    g_auto(harness_options) options = {.points = 101};
+    g_auto(harness_options) options = {0};
     const GOptionEntry own[] = {{0}};
     g_autofree GOptionEntry *entries = harness_option_entries(&options, own);
     const char *path =

@@ -27,8 +27,8 @@ GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntr
          "Compile without these passes; `madwarp compile --help` lists them", "LIST"},
         {"subprocess", 0, 0, G_OPTION_ARG_STRING, &options->only,
          "Only the subprocesses whose names match, as in 'P1_gg_*'", "PATTERN"},
-        {"points", 0, 0, G_OPTION_ARG_INT, &options->points, "Use at least this many phase-space points",
-         "N"},
+        {"points", 0, 0, G_OPTION_ARG_INT, &options->points,
+         "Use this many phase-space points (check: 101, or one a channel; bench: 1024)", "N"},
         {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options->keep,
          "Also leave the programs in this folder, to run on a machine without gfortran", "FOLDER"},
     };
@@ -93,7 +93,7 @@ static gboolean apply_options(harness *self, GError **error)
     self->backends = tidy_list(options->backends, "MADWARP_BACKEND");
     if (!(self->precisions = chosen_precisions(options->precisions, error)))
         return FALSE;
-    if (options->points < 1 || options->points > MOST_POINTS)
+    if (options->points < 0 || options->points > MOST_POINTS)
         return command_fail(error, "--points=%d is out of range: use 1 to %d", options->points, MOST_POINTS);
     if (options->keep && (g_mkdir_with_parents(options->keep, 0777) != 0 || access(options->keep, W_OK) != 0))
         return command_fail(error, "cannot write to %s (%s): give --keep another folder", options->keep,

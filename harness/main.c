@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_POINTS = 1 << 22 };
+enum { MOST_POINTS = 1 << 22, TIMED_POINTS = 1024 };
 
 typedef struct request {
     const char *backends, *precisions;
@@ -65,9 +65,11 @@ int main(int argc, char **argv)
     bool checks = argc > 1 && strcmp(argv[1], "check") == 0;
     if (!checks && (argc < 2 || strcmp(argv[1], "bench") != 0))
         usage();
-    request asked = {"all", "double", checks ? 101 : 1024, {.seconds = 0.5, .sde_strategy = 1}};
+    request asked = {"all", "double", 0, {.seconds = 0.5, .sde_strategy = 1}};
     parse_options(&asked, argc - 1, argv + 1);
 
+    if (!checks && !asked.points)
+        asked.points = TIMED_POINTS;
     const sample *events =
         sample_create(asked.points > asked.timing.batch ? asked.points : asked.timing.batch);
     if (checks && !(events && subject.process)) {
