@@ -9,6 +9,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
 TESTS =
+check_LIBRARIES =
 check_PROGRAMS =
 nobase_dist_pkgdata_DATA =
 noinst_LTLIBRARIES =

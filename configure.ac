@@ -14,6 +14,8 @@ AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_FC
 AS_IF([test -z "$FC"], [AC_MSG_ERROR([no Fortran compiler found: install gfortran])])
 AC_PROG_AWK
+: "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([pic-only])
 
