@@ -24,5 +24,5 @@ PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])
 MADWARP_BACKEND
 MADWARP_WARNINGS
 
-AC_CONFIG_FILES([Makefile madwarp.pc:bridge/madwarp.pc.in])
+AC_CONFIG_FILES([Makefile madwarp.pc:bridge/madwarp.pc.in madwarp-uninstalled.pc:bridge/madwarp-uninstalled.pc.in])
 AC_OUTPUT
