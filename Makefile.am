@@ -26,7 +26,7 @@ libmadwarp_la_LDFLAGS = -rpath /usr/lib -version-info 0:0:0 -export-symbols-rege
 noinst_PROGRAMS += madwarp
 madwarp_SOURCES = cli/main.c
 madwarp_CPPFLAGS = $(libcommand_la_CPPFLAGS)
-madwarp_LDADD = libcommand.la
+madwarp_LDADD = libcommand.la libmadwarp.la
 madwarp_LDFLAGS = -static
 noinst_LTLIBRARIES += libcommand.la
 libcommand_la_SOURCES =
@@ -48,8 +48,8 @@ include plan/local.am
 include compiler/local.am
 include backends/local.am
 include bridge/local.am
-include vector_inc/local.am
 include fortran_iface/local.am
+include vector_inc/local.am
 include harness/local.am
 include cli/local.am
 include examples/local.am

@@ -1,8 +1,11 @@
 /* The `madwarp` command: picks a subcommand and reports its failure. */
+#include "cli/attach.h"
 #include "cli/bench.h"
 #include "cli/check.h"
 #include "cli/command.h"
 #include "cli/compile.h"
+#include "cli/link/link.h"
+#include "cli/link/sources.h"
 
 #include <locale.h>
 
@@ -13,9 +16,13 @@ static const struct {
     command_function *run;
     const char *summary; /* NULL for a step that only a directory's makefile runs */
 } commands[] = {
+    {"attach", attach_command, "hook madwarp into the directory's build"},
+    {"detach", detach_command, "undo that"},
     {"compile", command_compile, "build the matrix elements as an archive, for your own program"},
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},
+    {"link", link_command, NULL},
+    {"checksums", checksums_command, NULL},
     {NULL, NULL, NULL},
 };
 

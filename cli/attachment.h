@@ -1,0 +1,42 @@
+/* What `madwarp attach` leaves in a directory, and the settings that hold there. */
+#ifndef MADWARP_CLI_ATTACHMENT_H
+#define MADWARP_CLI_ATTACHMENT_H
+
+#include "cli/directory.h"
+#include "vector_inc/settings.h"
+
+/* Raised when a later release must treat the files differently. */
+enum { ATTACHMENT_FORMAT = 1 };
+
+#define ATTACHMENT_HOME "lib/madwarp"
+#define ATTACHMENT_RECORD "attachment.ini"
+#define ATTACHMENT_MAKEFILE                                                                                  \
+    "madwarp.mk"                  /* written last and removed first: without it the build is stock's         \
+                                   */
+#define ATTACHMENT_WORK "madwarp" /* in each P directory: the link step's folder */
+
+typedef struct attachment {
+    directory *source;
+    char *home;       /* DIR/lib/madwarp */
+    GKeyFile *record; /* its group `attach` has format, version, build, static, vector_size and nb_warp */
+    gboolean is_attached;
+} attachment;
+
+/* Works on a directory that is not attached too. Refuses one that a newer release attached. */
+attachment *attachment_open(const char *path, GError **error);
+void attachment_free(attachment *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(attachment, attachment_free)
+
+gboolean attachment_is_static(const attachment *self);
+
+/* Applies the directory's defaults and its run_card to `built`, and then the environment to `in_force`. */
+gboolean attachment_settings(const attachment *self, madwarp_settings *built, madwarp_settings *in_force,
+                             GError **error);
+
+/* The path of a file in the P directory `group`. Free it with g_free(). */
+char *attachment_group_path(const attachment *self, const char *group, const char *name);
+
+/* Gives `path` these contents in one step, and keeps its mode. A link's target is what changes. */
+gboolean attachment_write(const char *path, const char *contents, GError **error);
+
+#endif

@@ -1,0 +1,113 @@
+/* Keeps a directory's kernels in step with the contents of its Fortran. One archive serves every P directory.
+ * Each of them checks what all share and what is its own, and the first to find a change builds for all. */
+#include "backends/simd/simd.h"
+#include "cli/command.h"
+#include "cli/kernels.h"
+#include "cli/link/linking.h"
+#include "cli/link/sources.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define STAMP LINKING_KERNELS "/sources.ini"
+
+static const char *best_instruction_set(void)
+{
+    const instruction_set *set = simd_instruction_sets;
+    while (!set->is_available())
+        set++;
+    return set->backends[0]->name;
+}
+
+/* Jobs that MadGraph sends to a cluster may meet any processor. */
+static gboolean runs_on_cluster(void)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents("../../Cards/me5_configuration.txt", &text, NULL, NULL) &&
+           g_regex_match_simple("^\\s*run_mode\\s*=\\s*1\\b", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+static kernels_options wanted_kernels(const linking *self)
+{
+    if (self->built.gridpack || attachment_is_static(self->place))
+        return (kernels_options){.precisions = "double,mixed,single"};
+    const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
+    if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp"))
+        name = runs_on_cluster() ? NULL : best_instruction_set();
+    return (kernels_options){.backends = name, .precisions = self->in_force.of[MADWARP_KEY_PRECISION].value};
+}
+
+/* The includes that a launch writes from the cards are left out: kernels read those values as they run. */
+static char *checksum_of_files(const linking *self, const char *group, const char *patterns, const char *salt)
+{
+    const char *const from_cards[] = {"param_card.inc", "run_card.inc", "run.inc", "run_config.inc", NULL};
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(checksum, (const guchar *)salt, -1);
+    g_autoptr(GPtrArray) paths = sources_find(self->place, group, patterns);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *name = g_path_get_basename(paths->pdata[i]), *text = NULL;
+        gsize size;
+        if (g_strv_contains(from_cards, name) || g_str_has_suffix(name, "_optim.f") ||
+            !g_file_get_contents(paths->pdata[i], &text, &size, NULL))
+            continue;
+        g_checksum_update(checksum, (const guchar *)name, -1);
+        g_checksum_update(checksum, (const guchar *)text, (gssize)size + 1);
+    }
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+static char *checksum_of_group(const linking *self, const char *group, const char *shared)
+{
+    return checksum_of_files(self, group, "P/matrix*.f P/genps.f P/*.inc", shared);
+}
+
+static GKeyFile *load(const char *path)
+{
+    GKeyFile *file = g_key_file_new();
+    g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL);
+    return file;
+}
+
+/* The stamp is made before the sources are read, and is missing while the archive changes. */
+static gboolean rebuild(linking *self, const kernels_options *options, const char *shared, GError **error)
+{
+    const directory *source = self->place->source;
+    g_autoptr(GKeyFile) stamp = g_key_file_new();
+    for (guint i = 0; i < source->groups->len; i++) {
+        g_autofree char *checksum = checksum_of_group(self, source->groups->pdata[i], shared);
+        g_key_file_set_string(stamp, "sources", source->groups->pdata[i], checksum);
+    }
+    g_remove(STAMP);
+    g_autofree char *output = g_canonicalize_filename(LINKING_KERNELS, NULL);
+    self->kernels = kernels_build(source, output, options, error);
+    return self->kernels && g_key_file_save_to_file(stamp, STAMP, error);
+}
+
+char *linking_update_kernels(linking *self, GError **error)
+{
+    const kernels_options options = wanted_kernels(self);
+    g_autofree char *build = g_key_file_get_string(self->place->record, "attach", "build", NULL);
+    g_autofree char *salt = g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
+    g_autofree char *shared = checksum_of_files(
+        self, self->group, "Source/DHELAS/*.f Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc", salt);
+    g_autofree char *checksum = checksum_of_group(self, self->group, shared);
+
+    const int lock = g_open(LINKING_HOME "/lock", O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0 || lockf(lock, F_LOCK, 0) != 0) {
+        command_fail(error, "cannot lock %s/lock: %s", self->place->home, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GKeyFile) stamp = load(STAMP);
+    g_autofree char *recorded = g_key_file_get_string(stamp, "sources", self->group, NULL);
+    gboolean done = g_strcmp0(recorded, checksum) == 0 &&
+                    g_file_test(LINKING_KERNELS "/" KERNELS_ARCHIVE, G_FILE_TEST_EXISTS) &&
+                    g_file_test(LINKING_KERNELS "/" KERNELS_REPORT, G_FILE_TEST_EXISTS);
+    if (done)
+        self->kernels = load(LINKING_KERNELS "/" KERNELS_REPORT);
+    else
+        done = rebuild(self, &options, shared, error);
+    close(lock);
+    return done ? g_steal_pointer(&checksum) : NULL;
+}

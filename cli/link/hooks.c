@@ -1,0 +1,211 @@
+/* Takes over routines of madevent without touching their source. In a copy of the routine's object its symbol
+ * is made weak, so that ours wins, and a second name is added, by which ours can call it. */
+#include "cli/command.h"
+#include "cli/link/linking.h"
+#include "cli/scratch.h"
+
+#include <string.h>
+
+typedef enum reach { ACROSS_FILES, WITHIN_FILE } reach;
+
+typedef struct hook {
+    const char *name, *symbol;
+    reach reach;
+    madwarp_feature feature;
+} hook;
+
+static const hook hooks[] = {
+#define MADWARP_HOOK_SYMBOL(name, symbol, reach, feature) {#name, symbol, reach, MADWARP_FEATURE_##feature},
+#include "fortran_iface/hook_list.h"
+};
+
+static const struct {
+    const char *routine, *variable;
+} locals[] = {
+#define MADWARP_LOCAL(routine, variable) {#routine, #variable},
+#include "fortran_iface/hook_list.h"
+};
+
+static const char *const wrappings[] = {
+#define MADWARP_WRAP(symbol) "-Wl,--wrap=" #symbol,
+#include "fortran_iface/hook_list.h"
+    NULL};
+
+static const struct {
+    const char *symbol, *role;
+} roles[] = {
+#define MADWARP_BLOCK(name, role) {#name "_", #role},
+#include "fortran_iface/block_list.h"
+#undef MADWARP_BLOCK
+};
+
+/* One object, and the words of the objcopy command that changes it. */
+typedef struct copy {
+    const symbol *from;
+    GPtrArray *command;
+} copy;
+
+static void copy_clear(gpointer data)
+{
+    g_ptr_array_unref(((copy *)data)->command);
+}
+
+static char *path_of_copy(const symbol *from)
+{
+    g_autofree char *name = g_path_get_basename(from->member ? from->member : from->file);
+    return g_build_filename(ATTACHMENT_WORK, name, NULL);
+}
+
+/* Takes over `name`. */
+static GPtrArray *add_name(GArray *copies, const symbol *of, char *name, const char *type)
+{
+    g_autofree char *owned = name;
+    copy *found = (copy *)(void *)copies->data, *end = found + copies->len;
+    while (found < end &&
+           !(g_str_equal(found->from->file, of->file) && g_strcmp0(found->from->member, of->member) == 0))
+        found++;
+    GPtrArray *command = found < end ? found->command : g_ptr_array_new_with_free_func(g_free);
+    if (found == end) {
+        g_ptr_array_add(command, g_strdup("objcopy"));
+        g_array_append_val(copies, ((copy){of, command}));
+    }
+    g_ptr_array_add(command, g_strdup_printf("--add-symbol=%s=%s:%" G_GUINT64_FORMAT ",global,%s", owned,
+                                             of->section, of->address, type));
+    return command;
+}
+
+static const symbol *take_over(const linking *self, GArray *copies, const char *name, const char *symbol_name)
+{
+    const symbol *routine = symbols_find_routine(self->symbols, symbol_name);
+    if (routine)
+        g_ptr_array_add(add_name(copies, routine, g_strconcat("madwarp_stock_", name, NULL), "function"),
+                        g_strconcat("--weaken-symbol=", symbol_name, NULL));
+    return routine;
+}
+
+static void expose_local(linking *self, GArray *copies, const char *routine, const char *variable)
+{
+    g_autofree char *plain = g_strconcat(routine, "_", NULL);
+    const symbol *neighbour = symbols_find_routine(self->symbols, plain);
+    neighbour = neighbour ? neighbour : symbols_find_routine(self->symbols, routine);
+    const symbol *local = neighbour ? symbols_find_local(self->symbols, neighbour, variable) : NULL;
+    if (!local)
+        return;
+    const linked_block block = {g_strconcat(routine, ".", variable, NULL),
+                                g_strconcat("madwarp_local_", routine, "_", variable, NULL), local->size,
+                                "MADWARP_ROLE_OTHER"};
+    add_name(copies, local, g_strdup(block.symbol), "object");
+    g_array_append_val(self->blocks, block);
+}
+
+static gboolean make_copy(linking *self, const copy *wanted, GError **error)
+{
+    const symbol *from = wanted->from;
+    g_autofree char *path = path_of_copy(from), *archive = g_canonicalize_filename(from->file, NULL);
+    if (from->member &&
+        !scratch_run(ATTACHMENT_WORK, (const char *[]){"ar", "x", archive, from->member, NULL}, error))
+        return FALSE;
+    g_ptr_array_add(wanted->command, g_strdup(from->member ? path : from->file));
+    g_ptr_array_add(wanted->command, g_strdup(path));
+    g_ptr_array_add(wanted->command, NULL);
+    if (from->member)
+        g_ptr_array_add(self->extras, g_strdup(path));
+    else
+        g_hash_table_insert(self->copies, from->file, g_strdup(path));
+    return scratch_run(NULL, (const char *const *)wanted->command->pdata, error);
+}
+
+/* A call within one file can be redirected only if the compiler left it to the linker. */
+static gboolean check_reach(linking *self, const hook *wanted, GHashTable *relocations, GError **error)
+{
+    const symbol *routine = symbols_find_routine(self->symbols, wanted->symbol);
+    if (!routine || wanted->reach == ACROSS_FILES || self->refusals[wanted->feature])
+        return TRUE;
+    g_autofree char *path = path_of_copy(routine);
+    char *listing = g_hash_table_lookup(relocations, path);
+    if (!listing) {
+        if (!(listing = symbols_run_tool((const char *[]){"objdump", "--reloc", path, NULL}, error)))
+            return FALSE;
+        g_hash_table_insert(relocations, g_strdup(path), listing);
+    }
+    g_autofree char *pattern = g_strconcat(" ", wanted->symbol, "\\b", NULL);
+    if (!g_regex_match_simple(pattern, listing, G_REGEX_RAW, 0))
+        self->refusals[wanted->feature] = g_strdup_printf(
+            "calls of %s cannot be redirected; compile with -fPIC, and without LTO", wanted->name);
+    return TRUE;
+}
+
+static const char *role_of(const symbol *block)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
+        if (g_str_equal(roles[i].symbol, block->name))
+            return roles[i].role;
+    return block->member ? "MADWARP_ROLE_OTHER" : "MADWARP_ROLE_AHEAD";
+}
+
+/* A block has the size of the unit that gives it DATA, or else of the largest that declares it. */
+static void find_blocks(linking *self)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < self->symbols->len; i++) {
+        const symbol *next = self->symbols->pdata[i];
+        if (!strchr("CBD", next->kind) || !g_regex_match_simple("^[a-z][a-z0-9_]*_$", next->name, 0, 0))
+            continue;
+        if (!g_hash_table_contains(places, next->name)) {
+            g_hash_table_insert(places, next->name, GUINT_TO_POINTER(self->blocks->len));
+            g_array_append_val(self->blocks, ((linked_block){g_strndup(next->name, strlen(next->name) - 1),
+                                                             g_strdup(next->name), 0, role_of(next)}));
+        }
+        linked_block *block = &g_array_index(self->blocks, linked_block,
+                                             GPOINTER_TO_UINT(g_hash_table_lookup(places, next->name)));
+        if (!g_hash_table_contains(defined, next->name))
+            block->size = next->kind == 'C' ? MAX(block->size, next->size) : next->size;
+        if (next->kind != 'C')
+            g_hash_table_add(defined, next->name);
+    }
+}
+
+const symbol *linking_bias_module(const linking *self)
+{
+    const symbol *routine = symbols_find_routine(self->symbols, "bias_wgt_");
+    return routine && g_strcmp0(routine->member, "dummy.o") != 0 ? routine : NULL;
+}
+
+gboolean linking_hook_routines(linking *self, GError **error)
+{
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(copy));
+    g_array_set_clear_func(copies, copy_clear);
+    for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
+        if (!take_over(self, copies, hooks[i].name, hooks[i].symbol) &&
+            hooks[i].feature == MADWARP_FEATURE_run_ahead)
+            return command_fail(error,
+                                "no object or static library of madevent holds %s: build without `dynamic` "
+                                "and LTO in Source/make_opts, or run `madwarp detach`",
+                                hooks[i].name);
+    const GPtrArray *subprocesses = self->place->source->subprocesses;
+    for (guint i = 0; i < subprocesses->len; i++) {
+        const subprocess *next = subprocesses->pdata[i];
+        g_autofree char *name = g_strconcat("smatrix", next->number, NULL);
+        g_autofree char *symbol_name = g_strconcat(name, "_", NULL);
+        if (g_str_equal(next->group, self->group) && !take_over(self, copies, name, symbol_name))
+            return command_fail(error,
+                                "no object of %s holds %s: launch the directory, which writes and "
+                                "compiles matrix*_optim.f",
+                                self->group, name);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(locals); i++)
+        expose_local(self, copies, locals[i].routine, locals[i].variable);
+    for (guint i = 0; i < copies->len; i++)
+        if (!make_copy(self, &g_array_index(copies, copy, i), error))
+            return FALSE;
+
+    g_autoptr(GHashTable) relocations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
+        if (!check_reach(self, &hooks[i], relocations, error))
+            return FALSE;
+    for (const char *const *flag = wrappings; *flag; flag++)
+        g_ptr_array_add(self->extras, g_strdup(*flag));
+    find_blocks(self);
+    return TRUE;
+}

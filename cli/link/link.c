@@ -1,0 +1,209 @@
+/* `madwarp link COMMAND...`: runs stock's command for linking madevent, with the hooks and kernels added. */
+#include "cli/link/link.h"
+
+#include "cli/kernels.h"
+#include "cli/link/linking.h"
+#include "cli/scratch.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#define WORK(name) ATTACHMENT_WORK "/" name
+
+static void block_clear(gpointer data)
+{
+    linked_block *block = data;
+    g_free(block->name);
+    g_free(block->symbol);
+}
+
+static void linking_clear(linking *self)
+{
+    g_clear_pointer(&self->place, attachment_free);
+    g_free(self->group);
+    g_ptr_array_unref(self->inputs);
+    g_clear_pointer(&self->symbols, g_ptr_array_unref);
+    g_clear_pointer(&self->kernels, g_key_file_unref);
+    g_hash_table_unref(self->copies);
+    g_ptr_array_unref(self->extras);
+    g_array_unref(self->blocks);
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
+        g_free(self->refusals[feature]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(linking, linking_clear)
+
+static gboolean read_command(linking *self, GError **error)
+{
+    for (guint i = 0; self->command[i]; i++) {
+        const char *word = self->command[i];
+        g_autofree char *archive =
+            g_str_has_prefix(word, "-l") ? g_strconcat("../../lib/lib", word + 2, ".a", NULL) : NULL;
+        if (g_str_equal(word, "-o") && self->command[i + 1])
+            self->output_index = i + 1;
+        else if (g_str_has_suffix(word, ".o"))
+            g_ptr_array_add(self->inputs, g_strdup(word));
+        else if (archive && g_file_test(archive, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(self->inputs, g_steal_pointer(&archive));
+    }
+    return (self->output_index > 1 && self->inputs->len > 0) ||
+           command_fail(error, "`madwarp link` is run by an attached directory's make: launch the directory");
+}
+
+static void add_file_facts(GString *text, const char *path)
+{
+    GStatBuf facts = {0};
+    g_stat(path, &facts);
+    g_string_append_printf(text, "%s %lld %lld.%09ld\n", path, (long long)facts.st_size,
+                           (long long)facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+}
+
+/* All that the program depends on, and the program itself. */
+static char *describe(const linking *self, const char *kernel_checksum)
+{
+    g_autofree char *command = g_strjoinv(" ", self->command);
+    GString *text = g_string_new("");
+    g_string_append_printf(text, "%s\n%s\n", command, kernel_checksum);
+    for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
+        g_string_append_printf(text, "%s, %s\n", self->built.of[key].value, self->built.of[key].origin);
+    for (guint i = 0; i < self->inputs->len; i++)
+        add_file_facts(text, self->inputs->pdata[i]);
+    add_file_facts(text, LINKING_HOME "/" ATTACHMENT_RECORD);
+    add_file_facts(text, self->command[self->output_index]);
+    return g_string_free(text, FALSE);
+}
+
+/* Runs the Fortran compiler, which is what comes before -o in stock's command. */
+static gboolean run_compiler(const linking *self, const char *const *arguments, GError **error)
+{
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    for (guint i = 0; i + 1 < self->output_index; i++)
+        g_ptr_array_add(command, self->command[i]);
+    do
+        g_ptr_array_add(command, (char *)*arguments);
+    while (*arguments++);
+    return scratch_run(NULL, (const char *const *)command->pdata, error);
+}
+
+/* The compiler's driver compiles C too. */
+static gboolean compile_table(const linking *self, GError **error)
+{
+    g_autofree char *source = linking_table_source(self, error);
+    return source && g_file_set_contents(WORK("host_table.c"), source, -1, error) &&
+           run_compiler(self,
+                        (const char *[]){"-fPIC", "-I" LINKING_HOME, "-c", WORK("host_table.c"), "-o",
+                                         WORK("host_table.o"), NULL},
+                        error);
+}
+
+static gboolean compile_dimensions(const linking *self, GError **error)
+{
+    return run_compiler(self,
+                        (const char *[]){"-fPIC", "-w", "-ffixed-line-length-132", "-I.", "-I../../Source",
+                                         "-c", LINKING_HOME "/host_dimensions.f", "-o",
+                                         WORK("host_dimensions.o"), NULL},
+                        error);
+}
+
+/* Ours go ahead of the first library, since they call into those. */
+static void add_ours(const linking *self, GPtrArray *words)
+{
+    const char *const ours[] = {WORK("host_table.o"),     WORK("host_dimensions.o"),
+                                "-Wl,--whole-archive",    LINKING_HOME "/libmadwarp_hooks.a",
+                                "-Wl,--no-whole-archive", LINKING_KERNELS "/" KERNELS_ARCHIVE};
+    for (guint i = 0; i < self->extras->len; i++)
+        g_ptr_array_add(words, self->extras->pdata[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(ours); i++)
+        g_ptr_array_add(words, (char *)ours[i]);
+    if (attachment_is_static(self->place)) {
+        g_ptr_array_add(words, LINKING_HOME "/libmadwarp.a");
+    } else {
+        g_ptr_array_add(words, LINKING_HOME "/libmadwarp.so.0");
+        g_ptr_array_add(words, "-Wl,-rpath,$ORIGIN/" LINKING_HOME);
+    }
+}
+
+static gboolean link_program(const linking *self, const char *program, GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, "-o");
+    g_ptr_array_add(words, (char *)program);
+    gboolean has_ours = FALSE;
+    for (char **word = self->command + self->output_index + 1;; word++) {
+        if (!has_ours && (!*word || g_str_has_prefix(*word, "-l"))) {
+            add_ours(self, words);
+            has_ours = TRUE;
+        }
+        char *copy = *word ? g_hash_table_lookup(self->copies, *word) : NULL;
+        g_ptr_array_add(words, copy ? copy : *word);
+        if (!*word)
+            break;
+    }
+    return compile_table(self, error) && run_compiler(self, (const char *const *)words->pdata, error);
+}
+
+static void remove_objects(void)
+{
+    g_autoptr(GDir) entries = g_dir_open(ATTACHMENT_WORK, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(ATTACHMENT_WORK, name, NULL);
+        if (g_str_has_suffix(name, ".o"))
+            g_remove(path);
+    }
+}
+
+/* The program gets its name only once its trials are over. */
+static gboolean build(linking *self, GError **error)
+{
+    const char *program = self->command[self->output_index];
+    g_autofree char *draft = g_strconcat(program, ".madwarp-draft", NULL);
+    if (!(self->symbols = symbols_read(self->inputs, error)) || !linking_hook_routines(self, error) ||
+        !compile_dimensions(self, error))
+        return FALSE;
+    g_autoptr(GKeyFile) verdicts = g_key_file_new();
+    g_key_file_load_from_file(verdicts, WORK(LINKING_VERDICTS), G_KEY_FILE_NONE, NULL);
+    const guint64 untried = linking_recall_verdicts(self, verdicts);
+    if (!link_program(self, draft, error) ||
+        (untried && !linking_run_trials(self, draft, untried, verdicts) &&
+         !link_program(self, draft, error)) ||
+        !g_key_file_save_to_file(verdicts, WORK(LINKING_VERDICTS), error))
+        return FALSE;
+    remove_objects();
+    return g_rename(draft, program) == 0 ||
+           command_fail(error, "cannot write %s: %s", program, g_strerror(errno));
+}
+
+static gboolean update(linking *self, GError **error)
+{
+    if (!read_command(self, error) || !(self->place = attachment_open("../..", error)) ||
+        !attachment_settings(self->place, &self->built, &self->in_force, error))
+        return FALSE;
+    if (g_mkdir_with_parents(ATTACHMENT_WORK, 0777) != 0)
+        return command_fail(error, "cannot write in %s: %s", self->group, g_strerror(errno));
+    g_autofree char *kernel_checksum = linking_update_kernels(self, error), *last = NULL;
+    if (!kernel_checksum)
+        return FALSE;
+    g_autofree char *before = describe(self, kernel_checksum);
+    if (g_file_get_contents(WORK("linked.txt"), &last, NULL, NULL) && g_str_equal(last, before))
+        return TRUE;
+    if (!build(self, error))
+        return FALSE;
+    g_autofree char *after = describe(self, kernel_checksum);
+    return g_file_set_contents(WORK("linked.txt"), after, -1, error);
+}
+
+int link_command(int argc, char **argv, GError **error)
+{
+    (void)argc;
+    g_autofree char *here = g_get_current_dir();
+    g_auto(linking) self = {.group = g_path_get_basename(here),
+                            .command = argv + 1,
+                            .inputs = g_ptr_array_new_with_free_func(g_free),
+                            .copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                            .extras = g_ptr_array_new_with_free_func(g_free),
+                            .blocks = g_array_new(FALSE, FALSE, sizeof(linked_block))};
+    g_array_set_clear_func(self.blocks, block_clear);
+    /* An older program may hold stale kernels, so it must not outlive a failure. */
+    if (!update(&self, error) && self.place)
+        g_remove(self.command[self.output_index]);
+    return 0;
+}

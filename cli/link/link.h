@@ -1,0 +1,10 @@
+/* `madwarp link COMMAND...`, which a P directory's makefile runs in place of the command that links madevent.
+ */
+#ifndef MADWARP_CLI_LINK_LINK_H
+#define MADWARP_CLI_LINK_LINK_H
+
+#include "cli/command.h"
+
+command_function link_command;
+
+#endif

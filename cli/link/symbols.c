@@ -1,0 +1,95 @@
+/* The symbols of the objects and archives that a link command names, as nm lists them. */
+#include "cli/link/symbols.h"
+
+#include "cli/command.h"
+
+#include <string.h>
+
+enum { NAME, ADDRESS, KIND, TYPE, SIZE, LINE, SECTION, COLUMNS };
+
+static void symbol_free(gpointer data)
+{
+    symbol *self = data;
+    g_free(self->name);
+    g_free(self->section);
+    g_free(self->file);
+    g_free(self->member);
+    g_free(self);
+}
+
+char *symbols_run_tool(const char *const *command, GError **error)
+{
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    g_autofree char *output = NULL, *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+                      &complaint, &status, error))
+        return NULL;
+    if (status == 0)
+        return g_steal_pointer(&output);
+    command_fail(error, "`%s` failed: %.1000s", command[0], complaint);
+    return NULL;
+}
+
+/* A row starts with file:name or file:member:name. */
+static void add_row(GPtrArray *symbols, const char *row)
+{
+    g_auto(GStrv) columns = g_strsplit(row, "|", -1);
+    if (g_strv_length(columns) != COLUMNS)
+        return;
+    g_auto(GStrv) place = g_strsplit(g_strchomp(columns[NAME]), ":", 3);
+    const guint parts = g_strv_length(place);
+    if (parts < 2)
+        return;
+    symbol *found = g_new(symbol, 1);
+    *found = (symbol){.name = g_strdup(place[parts - 1]),
+                      .section = g_strdup(g_strstrip(columns[SECTION])),
+                      .file = g_strdup(place[0]),
+                      .member = parts == 3 ? g_strdup(place[1]) : NULL,
+                      .kind = *g_strchug(columns[KIND]),
+                      .address = g_ascii_strtoull(columns[ADDRESS], NULL, 16),
+                      .size = g_ascii_strtoull(columns[SIZE], NULL, 16)};
+    g_ptr_array_add(symbols, found);
+}
+
+GPtrArray *symbols_read(const GPtrArray *files, GError **error)
+{
+    const char *const start[] = {"nm", "--print-file-name", "--defined-only", "--format=sysv", "--"};
+    g_autofree const char **command = g_new0(const char *, G_N_ELEMENTS(start) + files->len + 1);
+    memcpy(command, start, sizeof start);
+    memcpy(command + G_N_ELEMENTS(start), files->pdata, files->len * sizeof *command);
+    g_autofree char *output = symbols_run_tool(command, error);
+    if (!output)
+        return NULL;
+    GPtrArray *symbols = g_ptr_array_new_with_free_func(symbol_free);
+    for (char *rest = output; rest;)
+        add_row(symbols, strsep(&rest, "\n"));
+    return symbols;
+}
+
+const symbol *symbols_find_routine(const GPtrArray *symbols, const char *name)
+{
+    for (guint i = 0; i < symbols->len; i++) {
+        const symbol *next = symbols->pdata[i];
+        if (next->kind == 'T' && g_str_equal(next->name, name))
+            return next;
+    }
+    return NULL;
+}
+
+/* gfortran calls such a variable name.NUMBER. */
+const symbol *symbols_find_local(const GPtrArray *symbols, const symbol *neighbour, const char *variable)
+{
+    const symbol *found = NULL;
+    for (guint i = 0; i < symbols->len; i++) {
+        const symbol *next = symbols->pdata[i];
+        if (!strchr("bd", next->kind) || !g_str_has_prefix(next->name, variable) ||
+            next->name[strlen(variable)] != '.' || !g_str_equal(next->file, neighbour->file) ||
+            g_strcmp0(next->member, neighbour->member) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = next;
+    }
+    return found;
+}

@@ -1,0 +1,27 @@
+/* The symbols of the objects and archives that a link command names. */
+#ifndef MADWARP_CLI_LINK_SYMBOLS_H
+#define MADWARP_CLI_LINK_SYMBOLS_H
+
+#include <glib.h>
+
+typedef struct symbol {
+    char *name, *section;
+    char *file;   /* as the command names it */
+    char *member; /* NULL unless the file is an archive */
+    char kind;    /* nm's letter: T a routine, C a COMMON block, D one with DATA, b or d a SAVEd variable */
+    guint64 address, size;
+} symbol;
+
+/* Returns the symbols that `files` define, in their order. */
+GPtrArray *symbols_read(const GPtrArray *files, GError **error);
+
+/* The definition of a routine that the linker would take, or NULL. */
+const symbol *symbols_find_routine(const GPtrArray *symbols, const char *name);
+
+/* The SAVEd variable of this name in the object that holds `neighbour`; NULL unless there is exactly one. */
+const symbol *symbols_find_local(const GPtrArray *symbols, const symbol *neighbour, const char *variable);
+
+/* Runs a program of binutils in the C locale, and returns what it printed. */
+char *symbols_run_tool(const char *const *command, GError **error);
+
+#endif

@@ -1,0 +1,113 @@
+/* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
+#include "cli/link/linking.h"
+#include "cli/link/sources.h"
+#include "cli/linked.h"
+
+#include <string.h>
+
+static void add_text(GString *code, const char *text)
+{
+    g_autofree char *escaped = text ? g_strescape(text, NULL) : NULL;
+    g_string_append_printf(code, text ? "\"%s\"" : "NULL", escaped);
+}
+
+static void add_blocks(GString *code, const GArray *blocks)
+{
+    const linked_block *first = (const linked_block *)(void *)blocks->data;
+    for (const linked_block *block = first; block < first + blocks->len; block++)
+        g_string_append_printf(code, "extern char %s[] __attribute__((weak));\n", block->symbol);
+    g_string_append(code, "\nstatic const madwarp_host_block blocks[] = {\n");
+    for (const linked_block *block = first; block < first + blocks->len; block++)
+        g_string_append_printf(code, "    {\"%s\", %s, %" G_GUINT64_FORMAT ", %s},\n", block->name,
+                               block->symbol, block->size, block->role);
+    g_string_append(code, "    {NULL}};\n\n");
+}
+
+static const char *form_of(const subprocess *of, const linked_source *linked)
+{
+    if (linked->recycled)
+        return "MADWARP_FORM_RECYCLED";
+    return *of->number ? "MADWARP_FORM_FILTERED" : "MADWARP_FORM_UNGROUPED";
+}
+
+static int polarised_beams(const char *statements)
+{
+    if (strstr(statements, "if(pol(jj).ne."))
+        return 3;
+    return (strstr(statements, "if(pol(1).ne.") ? 1 : 0) | (strstr(statements, "if(pol(2).ne.") ? 2 : 0);
+}
+
+static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
+{
+    if (g_key_file_get_boolean(self->kernels, of->name, "compiled", NULL)) {
+        g_string_append_printf(code, "const struct madwarp_process *madwarp_process_%s(void);\n", of->name);
+        g_string_append_printf(code, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);
+        g_string_append_printf(entry,
+                               "     .process = madwarp_process_%s, .parameters = madwarp_parameters_%s",
+                               of->name, of->name);
+        return;
+    }
+    g_autofree char *reason = g_key_file_get_string(self->kernels, of->name, "reason", NULL);
+    g_string_append(entry, "     .refusal = ");
+    add_text(entry, reason ? reason : "no kernel was built");
+}
+
+/* Declarations and the hook go to `code`, and the member of the array to `entries`. */
+static gboolean add_matrix(const linking *self, const subprocess *of, int index, GString *code,
+                           GString *entries, GError **error)
+{
+    g_autoptr(linked_source) linked = linked_source_read(of, error);
+    g_autofree char *statements = linked ? sources_statements(linked->path) : NULL;
+    if (!statements)
+        return FALSE;
+    g_string_append_printf(code, "MADWARP_HOOK_MATRIX(smatrix%s, %d)\n", of->number, index);
+    g_string_append_printf(entries,
+                           "    {.name = \"%s\", .stock = madwarp_stock_smatrix%s, .form = %s, "
+                           ".polarised_beams = %d,\n",
+                           of->name, of->number, form_of(of, linked), polarised_beams(statements));
+    add_kernel(self, of, code, entries);
+    if (linked->recycled) {
+        g_string_append_printf(entries, ",\n     .live_count = %u, .live_rows = (const int[]){",
+                               linked->helicities->len / linked->legs);
+        for (guint i = 0; i < linked->helicities->len; i++)
+            g_string_append_printf(entries, "%s%d,", i % linked->legs ? " " : "\n         ",
+                                   g_array_index(linked->helicities, int, i));
+        g_string_append_c(entries, '}');
+    }
+    g_string_append(entries, "},\n");
+    return TRUE;
+}
+
+char *linking_table_source(const linking *self, GError **error)
+{
+    g_autoptr(GString) code = g_string_new("#include \"host.h\"\n\n");
+    g_autoptr(GString) entries = g_string_new("");
+    add_blocks(code, self->blocks);
+    const GPtrArray *subprocesses = self->place->source->subprocesses;
+    int count = 0;
+    for (guint i = 0; i < subprocesses->len; i++) {
+        const subprocess *next = subprocesses->pdata[i];
+        if (g_str_equal(next->group, self->group) && !add_matrix(self, next, count++, code, entries, error))
+            return NULL;
+    }
+    g_string_append_printf(code, "\nstatic const madwarp_host_matrix matrices[] = {\n%s};\n", entries->str);
+
+    g_string_append(code, "\nstatic const char *const refusals[] = {\n");
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
+        add_text(g_string_append(code, "    "), self->refusals[feature]);
+        g_string_append(code, ",\n");
+    }
+    g_string_append(code, "};\n\nstatic const madwarp_host_setting settings[] = {\n");
+    for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++) {
+        add_text(g_string_append(code, "    {"), self->built.of[key].value);
+        add_text(g_string_append(code, ", "), self->built.of[key].origin);
+        g_string_append(code, "},\n");
+    }
+    g_string_append_printf(
+        code,
+        "};\n\nconst madwarp_host_table madwarp_host = {\n"
+        "    .blocks = blocks, .matrices = matrices, .matrix_count = %d, .refusals = refusals,\n"
+        "    .bias_reads_state = %d, .settings = settings};\n",
+        count, linking_bias_module(self) != NULL);
+    return g_string_free(g_steal_pointer(&code), FALSE);
+}

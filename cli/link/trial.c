@@ -1,0 +1,127 @@
+/* Decides whether a feature may be used with source that is edited or of an unknown version: a short job with
+ * that feature alone must leave the same bytes in its events and grid as a job with none. Matrix elements
+ * stay in Fortran for both. A verdict holds until that source or the physics of the run_card changes. */
+#include "cli/job_run.h"
+#include "cli/link/linking.h"
+#include "cli/link/sources.h"
+#include "cli/scratch.h"
+
+#include <string.h>
+
+#define TRIAL_FOLDER "madwarp_trial"
+
+enum { POINTS = 300, ITERATIONS = 2, MOST_CHANNELS = 4, MOST_SECONDS = 300 };
+
+static void add_run_card(GChecksum *checksum)
+{
+    g_autofree char *statements = sources_statements("../../Source/run_card.inc");
+    for (char *rest = statements; rest;) {
+        const char *line = strsep(&rest, "\n");
+        if (!g_str_has_prefix(line, "iseed=") && !g_str_has_prefix(line, "nevents="))
+            g_checksum_update(checksum, (const guchar *)line, -1);
+    }
+}
+
+/* The names of what is in doubt, or NULL. */
+static char *doubts_about(const linking *self, madwarp_feature feature, GChecksum *checksum)
+{
+    g_autofree char *files = sources_unknown(self->place, self->group, feature, checksum);
+    if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
+        return g_steal_pointer(&files);
+    g_autoptr(GPtrArray) modules = sources_find(self->place, self->group, "lib/libbias.a");
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (modules->len && g_file_get_contents(modules->pdata[0], &bytes, &size, NULL))
+        g_checksum_update(checksum, (const guchar *)bytes, (gssize)size);
+    return g_strjoin(", ", "the bias module", files, NULL);
+}
+
+guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts)
+{
+    g_autofree char *build = g_key_file_get_string(self->place->record, "attach", "build", NULL);
+    guint64 untried = 0;
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
+        const char *name = madwarp_feature_name(feature);
+        g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+        g_autofree char *doubts = self->refusals[feature] ? NULL : doubts_about(self, feature, checksum);
+        g_autofree char *tried = g_key_file_get_string(verdicts, name, "checksum", NULL);
+        if (doubts) {
+            add_run_card(checksum);
+            g_checksum_update(checksum, (const guchar *)(build ? build : ""), -1);
+        }
+        if (doubts && g_strcmp0(tried, g_checksum_get_string(checksum)) == 0) {
+            self->refusals[feature] = g_key_file_get_string(verdicts, name, "reason", NULL);
+            continue;
+        }
+        g_key_file_remove_group(verdicts, name, NULL);
+        if (self->refusals[feature])
+            g_key_file_set_string(verdicts, name, "reason", self->refusals[feature]);
+        if (!doubts)
+            continue;
+        g_key_file_set_string(verdicts, name, "checksum", g_checksum_get_string(checksum));
+        g_key_file_set_string(verdicts, name, "unknown", doubts);
+        untried |= (guint64)1 << feature;
+    }
+    return untried;
+}
+
+/* Returns what the job left, or NULL if it failed or made no event. */
+static char *outcome(const linking *self, const char *program, const char *channel, const char *nb_warp,
+                     const char *standins)
+{
+    const char *const settings[] = {"MADWARP_BACKEND",
+                                    "fortran",
+                                    "MADWARP_WARP_SIZE",
+                                    "1",
+                                    "MADWARP_NB_WARP",
+                                    nb_warp,
+                                    "MADWARP_STANDINS",
+                                    standins,
+                                    "MADWARP_SAMPLING",
+                                    "stock",
+                                    NULL};
+    const job_request request = {.program = program,
+                                 .channel = channel,
+                                 .points = POINTS,
+                                 .most_iterations = ITERATIONS,
+                                 .least_iterations = ITERATIONS,
+                                 .accuracy = 1e-3,
+                                 .nhel = self->built.nhel,
+                                 .settings = settings,
+                                 .most_seconds = MOST_SECONDS};
+    g_autofree char *events = NULL, *grid = NULL;
+    if (job_run(TRIAL_FOLDER, &request, NULL) < 0 ||
+        !g_file_get_contents(TRIAL_FOLDER "/events.lhe", &events, NULL, NULL) || !strstr(events, "<event"))
+        return NULL;
+    g_file_get_contents(TRIAL_FOLDER "/ftn26", &grid, NULL, NULL);
+    return g_strconcat(events, grid, NULL);
+}
+
+gboolean linking_run_trials(linking *self, const char *program, guint64 features, GKeyFile *verdicts)
+{
+    g_auto(GStrv) channels = job_channels(".");
+    g_autofree char *stock = NULL;
+    const char *channel = NULL;
+    for (guint i = 0; !stock && i < MOST_CHANNELS && channels[i]; i++)
+        stock = outcome(self, program, channel = channels[i], "1", "none");
+
+    gboolean all_pass = TRUE;
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
+        if (!(features >> feature & 1))
+            continue;
+        const char *name = madwarp_feature_name(feature);
+        const gboolean is_driver = feature == MADWARP_FEATURE_run_ahead;
+        g_autofree char *ours =
+            stock ? outcome(self, program, channel, is_driver ? "64" : "1", is_driver ? "none" : name) : NULL;
+        if (ours && g_str_equal(ours, stock))
+            continue;
+        g_autofree char *doubts = g_key_file_get_string(verdicts, name, "unknown", NULL);
+        self->refusals[feature] = g_strdup_printf("edited or unknown source (%s), and %s", doubts,
+                                                  stock ? "a trial gave other events than stock"
+                                                        : "a trial of stock gave no events");
+        g_key_file_set_string(verdicts, name, "reason", self->refusals[feature]);
+        all_pass = FALSE;
+    }
+    scratch_remove(g_strdup(TRIAL_FOLDER));
+    return all_pass;
+}

@@ -1,0 +1,16 @@
+/* `madwarp status`: what a directory's next launch will use, and what its last one did. */
+#ifndef MADWARP_CLI_STATUS_H
+#define MADWARP_CLI_STATUS_H
+
+#include "cli/attachment.h"
+#include "cli/command.h"
+
+command_function status_command;
+
+/* One line a subprocess: its backend, or why it stays in Fortran. `kernels` is the report of kernels.h. */
+void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings);
+
+/* The paths of the logs of the jobs of the last run. */
+GPtrArray *status_last_logs(const attachment *place);
+
+#endif

@@ -1,0 +1,12 @@
+/* The parts of madwarp that rely on how madevent works inside. Define MADWARP_FEATURE(name, files), then
+ * include this file. `files` are those whose behaviour the feature relies on, with spaces between: paths from
+ * the top of the directory, in which P stands for the P directory and * for any text. While all that exist
+ * are in known_sources.h the feature is trusted. Otherwise a short job with it must give the events of one
+ * without.
+ *
+ * The first is the driver. The others are stand-ins, which madwarp_standins switches by these names. */
+
+MADWARP_FEATURE(run_ahead,
+                "Source/dsample.f Source/DiscreteSampler.f Source/ranmar.f P/auto_dsig*.f P/genps.f "
+                "P/cuts.f P/setscales.f P/dummy_fct.f P/myamp.f P/cluster.f P/reweight.f P/unwgt.f "
+                "P/addmothers.f")

@@ -1,0 +1,362 @@
+/* The run-ahead driver. Stock SAMPLE_FULL stays in charge, and asks X_TO_F_ARG and DSIG for one trial after
+ * another. When nothing is left to serve, the hook on X_TO_F_ARG makes a batch:
+ *
+ * 1. It runs those two stock routines ahead. Inside DSIG the matrix element, REWGT and the bias count as 1
+ *    and UNWGT does nothing, so DSIG returns the parton luminosity. Each trial's state is recorded.
+ * 2. The kernels evaluate the batch.
+ * 3. The hooks serve the trials in order: they restore the state, multiply the factors as DSIGn does, and
+ *    call the stock bias and UNWGT.
+ *
+ * A batch never reaches past the end of an iteration, where the grids change. */
+#include "fortran_iface/madevent/driver.h"
+
+#include "fortran_iface/madevent/commons.h"
+#include "fortran_iface/madevent/job.h"
+#include "fortran_iface/madevent/matrix.h"
+#include "fortran_iface/madevent/state.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef void phase_space_routine(int *ndim, int *iconfig, int *mincfig, int *maxcfig, int *invar,
+                                 double *weight, double *x, double *p);
+phase_space_routine x_to_f_arg_, madwarp_stock_x_to_f_arg;
+double dsig_(double *p, double *weight, int *imode);
+double madwarp_stock_dsig(double *p, double *weight, int *imode);
+double rewgt_(double *p), madwarp_stock_rewgt(double *p);
+double custom_bias_(double *p, double *weight, int *numproc);
+double madwarp_stock_custom_bias(double *p, double *weight, int *numproc);
+void unwgt_(double *p, double *weight, int *numproc);
+void madwarp_stock_unwgt(double *p, double *weight, int *numproc);
+void reset_cumulative_variable_(void), madwarp_stock_reset_cumulative_variable(void);
+
+/* The limits on a batch, whatever the user asks for, keep a job's memory small. */
+enum { MOST_EVENTS = 1 << 16, MOST_TRIALS = 1 << 19 };
+
+/* SAMPLE_PUT_POINT also ends an iteration after this many trials an event, if more than a few had weight. */
+enum { TRIALS_AN_EVENT = 200, FEW_EVENTS = 5 };
+
+/* DSIGn drops a point whose weight is not below this. */
+static const double ABSURD_WEIGHT = 1e199;
+
+/* The arguments of X_TO_F_ARG. */
+typedef struct request {
+    int *ndim, *iconfig, *mincfig, *maxcfig, *invar;
+    double *weight, *x, *p;
+} request;
+
+typedef struct trial {
+    double weight; /* as DSIG leaves it */
+    bool is_event; /* it may add to the integral, and has the next event record */
+    char state[];
+} trial;
+
+typedef struct event {
+    bool has_matrix_element;
+    bool resets_integral; /* SMATRIXn has finished learning its helicities, and the iteration starts again */
+    int numproc;
+    madwarp_ticket ticket;
+    double luminosity; /* with the sign of the chosen flavours, and the conversion to picobarns */
+    double reweighting;
+    double momenta[]; /* as DSIGn got them; then a copy of the state */
+} event;
+
+/* Records of one size. */
+typedef struct records {
+    char *bytes;
+    size_t size, count, capacity, served;
+} records;
+
+static enum { DIRECT, RUNNING_AHEAD, SERVING } phase;
+static size_t most_events = 1;
+static madwarp_driver_summary summary;
+static bool has_reached_matrix_element, next_trial_is_direct;
+
+static madwarp_state trial_state, event_state, batch_state;
+static char *state_at_start, *state_at_end;
+static records trials, events;
+static int iteration;
+static event *current_event;
+static bool batch_is_closed;
+
+/* DSIG's own variables. Grouped output tallies subprocesses for the log, in arrays (2, MAXSPROC,
+ * permutation); ungrouped output has a symmetry factor. */
+static struct {
+    madwarp_state tallies;
+    char *tallies_at_start;
+    double *sumwgt;
+    int *numevts, *symconf, *nfact;
+} locals;
+
+static void *record_at(const records *list, size_t index)
+{
+    return list->bytes + index * list->size;
+}
+
+/* The record after the last, which counts only once `count` is raised. */
+static void *spare_record(records *list)
+{
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 1;
+        list->bytes = madwarp_job_resize(list->bytes, list->capacity, list->size);
+    }
+    return record_at(list, list->count);
+}
+
+static size_t momenta_count(void)
+{
+    return 4 * (size_t)madwarp_dimensions.nexternal;
+}
+
+static char *state_of(event *record)
+{
+    return (char *)(record->momenta + momenta_count());
+}
+
+static size_t aligned(size_t size)
+{
+    return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+}
+
+static void *find_local(const char *name, madwarp_state *state)
+{
+    const madwarp_host_block *block = madwarp_host_block_find(name);
+    if (state)
+        madwarp_state_add(state, block->address, block->size);
+    return block->address;
+}
+
+/* `x` is SAMPLE_FULL's own array, which it passes to every call. */
+static void prepare(const request *arguments)
+{
+    const bool merges = to_scale_.ickkw != 0 || madwarp_host.bias_reads_state;
+    madwarp_state_add_blocks(&trial_state, MADWARP_ROLE_TRIAL);
+    madwarp_state_add(&event_state, arguments->x, sample_common_.invar * sizeof(double));
+    madwarp_state_add_served_parts(&event_state, MADWARP_ROLE_EVENT | (merges ? MADWARP_ROLE_MERGING : 0) |
+                                                     (madwarp_host.bias_reads_state ? MADWARP_ROLE_BIAS : 0));
+    madwarp_state_add_blocks(&batch_state, MADWARP_ROLE_TRIAL | MADWARP_ROLE_EVENT | MADWARP_ROLE_MERGING |
+                                               MADWARP_ROLE_BIAS | MADWARP_ROLE_AHEAD);
+    if (madwarp_host_is_grouped()) {
+        locals.sumwgt = find_local("dsig.sumwgt", &locals.tallies);
+        locals.numevts = find_local("dsig.numevts", &locals.tallies);
+        locals.symconf = find_local("dsig.symconf", NULL);
+    } else {
+        locals.nfact = find_local("dsig.nfact", NULL);
+    }
+    locals.tallies_at_start = madwarp_job_resize(NULL, 1, locals.tallies.size);
+    state_at_start = madwarp_job_resize(NULL, 1, batch_state.size);
+    state_at_end = madwarp_job_resize(NULL, 1, event_state.size);
+    trials.size = aligned(sizeof(trial) + trial_state.size);
+    events.size = aligned(sizeof(event) + momenta_count() * sizeof(double) + event_state.size);
+}
+
+void madwarp_driver_start(size_t most)
+{
+    most_events = most < MOST_EVENTS ? most : MOST_EVENTS;
+}
+
+const madwarp_driver_summary *madwarp_driver_summarise(void)
+{
+    return &summary;
+}
+
+/* Stock code sets itself up during its first event, and fills DiscreteSampler's grids from the matrix
+ * elements of the next few. */
+static bool can_run_ahead(void)
+{
+    if (most_events == 1 || !has_reached_matrix_element || sample_common_.configs != 1)
+        return false;
+    if (madwarp_host_is_grouped() && to_mc_grouped_subproc_ &&
+        !madwarp_host_grid_is_ready("grouped_processes"))
+        return false;
+    return (!to_matrix_.isum_hel || madwarp_host_grid_is_ready("Helicity")) &&
+           madwarp_matrix_takes_requests();
+}
+
+/* Not every event will have a weight, so the iteration may go on for longer, but it cannot end sooner. */
+static bool iteration_may_end(void)
+{
+    const long weighted = madwarp_host_non_zero() + (long)events.count;
+    const long tried = sample_common_.kn + (long)trials.count;
+    return weighted >= sample_common_.events ||
+           (tried > TRIALS_AN_EVENT * (long)sample_common_.events && weighted > FEW_EVENTS);
+}
+
+static void run_trial(const request *arguments)
+{
+    double weight = *arguments->weight;
+    event *record = current_event = spare_record(&events);
+    record->has_matrix_element = record->resets_integral = false;
+    madwarp_stock_x_to_f_arg(arguments->ndim, arguments->iconfig, arguments->mincfig, arguments->maxcfig,
+                             arguments->invar, &weight, arguments->x, arguments->p);
+    record->luminosity = madwarp_stock_dsig(arguments->p, &weight, &(int){0});
+
+    trial *outcome = spare_record(&trials);
+    trials.count++;
+    outcome->weight = weight;
+    /* A weight that is not finite counts as a point even when it is multiplied by zero. */
+    outcome->is_event = record->has_matrix_element || !isfinite(weight);
+    madwarp_state_save(&trial_state, outcome->state);
+    if (outcome->is_event) {
+        madwarp_state_save(&event_state, state_of(record));
+        events.count++;
+    }
+}
+
+static void run_ahead(const request *arguments, size_t most_trials)
+{
+    const int nfact = locals.nfact ? *locals.nfact : 1;
+    if (locals.nfact)
+        *locals.nfact = 1;
+    madwarp_state_save(&locals.tallies, locals.tallies_at_start);
+    madwarp_matrix_clear();
+    trials.count = trials.served = events.count = events.served = 0;
+    batch_is_closed = most_trials == 0;
+
+    phase = RUNNING_AHEAD;
+    while (!batch_is_closed) {
+        run_trial(arguments);
+        batch_is_closed |= trials.count == most_trials || events.count == most_events || iteration_may_end();
+    }
+    phase = DIRECT;
+
+    madwarp_state_restore(&locals.tallies, locals.tallies_at_start);
+    if (locals.nfact)
+        *locals.nfact = nfact;
+}
+
+/* Where a request guessed SMATRIXn's random numbers wrongly, the batch is made again up to that trial, which
+ * then runs alone. Nothing has been served by then. */
+static void make_batch(const request *arguments)
+{
+    if (!state_at_start)
+        prepare(arguments);
+    madwarp_state_save(&batch_state, state_at_start);
+    run_ahead(arguments, MOST_TRIALS);
+    for (size_t miss; (miss = madwarp_matrix_evaluate()) != MADWARP_NO_TRIAL;) {
+        madwarp_state_restore(&batch_state, state_at_start);
+        run_ahead(arguments, miss);
+        next_trial_is_direct = true;
+        summary.rolled_back++;
+    }
+    madwarp_state_save(&event_state, state_at_end);
+    iteration = sample_common_.cur_it;
+    summary.batches += trials.count > 0;
+    summary.events += (long)events.count;
+}
+
+void x_to_f_arg_(int *ndim, int *iconfig, int *mincfig, int *maxcfig, int *invar, double *weight, double *x,
+                 double *p)
+{
+    if (trials.served == trials.count && !next_trial_is_direct && can_run_ahead())
+        make_batch(&(request){ndim, iconfig, mincfig, maxcfig, invar, weight, x, p});
+    if (trials.served == trials.count) {
+        next_trial_is_direct = false;
+        madwarp_stock_x_to_f_arg(ndim, iconfig, mincfig, maxcfig, invar, weight, x, p);
+        return;
+    }
+    if (sample_common_.cur_it != iteration)
+        madwarp_job_fail("an iteration ended inside a batch: set nb_warp and vector_size to 1 in the "
+                         "environment, and report this");
+    phase = SERVING;
+}
+
+static void tally(double value, double weight)
+{
+    int permutation = 1;
+    while (permutation < locals.symconf[0] && locals.symconf[permutation] != *madwarp_host_iconfig())
+        permutation++;
+    const int entry =
+        ((permutation - 1) * madwarp_dimensions.maxsproc + to_mirror_.iproc - 1) * 2 + to_mirror_.imirror - 1;
+    locals.sumwgt[entry] += fabs(value * weight);
+    locals.numevts[entry]++;
+}
+
+/* The factors are multiplied in DSIGn's order, so that the product has the same bits. */
+static double serve_event(event *record, double weight)
+{
+    if (record->resets_integral)
+        madwarp_stock_reset_cumulative_variable();
+    double value = madwarp_matrix_serve(record->ticket) * record->reweighting;
+    const double bias = madwarp_stock_custom_bias(record->momenta, &value, &record->numproc);
+    value = value * bias * (locals.nfact ? *locals.nfact : 1);
+    if (!(value < ABSURD_WEIGHT)) {
+        madwarp_job_log("Error in matrix element");
+        return 0;
+    }
+    value *= record->luminosity;
+    if (fabs(value) > 0)
+        madwarp_stock_unwgt(record->momenta, &(double){value * weight}, &record->numproc);
+    if (value > 0 && locals.sumwgt)
+        tally(value, weight);
+    return value;
+}
+
+double dsig_(double *p, double *weight, int *imode)
+{
+    if (phase != SERVING)
+        return madwarp_stock_dsig(p, weight, imode);
+    phase = DIRECT;
+    const trial *outcome = record_at(&trials, trials.served++);
+    madwarp_state_restore(&trial_state, outcome->state);
+    *weight = outcome->weight;
+
+    double value = 0;
+    if (outcome->is_event) {
+        event *record = record_at(&events, events.served++);
+        madwarp_state_restore(&event_state, state_of(record));
+        if (record->has_matrix_element)
+            value = serve_event(record, *weight);
+    }
+    /* The next trial starts from what the last one left, even if that one failed the cuts. */
+    if (trials.served == trials.count)
+        madwarp_state_restore(&event_state, state_at_end);
+    return value;
+}
+
+void madwarp_driver_matrix(int matrix, double *momenta, double *answer)
+{
+    if (phase != RUNNING_AHEAD) {
+        has_reached_matrix_element = true;
+        *answer = madwarp_matrix_now(matrix, momenta);
+        return;
+    }
+    current_event->has_matrix_element = true;
+    batch_is_closed = !madwarp_matrix_request(matrix, momenta, trials.count, &current_event->ticket);
+    *answer = 1;
+}
+
+double rewgt_(double *p)
+{
+    const double factor = madwarp_stock_rewgt(p);
+    if (phase != RUNNING_AHEAD)
+        return factor;
+    current_event->reweighting = factor;
+    return 1;
+}
+
+double custom_bias_(double *p, double *weight, int *numproc)
+{
+    if (phase != RUNNING_AHEAD)
+        return madwarp_stock_custom_bias(p, weight, numproc);
+    memcpy(current_event->momenta, p, momenta_count() * sizeof *p);
+    current_event->numproc = *numproc;
+    return 1;
+}
+
+void unwgt_(double *p, double *weight, int *numproc)
+{
+    if (phase != RUNNING_AHEAD)
+        madwarp_stock_unwgt(p, weight, numproc);
+}
+
+/* This only makes the iteration longer, so the batch's end stays safe. */
+void reset_cumulative_variable_(void)
+{
+    if (phase != RUNNING_AHEAD) {
+        madwarp_stock_reset_cumulative_variable();
+        return;
+    }
+    current_event->resets_integral = true;
+    cut_efficiency_ = 0;
+}

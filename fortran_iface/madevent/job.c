@@ -1,0 +1,94 @@
+/* One madevent job: its settings, its log, and what it does when something cannot be done. */
+#include "fortran_iface/madevent/job.h"
+
+#include "fortran_iface/host.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void fortran_flush(const int *unit) __asm__("_gfortran_flush_i4");
+
+enum { STANDARD_OUTPUT_UNIT = 6, LONGEST_LINE = 1024 };
+
+const madwarp_settings *madwarp_job_settings(void)
+{
+    static madwarp_settings settings;
+    static bool ready;
+    if (ready)
+        return &settings;
+    madwarp_error error;
+    for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++) {
+        const madwarp_host_setting *built = &madwarp_host.settings[key];
+        if (madwarp_settings_set(&settings, key, built->value, built->origin, &error) != 0)
+            madwarp_job_fail("%s", error.message);
+    }
+    if (madwarp_settings_read_environment(&settings, &error) != 0 ||
+        madwarp_settings_check(&settings, &error) != 0)
+        madwarp_job_fail("%s", error.message);
+    ready = true;
+    return &settings;
+}
+
+bool madwarp_job_features[MADWARP_FEATURE_COUNT];
+
+__attribute__((constructor(102))) static void choose_features(void)
+{
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
+        madwarp_job_features[feature] =
+            !madwarp_host.refusals[feature] && madwarp_settings_wants(madwarp_job_settings(), feature);
+}
+
+/* Writes to the log, and to `copy` unless that is NULL. */
+__attribute__((format(printf, 2, 0))) static void write_line(FILE *copy, const char *format,
+                                                             va_list arguments)
+{
+    char line[LONGEST_LINE];
+    vsnprintf(line, sizeof line, format, arguments);
+    fortran_flush(&(const int){STANDARD_OUTPUT_UNIT});
+    printf("madwarp: %s\n", line);
+    fflush(stdout);
+    if (copy)
+        fprintf(copy, "madwarp: %s\n", line);
+}
+
+void madwarp_job_log(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(NULL, format, arguments);
+    va_end(arguments);
+}
+
+void madwarp_job_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stderr, format, arguments);
+    va_end(arguments);
+}
+
+void madwarp_job_fail(const char *format, ...)
+{
+    char line[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    madwarp_job_warn("stopped: %s", line);
+
+    /* A job runs three folders below DIR, and MadGraph reports what it finds in DIR/error. */
+    FILE *report = access("../../subproc.mg", F_OK) == 0 ? fopen("../../../error", "w") : NULL;
+    if (report)
+        fprintf(report, "madwarp: %s\n", line);
+    exit(EXIT_FAILURE);
+}
+
+void *madwarp_job_resize(void *memory, size_t count, size_t size)
+{
+    void *resized = realloc(memory, count * size + 1);
+    if (!resized)
+        madwarp_job_fail("out of memory: lower nb_warp, or give the job more");
+    return resized;
+}

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Single madevent jobs in a launched directory, stock and attached. Source it after madgraph.sh:
+#
+#     launched process '' 'generate g g > t t~' && attach_beside_stock process
+#     same_as_stock process/SubProcesses/P1_gg_ttx 1
+
+export MADWARP_FALLBACK=error
+
+# attach_beside_stock DIR [OPTION...]: keeps each stock program as madevent_stock, attaches, and links again.
+attach_beside_stock() {
+    local group
+    for group in "$1"/SubProcesses/P*/; do
+        cp "$group/madevent" "$group/madevent_stock" || return
+    done
+    madwarp attach "$@" && relink "$1"
+}
+
+relink() {
+    local group
+    for group in "$1"/SubProcesses/P*/; do
+        env -u MAKEFLAGS make --silent --directory="$group" madevent || return
+    done
+}
+
+# job GROUP CHANNEL PROGRAM NAME: runs in the fresh folder GROUP/NAME, from the channel's trained grid if there is
+# one. JOB_POINTS ('3000 1 1'), JOB_ACCURACY (0.001) and JOB_NHEL (0) give its input.
+job() {
+    local folder=$1/$4 grid
+    rm -rf "$folder" && mkdir "$folder" || return
+    for grid in "$1/G$2/ftn25" "$1/G$2/ftn26"; do
+        [[ ! -e $grid ]] || cp "$grid" "$folder/ftn25"
+    done
+    printf '%s\n' "${JOB_POINTS:-3000 1 1}" "${JOB_ACCURACY:-0.001}" 2 1 "${JOB_NHEL:-0}" "$2" |
+        (cd "$folder" && "../$3" >log.txt 2>&1) && return
+    tail "$folder/log.txt"
+    return 1
+}
+
+# same_events FILE FILE: there are events, their words are equal, and their reals agree to 1e-6.
+same_events() {
+    python3 "$srcdir/tests/lib/same_events.py" "$@"
+}
+
+# ran_on_kernels LOG: kernels gave most of the job's matrix elements, in batches.
+ran_on_kernels() {
+    grep '^madwarp:' "$1"
+    awk '/^madwarp: [0-9]+ matrix elements/ { good = $2 > $7 && $10 > 10 * $13 && $13 > 0 } END { exit !good }' "$1"
+}
+
+# same_as_stock GROUP CHANNEL: the same-seed comparison of one iteration.
+same_as_stock() {
+    job "$1" "$2" madevent_stock stock && job "$1" "$2" madevent ours &&
+        ran_on_kernels "$1/ours/log.txt" && same_events "$1/stock/events.lhe" "$1/ours/events.lhe"
+}
+
+# leading_channel GROUP: the one with the largest cross-section in the last launch.
+leading_channel() {
+    (cd "$1" && grep -H -m1 . G*/results.dat | sort -g -k2 | tail -n 1 | sed 's|^G||; s|/.*||')
+}
+
+# all_same_as_stock DIR: the leading channel of each P directory.
+all_same_as_stock() {
+    local group
+    for group in "$1"/SubProcesses/P*/; do
+        same_as_stock "$group" "$(leading_channel "$group")" || return
+    done
+}
