@@ -16,7 +16,9 @@ MAKEFLAGS += --no-builtin-rules
 GLOBAL_FLAG = -O
 include process/Source/make_opts
 include process/Source/MODEL/makeinc.inc
-compile = $(FC) $(FFLAGS) -w -I. -Iprocess/Source -c -o $@ $<
+compile = $(FC) $(FFLAGS) -w -I. $(own_includes) -Iprocess/Source -c -o $@ $<
+# Source has the includes of the first P directory, so the subprocess's own come before it.
+$(NAME)/host.o $(NAME)/channel_cut.o: own_includes = -I$(NAME)/group
 
 # $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date.
 reuse = $(if $(wildcard $1),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
@@ -38,7 +40,7 @@ $(NAME)/subject.o: $(NAME)/subject.c
 	$(CC) -Ipackage -Ipackage/bridge -c -o $@ $<
 
 $(NAME)/host.o: package/harness/host.F
-	$(compile) $(DEFINES) -I$(NAME)/group -J$(NAME)
+	$(compile) $(DEFINES) -J$(NAME)
 
 $(NAME)/matrix.o: $(NAME)/group/$(MATRIX) DiscreteSampler.o
 	$(compile) $(MATRIX_FLAG) $(QUICK)
@@ -72,4 +74,4 @@ dot.o: dot.f
 	$(compile)
 
 $(NAME)/channel_cut.o: $(NAME)/channel_cut.f
-	$(compile) $(QUICK) -I$(NAME)/group
+	$(compile) $(QUICK)
