@@ -133,6 +133,8 @@ void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint co
             numbers[i] = pseudo_random(sample, node->arguments[0], node->arguments[1], node->arguments[2]);
         else if (generic && node->operation > PLAN_RECIPROCAL)
             numbers[i] = pseudo_random(sample, UNKNOWN, a, 0);
+        else if (node->operation == PLAN_SQRT || node->operation == PLAN_LOG) /* the point is not physical */
+            numbers[i] = plan_calculate(node->operation, fabs(x[0]), 0, 0);
         else
             numbers[i] = plan_calculate(node->operation, x[0], x[1], x[2]);
     }

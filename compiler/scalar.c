@@ -15,7 +15,7 @@ static scalar intern(scalar_graph *graph, plan_operation operation, scalar a, sc
             node.dependence |= scalar_look(graph, node.arguments[i])->dependence;
             node.depth = MAX(node.depth, scalar_look(graph, node.arguments[i])->depth + 1);
         }
-        if ((operation == PLAN_LESS || operation == PLAN_EQUAL) &&
+        if (operation >= PLAN_SQRT && operation <= PLAN_EQUAL &&
             node.dependence & DEPENDS_ON(INPUT_LEG_MOMENTUM))
             node.dependence |= DEPENDS_ON_MOMENTUM_BRANCH;
         g_ptr_array_add(graph->nodes, workspace_copy(graph->space, &node, sizeof node));

@@ -179,14 +179,26 @@ static complex_scalar calculate(machine *self, operator_kind operation, value a,
     }
 }
 
+static scalar connect(scalar_graph *graph, operator_kind operation, scalar x, scalar y)
+{
+    switch (operation) {
+    case OPERATOR_AND:
+        return scalar_select(graph, x, y, SCALAR_ZERO);
+    case OPERATOR_OR:
+        return scalar_select(graph, x, SCALAR_ONE, y);
+    case OPERATOR_EQUIVALENT:
+        return scalar_select(graph, x, y, scalar_not(graph, y));
+    default:
+        return scalar_select(graph, x, scalar_not(graph, y), y);
+    }
+}
+
 /* Integers are worked out as reals, which is exact for all that fit 32 bits, and then truncated. */
 value value_operate(machine *self, operator_kind operation, value a, value b)
 {
-    if (operation == OPERATOR_AND || operation == OPERATOR_OR) {
-        scalar x = value_condition(self, a), y = value_condition(self, b);
-        return value_logical(operation == OPERATOR_AND ? scalar_select(self->graph, x, y, SCALAR_ZERO)
-                                                       : scalar_select(self->graph, x, SCALAR_ONE, y));
-    }
+    if (operation <= OPERATOR_AND)
+        return value_logical(
+            connect(self->graph, operation, value_condition(self, a), value_condition(self, b)));
     if (a.is_form || b.is_form)
         return operate_on_forms(self, operation, a, b);
     if (operation < OPERATOR_PLUS)

@@ -4,12 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct declared_type {
-    value_type type;
-    guint bytes;
-} declared_type;
-
-static declared_type parse_type(parser *self)
+static declared_type parse_type(parser *self, gsize length)
 {
     static const struct {
         const char *name;
@@ -20,7 +15,7 @@ static declared_type parse_type(parser *self)
                  {"doublecomplex", {TYPE_COMPLEX, 16}},
                  {"real", {TYPE_REAL, 4}},
                  {"complex", {TYPE_COMPLEX, 8}}};
-    const char *end = self->next + source_type_length(self->next);
+    const char *end = self->next + length;
     declared_type result = {TYPE_CHARACTER, 0};
     for (gsize i = 0; i < G_N_ELEMENTS(types) && result.type == TYPE_CHARACTER; i++)
         if (parser_accept(self, types[i].name))
@@ -40,11 +35,12 @@ static declared_type parse_type(parser *self)
 void parse_heading(parser *self)
 {
     gboolean typed = source_type_length(self->next) > 0;
-    declared_type result = typed ? parse_type(self) : (declared_type){0};
+    declared_type result = typed ? parse_type(self, source_type_length(self->next)) : (declared_type){0};
     if (!parser_accept(self, "subroutine"))
         parser_expect(self, "function");
     symbol *own = parse_symbol(self);
     if (typed) {
+        own->is_typed = TRUE;
         own->type = result.type;
         own->bytes = result.bytes;
     }
@@ -85,13 +81,14 @@ static symbol *parse_entity(parser *self)
 
 static void parse_typed_entities(parser *self)
 {
-    declared_type declared = parse_type(self);
+    declared_type declared = parse_type(self, source_type_length(self->next));
     gboolean constant = parser_accept(self, ",parameter");
     if (!parser_accept(self, ",intent(in)") && !parser_accept(self, ",intent(out)"))
         parser_accept(self, ",intent(inout)");
     parser_accept(self, "::");
     do {
         symbol *entity = parse_entity(self);
+        entity->is_typed = TRUE;
         entity->type = declared.type;
         entity->bytes = declared.bytes;
         if (declared.type == TYPE_CHARACTER && parser_accept(self, "*"))
@@ -99,6 +96,34 @@ static void parse_typed_entities(parser *self)
         if (constant && parser_accept(self, "="))
             entity->constant = parse_expression(self);
     } while (parser_accept(self, ","));
+}
+
+/* IMPLICIT type (a-h, o-z), which also holds for the names in the heading. */
+static void parse_implicit(parser *self)
+{
+    declared_type *rules = self->unit->implicit;
+    do {
+        gsize length = source_type_length(self->next);
+        if (length && self->next[length] != '(')
+            length = strcspn(self->next, "(");
+        if (!length)
+            parser_refuse(self);
+        declared_type declared = parse_type(self, length);
+        parser_expect(self, "(");
+        do {
+            char first = *parse_symbol(self)->name;
+            char last = *(parser_accept(self, "-") ? parse_symbol(self)->name : &first);
+            for (char letter = first; letter <= last; letter++)
+                rules[letter - 'a'] = declared;
+        } while (parser_accept(self, ","));
+        parser_expect(self, ")");
+    } while (parser_accept(self, ","));
+
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, self->unit->symbols);
+    for (void *known; g_hash_table_iter_next(&each, NULL, &known);)
+        if (!((symbol *)known)->is_typed)
+            symbol_imply_type(known);
 }
 
 static void parse_parameters(parser *self)
@@ -161,7 +186,10 @@ gboolean parse_declaration(parser *self, const source_statement *source)
         do
             parse_symbol(self)->is_external = TRUE;
         while (parser_accept(self, ","));
-    } else if (!parser_accept(self, "implicitnone")) {
+    } else if (parser_accept(self, "implicit")) {
+        if (!parser_accept(self, "none"))
+            parse_implicit(self);
+    } else {
         return FALSE;
     }
     parser_expect_end(self);

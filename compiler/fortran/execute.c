@@ -1,102 +1,99 @@
-/* Runs statements. An IF whose condition is not known runs both branches and selects between what they set.
- */
+/* Runs statements. Where it depends on the event or the parameters whether a jump is taken, what the jump
+ * passes over is run as a branch. */
 #include "compiler/fortran/machine.h"
 
-enum { MOST_STEPS = 1 << 28, MOST_BRANCH_DEPTH = 64 };
+enum { MOST_STEPS = 1 << 28 };
 
-/* How a block ended: with a statement that leaves it, or NULL. */
-typedef const statement *departure;
+/* A GO TO, RETURN, EXIT or CYCLE that has not arrived yet. */
+typedef struct jump {
+    statement_kind kind;
+    int destination;
+    location where;
+    scalar condition;
+    const struct jump *next;
+} jump;
 
-typedef struct change {
-    value *cell;
-    value held;
-} change;
+/* How some statements ended. The conditions exclude each other, and one of them holds. */
+typedef struct outcome {
+    scalar goes_on;
+    const jump *jumps;
+} outcome;
 
-static departure run_block(machine *self, const statement *first);
+static const outcome plain_end = {SCALAR_ONE, NULL};
 
-void machine_overwrite(machine *self, value *cell, value replacement)
+/* Statements up to `end`, or the turns that a loop has left. */
+typedef struct stretch {
+    const statement *first, *end;
+    const statement *loop;
+    gint64 counter, last, step;
+} stretch;
+
+typedef struct fork_in_road {
+    stretch ways[2]; /* by whether the condition holds */
+    outcome ends[2];
+} fork_in_road;
+
+static outcome run_stretch(machine *self, stretch part);
+
+static scalar either(machine *self, scalar a, scalar b)
 {
-    if (self->branch_depth) {
-        change old = {cell, *cell};
-        g_array_append_val(self->journal, old);
-    }
-    *cell = replacement;
+    return scalar_select(self->graph, a, SCALAR_ONE, b);
 }
 
-/* Runs one branch, takes back all that it did, and returns that: each cell with what the branch left in it.
- */
-static GArray *try_branch(machine *self, const statement *branch, scalar condition)
+static const jump *add_jump(machine *self, const jump *list, jump added, scalar condition)
 {
-    GArray *outer = self->journal, *own = workspace_array(self->space, sizeof(change));
-    scalar guard = self->guard;
-    self->guard = scalar_select(self->graph, guard, condition, SCALAR_ZERO);
-    self->journal = own;
-    if (++self->branch_depth > MOST_BRANCH_DEPTH)
-        machine_refuse(self, "conditions nest deeper than the limit of %d", MOST_BRANCH_DEPTH);
-    if (run_block(self, branch))
-        machine_refuse(self, "a jump depends on the event or on the parameters");
-    self->branch_depth--;
-    self->journal = outer;
-    self->guard = guard;
-
-    GArray *results = workspace_array(self->space, sizeof(change));
-    for (guint i = 0; i < own->len; i++) {
-        change result = g_array_index(own, change, i);
-        result.held = *result.cell;
-        g_array_append_val(results, result);
-    }
-    for (guint i = own->len; i-- > 0;)
-        *g_array_index(own, change, i).cell = g_array_index(own, change, i).held;
-    return results;
+    added.condition = condition;
+    added.next = list;
+    return workspace_copy(self->space, &added, sizeof added);
 }
 
-static value left_by(const GArray *changes, const value *cell)
+/* Adds `more`, which were met while `condition` held. */
+static const jump *add_jumps(machine *self, const jump *list, const jump *more, scalar condition)
 {
-    for (guint i = 0; i < changes->len; i++)
-        if (g_array_index(changes, change, i).cell == cell)
-            return g_array_index(changes, change, i).held;
-    return *cell;
+    for (; more; more = more->next)
+        list =
+            add_jump(self, list, *more, scalar_select(self->graph, condition, more->condition, SCALAR_ZERO));
+    return list;
 }
 
-/* Integers that differ become unset, so that any later use of them is refused. */
-static value select_value(machine *self, scalar condition, value then, value otherwise)
+/* The jumps of this kind, and to this label, have reached their place. */
+static outcome arrive(machine *self, outcome before, statement_kind kind, int label)
 {
-    if (then.type == TYPE_NONE || otherwise.type == TYPE_NONE)
-        return then.type == TYPE_NONE ? (then.is_spoilt ? then : otherwise)
-                                      : (otherwise.is_spoilt ? otherwise : then);
-    if (then.integer == otherwise.integer && then.is_form == otherwise.is_form)
-        return then;
-    if (then.is_form || otherwise.is_form)
-        machine_refuse(self, "what happens to the amplitudes depends on the event or on the parameters");
-    if (then.type == TYPE_INTEGER)
-        return (value){.is_spoilt = TRUE};
-    then.number = complex_select(self->graph, condition, then.number, otherwise.number);
-    return then;
+    outcome after = {before.goes_on, NULL};
+    for (const jump *next = before.jumps; next; next = next->next)
+        if (next->kind == kind && next->destination == label)
+            after.goes_on = either(self, next->condition, after.goes_on);
+        else
+            after.jumps = add_jump(self, after.jumps, *next, next->condition);
+    return after.jumps ? after : plain_end;
 }
 
-static void run_both(machine *self, const statement *choice, scalar condition)
+static void take_way(machine *self, void *data, gboolean taken)
 {
-    GArray *then = try_branch(self, choice->body, condition);
-    GArray *otherwise = try_branch(self, choice->otherwise, scalar_not(self->graph, condition));
-    GArray *merged = workspace_array(self->space, sizeof(change));
-    g_array_append_vals(merged, then->data, then->len);
-    g_array_append_vals(merged, otherwise->data, otherwise->len);
-    self->where = choice->where;
-    for (guint i = 0; i < merged->len; i++) {
-        change *next = &g_array_index(merged, change, i);
-        next->held = select_value(self, condition, left_by(then, next->cell), left_by(otherwise, next->cell));
-    }
-    for (guint i = 0; i < merged->len; i++)
-        machine_overwrite(self, g_array_index(merged, change, i).cell, g_array_index(merged, change, i).held);
+    fork_in_road *fork = data;
+    fork->ends[taken] = run_stretch(self, fork->ways[taken]);
 }
 
-static departure run_if(machine *self, const statement *choice)
+static outcome choose(machine *self, scalar condition, stretch then, stretch otherwise)
 {
-    scalar condition = value_condition(self, machine_evaluate(self, choice->source));
     if (condition == SCALAR_ONE || condition == SCALAR_ZERO)
-        return run_block(self, condition == SCALAR_ONE ? choice->body : choice->otherwise);
-    run_both(self, choice, condition);
-    return NULL;
+        return run_stretch(self, condition == SCALAR_ONE ? then : otherwise);
+    fork_in_road fork = {.ways = {otherwise, then}};
+    machine_branch(self, condition, take_way, &fork);
+    const jump *jumps = add_jumps(self, NULL, fork.ends[TRUE].jumps, condition);
+    jumps = add_jumps(self, jumps, fork.ends[FALSE].jumps, scalar_not(self->graph, condition));
+    return (outcome){scalar_select(self->graph, condition, fork.ends[TRUE].goes_on, fork.ends[FALSE].goes_on),
+                     jumps};
+}
+
+/* Runs `rest` for the events that have taken none of the jumps so far. */
+static outcome carry_on(machine *self, outcome before, stretch rest)
+{
+    if (before.goes_on == SCALAR_ZERO)
+        return before;
+    outcome after = choose(self, before.goes_on, rest, (stretch){0});
+    return (outcome){scalar_select(self->graph, before.goes_on, after.goes_on, SCALAR_ZERO),
+                     add_jumps(self, after.jumps, before.jumps, SCALAR_ONE)};
 }
 
 static void begin(machine *self, const statement *next)
@@ -107,29 +104,39 @@ static void begin(machine *self, const statement *next)
         machine_refuse(self, "the routine passes the limit of %d steps", MOST_STEPS);
 }
 
-static departure run_loop(machine *self, const statement *loop)
+static outcome run_turns(machine *self, stretch turns)
 {
-    gint64 counter = 0, last = 0, step = 1;
-    if (loop->kind == STATEMENT_DO) {
-        counter = machine_integer(self, loop->source);
-        last = machine_integer(self, loop->source->next);
-        step = loop->source->next->next ? machine_integer(self, loop->source->next->next) : 1;
-    }
-    for (;; counter += step) {
+    const statement *loop = turns.loop;
+    for (;;) {
         begin(self, loop);
-        scalar goes_on = (step > 0 ? counter <= last : counter >= last) ? SCALAR_ONE : SCALAR_ZERO;
+        gboolean more = turns.step > 0 ? turns.counter <= turns.last : turns.counter >= turns.last;
+        scalar goes_on = more ? SCALAR_ONE : SCALAR_ZERO;
         if (loop->kind == STATEMENT_DO)
-            storage_assign(self, loop->target, value_integer(counter));
+            storage_assign(self, loop->target, value_integer(turns.counter));
         else
             goes_on = value_condition(self, machine_evaluate(self, loop->source));
         if (goes_on == SCALAR_ZERO)
-            return NULL;
+            return plain_end;
         if (goes_on != SCALAR_ONE)
             machine_refuse(self, "the length of a loop depends on the event or on the parameters");
-        departure left = run_block(self, loop->body);
-        if (left && left->kind != STATEMENT_CYCLE)
-            return left->kind == STATEMENT_EXIT ? NULL : left;
+        outcome end = arrive(self, run_stretch(self, (stretch){.first = loop->body}), STATEMENT_CYCLE, 0);
+        turns.counter += turns.step;
+        if (end.jumps)
+            return carry_on(self, end, turns);
     }
+}
+
+static outcome run_loop(machine *self, const statement *loop)
+{
+    stretch turns = {.loop = loop, .step = 1};
+    if (loop->kind == STATEMENT_DO) {
+        turns.counter = machine_integer(self, loop->source);
+        turns.last = machine_integer(self, loop->source->next);
+        turns.step = loop->source->next->next ? machine_integer(self, loop->source->next->next) : 1;
+    }
+    if (turns.step == 0)
+        machine_refuse(self, "the step of a loop is zero");
+    return arrive(self, run_turns(self, turns), STATEMENT_EXIT, 0);
 }
 
 static void run_call(machine *self, const expression *call)
@@ -141,7 +148,7 @@ static void run_call(machine *self, const expression *call)
         machine_call(self, machine_unit(self, call->symbol->name), arguments, count);
 }
 
-static departure run_statement(machine *self, const statement *next)
+static outcome run_statement(machine *self, const statement *next)
 {
     begin(self, next);
     switch (next->kind) {
@@ -150,43 +157,63 @@ static departure run_statement(machine *self, const statement *next)
     case STATEMENT_ASSIGN:
         if (!self->observer.assign || !self->observer.assign(self->observer.data, next))
             storage_assign(self, next->target, machine_evaluate(self, next->source));
-        return NULL;
+        return plain_end;
     case STATEMENT_CALL:
         run_call(self, next->target);
-        return NULL;
+        return plain_end;
     case STATEMENT_IF:
-        return run_if(self, next);
+        return choose(self, value_condition(self, machine_evaluate(self, next->source)),
+                      (stretch){.first = next->body}, (stretch){.first = next->otherwise});
     case STATEMENT_DO:
     case STATEMENT_WHILE:
         return run_loop(self, next);
     case STATEMENT_CONTINUE:
-        return NULL;
+        return plain_end;
     default:
-        return next;
+        return (outcome){
+            SCALAR_ZERO,
+            add_jump(self, NULL,
+                     (jump){.kind = next->kind, .destination = next->destination, .where = next->where},
+                     SCALAR_ONE)};
     }
 }
 
-static departure run_block(machine *self, const statement *first)
+/* The first statement from `first` on that one of the jumps goes to, or else `end`. */
+static const statement *first_destination(const jump *jumps, const statement *first, const statement *end)
 {
-    for (const statement *next = first; next;) {
-        departure left = run_statement(self, next);
-        if (!left) {
-            next = next->next;
-            continue;
+    for (; first != end; first = first->next)
+        for (const jump *next = first->label ? jumps : NULL; next; next = next->next)
+            if (next->kind == STATEMENT_GO_TO && next->destination == first->label)
+                return first;
+    return end;
+}
+
+static outcome run_stretch(machine *self, stretch part)
+{
+    if (part.loop)
+        return run_turns(self, part);
+    for (const statement *next = part.first; next != part.end;) {
+        outcome end = run_statement(self, next);
+        next = next->next;
+        /* Only a jump that every event takes may go back. */
+        if (end.jumps && end.jumps->condition == SCALAR_ONE)
+            next = part.first;
+        while (end.jumps) {
+            const statement *meeting = first_destination(end.jumps, next, part.end);
+            end = carry_on(self, end, (stretch){.first = next, .end = meeting});
+            if ((next = meeting) == part.end)
+                return end;
+            end = arrive(self, end, STATEMENT_GO_TO, meeting->label);
         }
-        if (left->kind != STATEMENT_GO_TO || !left->destination)
-            return left;
-        for (next = first; next && next->label != left->destination;)
-            next = next->next;
-        if (!next)
-            return left;
     }
-    return NULL;
+    return plain_end;
 }
 
 void machine_execute(machine *self, const statement *body)
 {
-    departure left = run_block(self, body);
-    if (left && left->kind != STATEMENT_RETURN)
-        refuse(self->space, left->where, "cannot find where this jumps to");
+    outcome end = arrive(self, run_stretch(self, (stretch){.first = body}), STATEMENT_RETURN, 0);
+    if (end.jumps)
+        refuse(
+            self->space, end.jumps->where,
+            "cannot find where this jumps to, or the event or the parameters decide whether it jumps back");
 }

@@ -5,7 +5,15 @@
 
 enum { MOST_NESTING = 500 };
 
-typedef enum level { LEVEL_OR, LEVEL_AND, LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER } level;
+typedef enum level {
+    LEVEL_EQUIVALENCE,
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_COMPARISON,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_POWER
+} level;
 
 static const struct {
     const char *text;
@@ -18,6 +26,8 @@ static const struct {
     {"-", OPERATOR_MINUS, LEVEL_SUM},
     {"/=", OPERATOR_UNEQUAL, LEVEL_COMPARISON},
     {"/", OPERATOR_OVER, LEVEL_PRODUCT},
+    {".eqv.", OPERATOR_EQUIVALENT, LEVEL_EQUIVALENCE},
+    {".neqv.", OPERATOR_INEQUIVALENT, LEVEL_EQUIVALENCE},
     {".or.", OPERATOR_OR, LEVEL_OR},
     {".and.", OPERATOR_AND, LEVEL_AND},
     {".eq.", OPERATOR_EQUAL, LEVEL_COMPARISON},
@@ -61,6 +71,16 @@ void parser_expect_end(parser *self)
         parser_refuse(self);
 }
 
+void symbol_imply_type(symbol *variable)
+{
+    char letter = *variable->name;
+    declared_type rule = variable->unit->implicit[letter - 'a'];
+    if (rule.type == TYPE_NONE)
+        rule = (declared_type){letter >= 'i' && letter <= 'n' ? TYPE_INTEGER : TYPE_REAL, 4};
+    variable->type = rule.type;
+    variable->bytes = rule.bytes;
+}
+
 symbol *parse_symbol(parser *self)
 {
     gsize length = source_name_length(self->next);
@@ -73,8 +93,8 @@ symbol *parse_symbol(parser *self)
     symbol *found = g_hash_table_lookup(self->unit->symbols, name);
     if (!found) {
         found = WORKSPACE_NEW(self->graph->space, symbol, 1);
-        value_type implicit = *name >= 'i' && *name <= 'n' ? TYPE_INTEGER : TYPE_REAL;
-        *found = (symbol){.name = name, .unit = self->unit, .type = implicit, .bytes = 4};
+        *found = (symbol){.name = name, .unit = self->unit};
+        symbol_imply_type(found);
         g_hash_table_insert(self->unit->symbols, name, found);
     }
     return found;
@@ -209,5 +229,5 @@ static expression *parse_level(parser *self, level at)
 
 expression *parse_expression(parser *self)
 {
-    return parse_nested(self, LEVEL_OR);
+    return parse_nested(self, LEVEL_EQUIVALENCE);
 }

@@ -116,12 +116,16 @@ static complex_scalar square_root(const call *self)
     return complex_select(graph, negative, turned, (complex_scalar){large, small});
 }
 
+static complex_scalar exponential_of(const call *self, complex_scalar z)
+{
+    complex_scalar phase = {unary(self, PLAN_COS, z.im), SCALAR_ZERO};
+    phase.im = unary(self, PLAN_SIN, z.im);
+    return complex_multiply(self->graph, only_real(value_guarded(self->machine, PLAN_EXP, z.re)), phase);
+}
+
 static complex_scalar exponential(const call *self)
 {
-    complex_scalar phase = {unary(self, PLAN_COS, self->z.im), SCALAR_ZERO};
-    phase.im = unary(self, PLAN_SIN, self->z.im);
-    return complex_multiply(self->graph, only_real(value_guarded(self->machine, PLAN_EXP, self->z.re)),
-                            phase);
+    return exponential_of(self, self->z);
 }
 
 static complex_scalar logarithm(const call *self)
@@ -132,21 +136,93 @@ static complex_scalar logarithm(const call *self)
                                     : SCALAR_ZERO};
 }
 
-static scalar real_argument(const call *self)
+static complex_scalar decimal_logarithm(const call *self)
 {
-    if (self->is_complex)
-        machine_refuse(self->machine, "trigonometric functions are supported for real numbers only");
-    return self->z.re;
+    scalar natural = logarithm(self).re;
+    return only_real(scalar_multiply(self->graph, natural, scalar_constant(self->graph, 1 / G_LN10)));
+}
+
+/* cosh z if `even`, else sinh z. */
+static complex_scalar hyperbolic(const call *self, complex_scalar z, gboolean even)
+{
+    complex_scalar up = exponential_of(self, z), down = exponential_of(self, complex_negate(z));
+    complex_scalar sum = complex_add(self->graph, up, even ? down : complex_negate(down));
+    return complex_multiply(self->graph, sum, complex_constant(self->graph, 0.5));
+}
+
+static complex_scalar times_i(complex_scalar z)
+{
+    return (complex_scalar){scalar_negate(z.im), z.re};
+}
+
+static complex_scalar quotient(const call *self, complex_scalar a, complex_scalar b)
+{
+    return complex_multiply(self->graph, a, complex_reciprocal(self->graph, b, self->machine->guard));
 }
 
 static complex_scalar sine(const call *self)
 {
-    return only_real(unary(self, PLAN_SIN, real_argument(self)));
+    return self->is_complex ? complex_negate(times_i(hyperbolic(self, times_i(self->z), FALSE)))
+                            : only_real(unary(self, PLAN_SIN, self->z.re));
 }
 
 static complex_scalar cosine(const call *self)
 {
-    return only_real(unary(self, PLAN_COS, real_argument(self)));
+    return self->is_complex ? hyperbolic(self, times_i(self->z), TRUE)
+                            : only_real(unary(self, PLAN_COS, self->z.re));
+}
+
+static complex_scalar tangent(const call *self)
+{
+    complex_scalar numerator = sine(self);
+    return quotient(self, numerator, cosine(self));
+}
+
+static complex_scalar hyperbolic_sine(const call *self)
+{
+    return hyperbolic(self, self->z, FALSE);
+}
+
+static complex_scalar hyperbolic_cosine(const call *self)
+{
+    return hyperbolic(self, self->z, TRUE);
+}
+
+/* Through exp(-2z) on the right half plane, which cannot overflow. */
+static complex_scalar hyperbolic_tangent(const call *self)
+{
+    scalar_graph *graph = self->graph;
+    complex_scalar one = only_real(SCALAR_ONE);
+    complex_scalar sign = only_real(scalar_apply(graph, PLAN_COPYSIGN, SCALAR_ONE, self->z.re, 0));
+    complex_scalar right = complex_multiply(graph, sign, self->z);
+    complex_scalar small = exponential_of(self, complex_negate(complex_add(graph, right, right)));
+    complex_scalar numerator = complex_multiply(graph, sign, complex_add(graph, one, complex_negate(small)));
+    return quotient(self, numerator, complex_add(graph, one, small));
+}
+
+static scalar real_argument(const call *self)
+{
+    if (self->is_complex)
+        machine_refuse(self->machine, "inverse trigonometric functions are supported for real numbers only");
+    return self->z.re;
+}
+
+/* The other side of a right triangle whose hypotenuse is 1. */
+static scalar other_side(const call *self)
+{
+    scalar less = scalar_add(self->graph, SCALAR_ONE, scalar_negate(real_argument(self)));
+    scalar more = scalar_add(self->graph, SCALAR_ONE, self->z.re);
+    return value_guarded(self->machine, PLAN_SQRT, scalar_multiply(self->graph, less, more));
+}
+
+static complex_scalar arc_sine(const call *self)
+{
+    return only_real(scalar_apply(self->graph, PLAN_ATAN2, self->z.re, other_side(self), 0));
+}
+
+static complex_scalar arc_cosine(const call *self)
+{
+    return only_real(scalar_apply(self->graph, PLAN_ATAN2, other_side(self), self->z.re, 0));
 }
 
 static complex_scalar arc_tangent(const call *self)
@@ -155,12 +231,13 @@ static complex_scalar arc_tangent(const call *self)
     return only_real(scalar_apply(self->graph, PLAN_ATAN2, real_argument(self), x, 0));
 }
 
-/* The type of the result. The last two have the precision of the arguments. */
+/* The type of the result. The last three have the precision of the arguments. */
 typedef enum result_rule {
     GIVES_INTEGER,
     GIVES_DOUBLE,
     GIVES_DOUBLE_COMPLEX,
     GIVES_SINGLE_COMPLEX,
+    GIVES_COMPLEX,
     GIVES_SAME,
     GIVES_PART
 } result_rule;
@@ -176,6 +253,7 @@ static const struct intrinsic {
     {" dimag aimag imag ", imaginary_part, GIVES_PART, 1, 1},
     {" dconjg conjg ", conjugate, GIVES_SAME, 1, 1},
     {" dcmplx ", make_complex, GIVES_DOUBLE_COMPLEX, 1, 2},
+    {" complex ", make_complex, GIVES_COMPLEX, 2, 2},
     {" cmplx ", make_complex, GIVES_SINGLE_COMPLEX, 1, 2},
     {" int idint ", same, GIVES_INTEGER, 1, 1},
     {" nint idnint ", nearest_integer, GIVES_INTEGER, 1, 1},
@@ -187,8 +265,15 @@ static const struct intrinsic {
     {" sqrt dsqrt cdsqrt zsqrt ", square_root, GIVES_SAME, 1, 1},
     {" exp dexp cdexp zexp ", exponential, GIVES_SAME, 1, 1},
     {" log dlog cdlog zlog ", logarithm, GIVES_SAME, 1, 1},
-    {" sin dsin ", sine, GIVES_SAME, 1, 1},
-    {" cos dcos ", cosine, GIVES_SAME, 1, 1},
+    {" log10 dlog10 ", decimal_logarithm, GIVES_SAME, 1, 1},
+    {" sin dsin cdsin zsin ", sine, GIVES_SAME, 1, 1},
+    {" cos dcos cdcos zcos ", cosine, GIVES_SAME, 1, 1},
+    {" tan dtan ", tangent, GIVES_SAME, 1, 1},
+    {" sinh dsinh ", hyperbolic_sine, GIVES_SAME, 1, 1},
+    {" cosh dcosh ", hyperbolic_cosine, GIVES_SAME, 1, 1},
+    {" tanh dtanh ", hyperbolic_tangent, GIVES_SAME, 1, 1},
+    {" asin dasin ", arc_sine, GIVES_SAME, 1, 1},
+    {" acos dacos ", arc_cosine, GIVES_SAME, 1, 1},
     {" atan datan ", arc_tangent, GIVES_SAME, 1, 1},
     {" atan2 datan2 ", arc_tangent, GIVES_SAME, 2, 2},
 };
@@ -243,6 +328,8 @@ value intrinsic_apply(machine *self, const char *name, const value *arguments, g
     case GIVES_DOUBLE_COMPLEX:
     case GIVES_SINGLE_COMPLEX:
         return value_convert(self, result, TYPE_COMPLEX, function->rule == GIVES_SINGLE_COMPLEX);
+    case GIVES_COMPLEX:
+        return value_convert(self, result, TYPE_COMPLEX, single);
     default:
         type = function->rule == GIVES_PART ? MIN(type, TYPE_REAL) : type;
         return value_convert(self, result, type, single && type != TYPE_INTEGER);

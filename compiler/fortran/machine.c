@@ -14,6 +14,7 @@ machine *machine_new(workspace *space)
     self->units = workspace_table(space, g_str_hash, g_str_equal);
     self->parameters = workspace_array(space, sizeof(model_parameter));
     self->parameter_numbers = memo_new(space);
+    self->common_constants = memo_new(space);
     machine_recover(self);
     return self;
 }

@@ -37,6 +37,7 @@ struct machine {
     GHashTable *units;
     GArray *parameters; /* of model_parameter, numbered as INPUT_PARAMETER's items */
     memo *parameter_numbers;
+    memo *common_constants; /* what routines have put in COMMON blocks */
 
     observer observer;
     const statement *running;
@@ -60,12 +61,22 @@ void machine_recover(machine *self);
 
 /* execute.c */
 void machine_execute(machine *self, const statement *body);
+
+/* branch.c. `way` is called twice from the same state: as if the condition held, and as if it did not. */
+typedef void machine_way(machine *self, void *data, gboolean taken);
+void machine_branch(machine *self, scalar condition, machine_way *way, void *data);
 void machine_overwrite(machine *self, value *cell, value replacement);
 
 /* data.c */
 void machine_apply_data(machine *self, unit *owner);
 
+/* common.c. `event_step` is how far the element moves when IVEC grows by 1. */
+value common_load(machine *self, symbol *member, gint64 index, gint64 event_step);
+void common_store(machine *self, symbol *member, gint64 index, value assigned);
+
 /* storage.c */
+/* Works out the bounds, and returns the number of elements, or -1 if that is left open. */
+gint64 symbol_measure(machine *self, symbol *variable);
 symbol *unit_symbol(const unit *owner, const char *name);
 void symbol_bind(symbol *variable, value *cells, gint64 count);
 gboolean symbol_is_static(const symbol *variable);

@@ -15,6 +15,15 @@ typedef struct reader {
     statement *open; /* the one being parsed */
 } reader;
 
+/* As in madevent's makefiles, what a P directory lacks comes from Source. */
+static const char *find_included(workspace *space, const char *folder, const char *quoted)
+{
+    int length = (int)strcspn(quoted, "'\"");
+    const char *own = workspace_printf(space, "%s/%.*s", folder, length, quoted);
+    const char *shared = workspace_printf(space, "%s/../../Source/%.*s", folder, length, quoted);
+    return !g_file_test(own, G_FILE_TEST_EXISTS) && g_file_test(shared, G_FILE_TEST_EXISTS) ? shared : own;
+}
+
 static void expand(reader *self, const char *folder, const source_statement *sources, guint count, int depth)
 {
     workspace *space = self->at.graph->space;
@@ -27,8 +36,7 @@ static void expand(reader *self, const char *folder, const source_statement *sou
         }
         if (depth == MOST_INCLUDE_DEPTH)
             refuse(space, source->where, "INCLUDEs nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
-        const char *name = source->text + strlen("include'");
-        const char *path = workspace_printf(space, "%s/%.*s", folder, (int)strcspn(name, "'\""), name);
+        const char *path = find_included(space, folder, source->text + strlen("include'"));
         GArray *included = source_read(space, path, source->where);
         if (included->len)
             expand(self, folder, &g_array_index(included, source_statement, 0), included->len, depth + 1);

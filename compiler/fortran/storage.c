@@ -1,7 +1,5 @@
-/* Variables: their shapes, their cells, and the COMMON blocks from which parameters come. */
+/* Variables: their shapes and their cells. */
 #include "compiler/fortran/machine.h"
-
-#include <string.h>
 
 enum { MOST_CELLS = 1 << 26 };
 
@@ -34,8 +32,7 @@ static gboolean is_set_elsewhere(const symbol *variable)
     return variable->common && !variable->is_bound && !(variable->has_data && variable->type <= TYPE_INTEGER);
 }
 
-/* Works out the bounds, and returns the number of elements, or -1 if that is left open. */
-static gint64 measure(machine *self, symbol *variable)
+gint64 symbol_measure(machine *self, symbol *variable)
 {
     gint64 count = 1;
     for (guint i = 0; i < variable->rank; i++) {
@@ -54,7 +51,7 @@ static gint64 measure(machine *self, symbol *variable)
 
 reference storage_whole(machine *self, symbol *variable)
 {
-    gint64 count = measure(self, variable);
+    gint64 count = symbol_measure(self, variable);
     if (variable->type == TYPE_CHARACTER)
         machine_refuse(self, "%s is text, which kernels cannot use", variable->name);
     if (!variable->cells) {
@@ -64,7 +61,7 @@ reference storage_whole(machine *self, symbol *variable)
         variable->cell_count = count;
         /* Saved variables start as zero. */
         for (gint64 i = 0; i < count && symbol_is_static(variable); i++)
-            variable->cells[i].type = variable->type;
+            variable->cells[i] = (value){.type = variable->type, .single = symbol_is_single(variable)};
     }
     return (reference){variable->cells, variable->cell_count, variable};
 }
@@ -75,7 +72,7 @@ static gint64 element_index(machine *self, const expression *element, gint64 *ev
     symbol *variable = element->symbol;
     gint64 index = 0, stride = 1;
     guint rank = 0;
-    measure(self, variable);
+    symbol_measure(self, variable);
     for (const expression *subscript = element->parts; subscript; subscript = subscript->next, rank++) {
         value position = machine_evaluate(self, subscript);
         if (rank == variable->rank || position.type != TYPE_INTEGER)
@@ -95,68 +92,11 @@ static gint64 element_index(machine *self, const expression *element, gint64 *ev
     return index;
 }
 
-static gint64 common_offset(machine *self, symbol *member)
-{
-    gint64 offset = 0;
-    GPtrArray *members = workspace_list(self->space);
-    for (symbol *earlier = member; earlier; earlier = earlier->previous_in_common)
-        g_ptr_array_add(members, earlier);
-    for (guint i = members->len; i-- > 0;) {
-        symbol *earlier = members->pdata[i];
-        if (earlier->type == TYPE_CHARACTER)
-            machine_refuse(self, "%s follows text in COMMON/%s/", member->name, member->common);
-        gint64 alignment = earlier->type == TYPE_COMPLEX ? earlier->bytes / 2 : earlier->bytes;
-        offset = (offset + alignment - 1) / alignment * alignment;
-        offset += i ? measure(self, earlier) * earlier->bytes : 0;
-    }
-    return offset;
-}
-
-static scalar parameter_input(machine *self, model_parameter parameter)
-{
-    g_autofree char *key = g_strdup_printf("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, parameter.common,
-                                           parameter.offset, parameter.event_stride);
-    void **number = memo_slot(self->parameter_numbers, key, strlen(key));
-    if (!*number) {
-        g_array_append_val(self->parameters, parameter);
-        *number = GUINT_TO_POINTER(self->parameters->len);
-    }
-    return scalar_input(self->graph, INPUT_PARAMETER, GPOINTER_TO_UINT(*number) - 1, 0);
-}
-
-static value load_parameter(machine *self, symbol *member, gint64 index, gint64 event_step)
-{
-    if (member->type < TYPE_REAL || member->type == TYPE_CHARACTER || symbol_is_single(member))
-        machine_refuse(self, "%s, of COMMON/%s/, is not a double-precision parameter", member->name,
-                       member->common);
-    gint64 key[] = {(gint64)(gintptr)member, index, event_step};
-    void **known = memo_slot(self->parameter_numbers, key, sizeof key);
-    if (*known)
-        return *(value *)*known;
-
-    const char *name = member->name;
-    if (member->rank && !event_step)
-        name = workspace_printf(self->space, "%s(%" G_GINT64_FORMAT ")", name, index + member->lower[0]);
-    model_parameter part = {name, member->common, common_offset(self, member) + index * member->bytes,
-                            event_step * member->bytes};
-    value result = {.type = member->type};
-    if (member->type == TYPE_COMPLEX)
-        part.name = workspace_printf(self->space, "real(%s)", name);
-    result.number.re = parameter_input(self, part);
-    if (member->type == TYPE_COMPLEX) {
-        part.name = workspace_printf(self->space, "aimag(%s)", name);
-        part.offset += sizeof(double);
-        result.number.im = parameter_input(self, part);
-    }
-    *known = workspace_copy(self->space, &result, sizeof result);
-    return result;
-}
-
 reference storage_locate(machine *self, const expression *element)
 {
     gint64 event_step = 0, index = element_index(self, element, &event_step);
     if (is_set_elsewhere(element->symbol)) {
-        value copy = load_parameter(self, element->symbol, index, event_step);
+        value copy = common_load(self, element->symbol, index, event_step);
         return (reference){workspace_copy(self->space, &copy, sizeof copy), 1, NULL};
     }
     reference whole = storage_whole(self, element->symbol);
@@ -181,7 +121,12 @@ value storage_load(machine *self, const expression *element)
     const value *cell = storage_locate(self, element).cells;
     if (cell->type == TYPE_NONE)
         machine_refuse(self, "%s is used before it is set", variable->name);
-    if (cell->type != variable->type)
+    /* ALOHA hands form factors a complex argument, and some declare it real. */
+    if (cell->type == TYPE_COMPLEX && variable->type == TYPE_REAL && !variable->rank && !cell->is_form &&
+        cell->single == symbol_is_single(variable))
+        return value_convert(self, *cell, TYPE_REAL, cell->single);
+    if (cell->type != variable->type ||
+        (cell->type >= TYPE_REAL && cell->single != symbol_is_single(variable)))
         machine_refuse(self, "%s is passed an argument of another type", variable->name);
     return self->observer.load ? self->observer.load(self->observer.data, variable, cell) : *cell;
 }
@@ -211,12 +156,18 @@ void storage_assign(machine *self, const expression *target, value assigned)
 {
     symbol *variable = target->symbol;
     check_unsealed(self, variable);
+    if (is_set_elsewhere(variable) && !names_all(target)) {
+        gint64 event_step = 0, index = element_index(self, target, &event_step);
+        common_store(self, variable, index,
+                     value_convert(self, assigned, variable->type, symbol_is_single(variable)));
+        return;
+    }
     if (variable->constant || (variable->common && !variable->is_bound))
         machine_refuse(self, "%s is set here, but is a constant or belongs to a COMMON block",
                        variable->name);
     gboolean all = names_all(target);
     reference place = all ? storage_whole(self, variable) : storage_locate(self, target);
-    gint64 count = all ? MIN(measure(self, variable), place.count) : 1;
+    gint64 count = all ? MIN(symbol_measure(self, variable), place.count) : 1;
     if (count < 0 || assigned.is_event_index)
         machine_refuse(self, "cannot follow this assignment to %s", variable->name);
     assigned = value_convert(self, assigned, variable->type, symbol_is_single(variable));

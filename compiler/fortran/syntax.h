@@ -31,6 +31,8 @@ typedef struct value {
 } value;
 
 typedef enum operator_kind {
+    OPERATOR_EQUIVALENT,
+    OPERATOR_INEQUIVALENT,
     OPERATOR_OR,
     OPERATOR_AND,
     OPERATOR_EQUAL,
@@ -71,7 +73,8 @@ typedef struct symbol {
     const char *name;
     struct unit *unit;
     value_type type;
-    guint bytes; /* of one element */
+    guint bytes;       /* of one element */
+    gboolean is_typed; /* by a declaration */
     gboolean is_dummy, is_external;
     gboolean is_saved, has_data;
     gboolean is_sealed;         /* the routine may pass it on, but not use or set it */
@@ -79,6 +82,8 @@ typedef struct symbol {
     gboolean is_being_defined;
     const char *common; /* its block, if it is in one */
     struct symbol *previous_in_common;
+    gboolean has_offset;
+    gint64 offset; /* in its block, in bytes */
 
     guint rank;
     const expression *lower_bounds[MOST_DIMENSIONS], *upper_bounds[MOST_DIMENSIONS];
@@ -114,6 +119,11 @@ typedef struct statement {
     const char *refusal;
 } statement;
 
+typedef struct declared_type {
+    value_type type;
+    guint bytes;
+} declared_type;
+
 typedef struct unit {
     const char *name;
     location where;
@@ -122,6 +132,7 @@ typedef struct unit {
     GHashTable *commons; /* from a block's name to its last symbol */
     GPtrArray *data;     /* its DATA statements, as source_statement */
     statement *body;
+    declared_type implicit['z' - 'a' + 1]; /* by first letter; TYPE_NONE where Fortran's own rule holds */
     gboolean saves_all;
     guint call_count;
 } unit;
@@ -140,6 +151,7 @@ gboolean parser_accept(parser *self, const char *text);
 void parser_expect(parser *self, const char *text);
 void parser_expect_end(parser *self);
 _Noreturn void parser_refuse(parser *self);
+void symbol_imply_type(symbol *variable);
 symbol *parse_symbol(parser *self);
 expression *parse_primary(parser *self);
 expression *parse_expression(parser *self);
