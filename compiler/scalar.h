@@ -5,8 +5,7 @@
 
 #include "compiler/workspace.h"
 #include "plan/arithmetic.h"
-
-#include <complex.h>
+#include "plan/complex.h"
 
 /* Twice the number of a node, plus 1 if it is negated. */
 typedef guint32 scalar;

@@ -4,8 +4,8 @@
 
 #include "bridge/error.h"
 #include "plan/arithmetic.h"
+#include "plan/complex.h"
 
-#include <complex.h>
 #include <stdlib.h>
 
 typedef struct reference {
@@ -38,7 +38,7 @@ static void interpret(const reference *self, const plan_value *value, double *re
         const plan_instruction *next = &self->plan->instructions[instructions.first + i];
         const uint32_t sources[] = {next->a, next->b, next->c};
         double x[3] = {0};
-        for (int j = 0; j < plan_arity(next->operation); j++)
+        for (int j = 0; j < 3 && j < plan_arity(next->operation); j++)
             x[j] = sources[j] & 1 ? -self->results[sources[j] / 2] : self->results[sources[j] / 2];
         if (next->operation == PLAN_CONSTANT)
             self->results[i] = plan_constant(next);

@@ -20,7 +20,7 @@ static const char *const functions[PLAN_OPERATION_COUNT] = {[PLAN_RECIPROCAL] = 
 static void print_arguments(GString *text, const plan_instruction *instruction, const char *separator)
 {
     const guint32 arguments[] = {instruction->a, instruction->b, instruction->c};
-    for (int i = 0; i < plan_arity(instruction->operation); i++)
+    for (int i = 0; i < 3 && i < plan_arity(instruction->operation); i++)
         g_string_append_printf(text, "%s%st%u", i ? separator : "", arguments[i] & 1 ? "-" : "",
                                arguments[i] / 2);
 }

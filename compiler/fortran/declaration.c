@@ -153,7 +153,7 @@ static void parse_common(parser *self)
 static void parse_save(parser *self)
 {
     self->unit->saves_all |= !*self->next;
-    for (gboolean more = *self->next; more; more = parser_accept(self, ",")) {
+    for (gboolean more = *self->next != 0; more; more = parser_accept(self, ",")) {
         gboolean block = parser_accept(self, "/");
         parse_symbol(self)->is_saved |= !block;
         if (block)

@@ -26,7 +26,7 @@ void **reader_recall(reader *self, const char *routine, const reference *argumen
                      guint count);
 
 /* amplitudes.c runs MATRIXn, and channels.c GET_CHANNEL_CUT. */
-void read_amplitudes(reader *self);
+void read_amplitudes(reader *owner);
 void read_channels(reader *self, const unit *smatrix);
 
 /* wavefunction.c. The call's first argument is the leg's momentum and its last the result. `helicity` is the

@@ -4,6 +4,7 @@
 #     launched process '' 'generate g g > t t~' && attach_beside_stock process
 #     same_as_stock process/SubProcesses/P1_gg_ttx 1
 
+: "${srcdir:?source tap.sh first}"
 export MADWARP_FALLBACK=error
 
 # attach_beside_stock DIR [OPTION...]: keeps each stock program as madevent_stock, attaches, and links again.
