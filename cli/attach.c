@@ -9,6 +9,7 @@
 #include "cli/kernels.h"
 #include "cli/scratch.h"
 #include "cli/status.h"
+#include "cli/vector_file.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -20,6 +21,7 @@ static const struct {
     const char *path, *addition;
 } makefiles[] = {
     {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n"},
+    {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n"},
 };
 
 static gboolean check_writable(const attachment *self, GError **error)
@@ -129,9 +131,15 @@ static gboolean clean_group(const attachment *self, const char *group, GError **
 {
     g_autofree char *folder = attachment_group_path(self, group, NULL);
     g_autofree char *work = attachment_group_path(self, group, ATTACHMENT_WORK);
-    return !g_file_test(work, G_FILE_TEST_IS_DIR) ||
-           (remove_file(folder, "madevent", error) && remove_file(folder, "madevent.madwarp-draft", error) &&
-            scratch_run(NULL, (const char *[]){"rm", "-rf", "--", work, NULL}, error));
+    const char *const programs[] = {"madevent", "madevent_fortran"};
+    if (!g_file_test(work, G_FILE_TEST_IS_DIR))
+        return TRUE;
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        g_autofree char *draft = g_strconcat(programs[i], ATTACHMENT_DRAFT, NULL);
+        if (!remove_file(folder, programs[i], error) || !remove_file(folder, draft, error))
+            return FALSE;
+    }
+    return scratch_run(NULL, (const char *[]){"rm", "-rf", "--", work, NULL}, error);
 }
 
 gboolean detach_files(attachment *self, GError **error)
@@ -142,7 +150,7 @@ gboolean detach_files(attachment *self, GError **error)
     for (guint i = 0; i < self->source->groups->len; i++)
         if (!clean_group(self, self->source->groups->pdata[i], error))
             return FALSE;
-    return edit_makefiles(self, FALSE, error) &&
+    return vector_file_restore(self, error) && edit_makefiles(self, FALSE, error) &&
            scratch_run(NULL, (const char *[]){"rm", "-rf", "--", self->home, NULL}, error);
 }
 

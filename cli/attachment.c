@@ -4,10 +4,13 @@
 #include "cli/attachment.h"
 
 #include "cli/command.h"
+#include "cli/vector_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 void attachment_free(attachment *self)
 {
@@ -47,10 +50,15 @@ gboolean attachment_is_static(const attachment *self)
 
 static int apply_defaults(const attachment *self, madwarp_settings *settings, madwarp_error *problem)
 {
+    const vector_shape host = vector_file_stock_shape(self);
+    const long counts[] = {[MADWARP_KEY_WARP_SIZE] = host.warp_size, [MADWARP_KEY_NB_WARP] = host.nb_warp};
     for (madwarp_key key = MADWARP_KEY_WARP_SIZE; key <= MADWARP_KEY_NB_WARP; key++) {
         g_autofree char *value =
             g_key_file_get_string(self->record, "attach", madwarp_settings_name(key), NULL);
-        if (value && madwarp_settings_set(settings, key, value, "attach", problem) != 0)
+        const char *origin = value ? "attach" : "vector.inc";
+        if (!value && host.warp_size * host.nb_warp > 1)
+            value = g_strdup_printf("%ld", counts[key]);
+        if (value && madwarp_settings_set(settings, key, value, origin, problem) != 0)
             return -1;
     }
     return 0;
@@ -66,7 +74,7 @@ gboolean attachment_settings(const attachment *self, madwarp_settings *built, ma
         return command_fail(error, "%s", problem.message);
     *in_force = *built;
     if (madwarp_settings_read_environment(in_force, &problem) != 0 ||
-        madwarp_settings_check(in_force, &problem) != 0)
+        madwarp_settings_check(in_force, vector_file_shape(self).warp_size > 0, &problem) != 0)
         return command_fail(error, "%s", problem.message);
     return TRUE;
 }
@@ -76,12 +84,22 @@ char *attachment_group_path(const attachment *self, const char *group, const cha
     return g_build_filename(self->source->path, "SubProcesses", group, name, NULL);
 }
 
+int attachment_lock(const attachment *self, GError **error)
+{
+    g_autofree char *path = g_build_filename(self->home, "lock", NULL);
+    const int lock = g_open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock >= 0 && lockf(lock, F_LOCK, 0) == 0)
+        return lock;
+    command_fail(error, "cannot lock %s: %s", path, g_strerror(errno));
+    return -1;
+}
+
 /* The draft has a fixed name, so that a second call replaces what a killed one left. */
 gboolean attachment_write(const char *path, const char *contents, GError **error)
 {
     g_autofree char *resolved = realpath(path, NULL);
     const char *target = resolved ? resolved : path;
-    g_autofree char *draft = g_strconcat(target, ".madwarp-draft", NULL);
+    g_autofree char *draft = g_strconcat(target, ATTACHMENT_DRAFT, NULL);
     GStatBuf facts;
     FILE *file = fopen(draft, "w");
     gboolean done = file && fputs(contents, file) >= 0;

@@ -11,9 +11,10 @@ enum { ATTACHMENT_FORMAT = 1 };
 #define ATTACHMENT_HOME "lib/madwarp"
 #define ATTACHMENT_RECORD "attachment.ini"
 #define ATTACHMENT_MAKEFILE                                                                                  \
-    "madwarp.mk"                  /* written last and removed first: without it the build is stock's         \
-                                   */
-#define ATTACHMENT_WORK "madwarp" /* in each P directory: the link step's folder */
+    "madwarp.mk"                          /* written last and removed first: without it the build is stock's \
+                                           */
+#define ATTACHMENT_WORK "madwarp"         /* in each P directory: the link step's folder */
+#define ATTACHMENT_DRAFT ".madwarp-draft" /* ends the name of a file while it is being written */
 
 typedef struct attachment {
     directory *source;
@@ -35,6 +36,9 @@ gboolean attachment_settings(const attachment *self, madwarp_settings *built, ma
 
 /* The path of a file in the P directory `group`. Free it with g_free(). */
 char *attachment_group_path(const attachment *self, const char *group, const char *name);
+
+/* Waits until no other build holds the directory. Returns a file descriptor to close(), or -1. */
+int attachment_lock(const attachment *self, GError **error);
 
 /* Gives `path` these contents in one step, and keeps its mode. A link's target is what changes. */
 gboolean attachment_write(const char *path, const char *contents, GError **error);

@@ -6,6 +6,7 @@
 #include "cli/compile.h"
 #include "cli/link/link.h"
 #include "cli/link/sources.h"
+#include "cli/prepare.h"
 
 #include <locale.h>
 
@@ -21,6 +22,7 @@ static const struct {
     {"compile", command_compile, "build the matrix elements as an archive, for your own program"},
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},
+    {"prepare", prepare_command, NULL},
     {"link", link_command, NULL},
     {"checksums", checksums_command, NULL},
     {NULL, NULL, NULL},

@@ -1,6 +1,6 @@
 /* What each of madevent's COMMON blocks means to the run-ahead driver. Define MADWARP_BLOCK(name, role), then
  * include this file. The roles are in host.h. A block of the P directory that is not listed, such as a user's
- * own, is taken to belong to the running ahead alone. */
+ * own, is taken to belong to the running ahead alone. A name also stands for name_1, name_2 and so on. */
 
 MADWARP_BLOCK(hel_picked, MADWARP_ROLE_TRIAL)
 MADWARP_BLOCK(ee_picked, MADWARP_ROLE_TRIAL)
@@ -23,6 +23,7 @@ MADWARP_BLOCK(cl_iclus, MADWARP_ROLE_EVENT)
 MADWARP_BLOCK(cl_val, MADWARP_ROLE_MERGING)
 MADWARP_BLOCK(cl_isbw, MADWARP_ROLE_MERGING)
 MADWARP_BLOCK(cl_jets, MADWARP_ROLE_MERGING)
+MADWARP_BLOCK(vec_igraph, MADWARP_ROLE_MERGING)
 
 MADWARP_BLOCK(to_scale, MADWARP_ROLE_BIAS)
 MADWARP_BLOCK(to_cm_rap, MADWARP_ROLE_BIAS)
@@ -42,6 +43,8 @@ MADWARP_BLOCK(to_amps, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_helicity, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_unwgt, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_lhe_event_info, MADWARP_ROLE_SERVED)
+MADWARP_BLOCK(to_unwgt_it, MADWARP_ROLE_SERVED)
+MADWARP_BLOCK(dsig_sumproc, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_fx, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_result, MADWARP_ROLE_SERVED)
 MADWARP_BLOCK(to_grid2, MADWARP_ROLE_SERVED)
@@ -76,6 +79,8 @@ MADWARP_BLOCK(to_sgridfile, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(to_specisa, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(to_specxpt, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(to_sprop, MADWARP_ROLE_FIXED)
+MADWARP_BLOCK(to_symconf, MADWARP_ROLE_FIXED)
+MADWARP_BLOCK(to_zeroamp, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(user_custom_run, MADWARP_ROLE_FIXED)
 
 /* Carried from trial to trial, and harmless for a bias module that includes run.inc. */

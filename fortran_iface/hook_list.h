@@ -13,7 +13,7 @@
  * MADWARP_LOCAL(routine, variable): a SAVEd variable in the file that defines `routine`. If the name is
  * unique there, madwarp_host_block_find() knows it as "routine.variable".
  *
- * Each SMATRIXn is hooked too, by the table that the link step writes. */
+ * Each SMATRIXn and SMATRIXn_MULTI is hooked too, by the table that the link step writes. */
 #ifndef MADWARP_HOOK_SYMBOL
 #define MADWARP_HOOK_SYMBOL(name, symbol, reach, feature)
 #endif
@@ -27,6 +27,7 @@
 
 MADWARP_HOOK(sample_full, ACROSS_FILES, run_ahead)
 MADWARP_HOOK(x_to_f_arg, ACROSS_FILES, run_ahead)
+MADWARP_HOOK(passcuts, ACROSS_FILES, run_ahead)
 MADWARP_HOOK(dsig, ACROSS_FILES, run_ahead)
 MADWARP_HOOK(rewgt, ACROSS_FILES, run_ahead)
 MADWARP_HOOK(custom_bias, ACROSS_FILES, run_ahead)

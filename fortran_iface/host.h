@@ -26,19 +26,26 @@ typedef struct madwarp_host_block {
     madwarp_role role;
 } madwarp_host_block;
 
-/* The forms of SMATRIXn. */
+/* The arguments of one call of SMATRIXn. Before MadGraph 3.6 it has only the first two. */
+typedef struct madwarp_call {
+    double *momenta, *answer;
+    double *helicity_random, *colour_random;
+    int *channel, *ivec, *helicity, *colour;
+} madwarp_call;
+
+/* How an SMATRIXn knows which helicities to sum. */
 typedef enum madwarp_form {
-    MADWARP_FORM_UNKNOWN,
-    MADWARP_FORM_RECYCLED,  /* sums the rows of its own NHEL, and draws one from RANMAR */
-    MADWARP_FORM_FILTERED,  /* learns GOODHEL for each mirror, and draws from RANMAR */
-    MADWARP_FORM_UNGROUPED, /* learns one GOODHEL, and draws from XRAN1 */
+    MADWARP_FORM_RECYCLED,  /* the rows of its own NHEL */
+    MADWARP_FORM_BY_MIRROR, /* it learns GOODHEL for each mirror, together with the other subprocesses */
+    MADWARP_FORM_BY_ITSELF, /* it learns a column of GOODHEL that is its own */
 } madwarp_form;
 
 typedef struct madwarp_host_matrix {
     const char *name;
-    void (*stock)(double *momenta, double *answer);
+    void (*stock)(const madwarp_call *call);
     madwarp_form form;
     int polarised_beams; /* bit 0 and bit 1: the beams whose polarisation it applies */
+    bool is_known;       /* its statements are those of a version that was tested */
 
     const struct madwarp_process *(*process)(void); /* NULL if there is no kernel */
     void (*parameters)(int ivec, double *values);
@@ -56,6 +63,9 @@ typedef struct madwarp_host_table {
     const madwarp_host_block *blocks; /* ends with a NULL name */
     const madwarp_host_matrix *matrices;
     int matrix_count;
+    bool is_grouped;                      /* false under group_subprocesses False */
+    bool has_vector_loop;                 /* MadGraph 3.6 and later */
+    long warp_size, nb_warp;              /* as its vector.inc had them when it was compiled */
     const char *const *refusals;          /* by madwarp_feature: why it must stay off, or NULL */
     bool bias_reads_state;                /* blocks with the bias role must be saved */
     const madwarp_host_setting *settings; /* by madwarp_key, as they were without the environment */
@@ -63,14 +73,40 @@ typedef struct madwarp_host_table {
 
 extern const madwarp_host_table madwarp_host;
 
-/* The hook that each SMATRIXn calls. */
-void madwarp_driver_matrix(int matrix, double *momenta, double *answer);
+/* What the hooks on SMATRIXn and SMATRIXn_MULTI call. The second gets the first entry of each array. */
+void madwarp_driver_matrix(int matrix, const madwarp_call *call);
+void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count);
 
-#define MADWARP_HOOK_MATRIX(name, index)                                                                     \
+#define MADWARP_HOOK_SCALAR_MATRIX(name, index)                                                              \
     void madwarp_stock_##name(double *momenta, double *answer);                                              \
+    static void call_##name(const madwarp_call *call)                                                        \
+    {                                                                                                        \
+        madwarp_stock_##name(call->momenta, call->answer);                                                   \
+    }                                                                                                        \
     void name##_(double *momenta, double *answer)                                                            \
     {                                                                                                        \
-        madwarp_driver_matrix(index, momenta, answer);                                                       \
+        madwarp_driver_matrix(index, &(madwarp_call){momenta, answer});                                      \
+    }
+
+#define MADWARP_HOOK_VECTOR_MATRIX(name, index)                                                              \
+    void madwarp_stock_##name(double *, double *, double *, int *, int *, double *, int *, int *);           \
+    static void call_##name(const madwarp_call *call)                                                        \
+    {                                                                                                        \
+        madwarp_stock_##name(call->momenta, call->helicity_random, call->colour_random, call->channel,       \
+                             call->ivec, call->answer, call->helicity, call->colour);                        \
+    }                                                                                                        \
+    void name##_(double *p, double *rhel, double *rcol, int *channel, int *ivec, double *ans, int *ihel,     \
+                 int *icol)                                                                                  \
+    {                                                                                                        \
+        madwarp_driver_matrix(index, &(madwarp_call){p, ans, rhel, rcol, channel, ivec, ihel, icol});        \
+    }
+
+/* The last argument is empty, or declares the IGRAPH that 3.7.1 passes, and a comma. */
+#define MADWARP_HOOK_WARPS(name, index, ...)                                                                 \
+    void name##_multi_(double *p, double *rhel, double *rcol, int *channels, __VA_ARGS__ double *out,        \
+                       int *ihel, int *icol, int *used)                                                      \
+    {                                                                                                        \
+        madwarp_matrix_warps(index, &(madwarp_call){p, out, rhel, rcol, channels, NULL, ihel, icol}, *used); \
     }
 
 #endif

@@ -1,9 +1,26 @@
-# Links madwarp into one P directory's madevent. `madwarp attach` copies this file to lib/madwarp, and makes
-# SubProcesses/makefile include it. gensym and madevent_forhel stay as they are.
+# Links madwarp into each P directory's madevent. `madwarp attach` copies this file to lib/madwarp, and makes
+# Source/makefile and SubProcesses/makefile include it. gensym and madevent_forhel stay as they are.
 
+MADWARP_HOME := $(dir $(lastword $(MAKEFILE_LIST)))
+
+# This runs while the makefile is read, so it comes before every compilation. It prints only if it fails.
+ifeq (,$(filter clean% distclean,$(MAKECMDGOALS)))
+MADWARP_PROBLEM := $(shell $(MADWARP_HOME)madwarp prepare $(MADWARP_HOME)../.. 2>&1)
+$(if $(MADWARP_PROBLEM),$(error $(MADWARP_PROBLEM)))
+endif
+
+ifdef PROG
 # Stock's own recipe runs, with `madwarp link` in front of the compiler. That sees the whole command, and does
 # nothing if neither it, its files nor the settings have changed.
-MADWARP_LINK := ../../lib/madwarp/madwarp link $(FC)
+MADWARP_LINK := $(MADWARP_HOME)madwarp link $(FC)
+MADWARP_PROGRAM := $(PROG)$(if $(CUDACPP_MAKEFILE),_fortran)
 .PHONY: madwarp_always
-$(PROG): madwarp_always
-$(PROG): override private FC := $(MADWARP_LINK)
+$(MADWARP_PROGRAM): madwarp_always
+$(MADWARP_PROGRAM): override private FC := $(MADWARP_LINK)
+
+# With cudacpp's makefiles a launch asks for madevent_BACKEND_link. Each gets the Fortran program, so no C++ kernel
+# is built. Make warns when it replaces one of cudacpp's three recipes.
+ifdef CUDACPP_MAKEFILE
+$(filter-out madevent_fortran_link,$(filter madevent_%_link,$(MAKECMDGOALS))): madevent_fortran_link ; @:
+endif
+endif

@@ -50,8 +50,7 @@ static const remark synonyms[] = {{MADWARP_KEY_BACKEND, "cppauto", "cpp"},
                                   {MADWARP_KEY_PRECISION, "f", "single"}};
 
 static const remark unavailable[] = {
-    {MADWARP_KEY_SAMPLING, "vector", "this release has no vector sampler: use stock"},
-    {MADWARP_KEY_DRIVER, "madevent", "MadGraph 3.5 has no vector loop of its own: use madwarp"}};
+    {MADWARP_KEY_SAMPLING, "vector", "this release has no vector sampler: use stock"}};
 
 const char *madwarp_settings_name(madwarp_key key)
 {
@@ -335,8 +334,13 @@ int madwarp_settings_read_environment(madwarp_settings *settings, madwarp_error 
     return 0;
 }
 
-int madwarp_settings_check(const madwarp_settings *settings, madwarp_error *error)
+int madwarp_settings_check(const madwarp_settings *settings, bool has_vector_loop, madwarp_error *error)
 {
+    if (!has_vector_loop && madwarp_settings_is(settings, MADWARP_KEY_DRIVER, "madevent"))
+        return madwarp_error_set(error,
+                                 "%s: madwarp_driver is madevent, but MadGraph has a vector loop of its own "
+                                 "only from 3.6: use madwarp",
+                                 settings->of[MADWARP_KEY_DRIVER].origin);
     for (size_t i = 0; i < sizeof unavailable / sizeof *unavailable; i++) {
         const remark *entry = &unavailable[i];
         if (madwarp_settings_is(settings, entry->key, entry->value))

@@ -41,8 +41,8 @@ int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char
 int madwarp_settings_read_card(madwarp_settings *settings, const char *path, madwarp_error *error);
 int madwarp_settings_read_environment(madwarp_settings *settings, madwarp_error *error);
 
-/* Refuses values that are valid but that this release cannot honour. */
-int madwarp_settings_check(const madwarp_settings *settings, madwarp_error *error);
+/* Refuses values that are valid but that this release, or this version of MadGraph, cannot honour. */
+int madwarp_settings_check(const madwarp_settings *settings, bool has_vector_loop, madwarp_error *error);
 
 bool madwarp_settings_is(const madwarp_settings *settings, madwarp_key key, const char *value);
 

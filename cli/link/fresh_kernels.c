@@ -6,8 +6,6 @@
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
@@ -91,14 +89,13 @@ char *linking_update_kernels(linking *self, GError **error)
     g_autofree char *build = g_key_file_get_string(self->place->record, "attach", "build", NULL);
     g_autofree char *salt = g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
     g_autofree char *shared = checksum_of_files(
-        self, self->group, "Source/DHELAS/*.f Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc", salt);
+        self, self->group,
+        "Source/vector.inc Source/DHELAS/*.f Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc", salt);
     g_autofree char *checksum = checksum_of_group(self, self->group, shared);
 
-    const int lock = g_open(LINKING_HOME "/lock", O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (lock < 0 || lockf(lock, F_LOCK, 0) != 0) {
-        command_fail(error, "cannot lock %s/lock: %s", self->place->home, g_strerror(errno));
+    const int lock = attachment_lock(self->place, error);
+    if (lock < 0)
         return NULL;
-    }
     g_autoptr(GKeyFile) stamp = load(STAMP);
     g_autofree char *recorded = g_key_file_get_string(stamp, "sources", self->group, NULL);
     gboolean done = g_strcmp0(recorded, checksum) == 0 &&

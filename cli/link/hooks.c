@@ -138,8 +138,11 @@ static gboolean check_reach(linking *self, const hook *wanted, GHashTable *reloc
 static const char *role_of(const symbol *block)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
-        if (g_str_equal(roles[i].symbol, block->name))
-            return roles[i].role;
+        if (g_str_has_prefix(block->name, roles[i].symbol)) {
+            const char *rest = block->name + strlen(roles[i].symbol);
+            if (!*rest || g_ascii_isdigit(*rest))
+                return roles[i].role;
+        }
     return block->member ? "MADWARP_ROLE_OTHER" : "MADWARP_ROLE_AHEAD";
 }
 
@@ -188,7 +191,12 @@ gboolean linking_hook_routines(linking *self, GError **error)
         const subprocess *next = subprocesses->pdata[i];
         g_autofree char *name = g_strconcat("smatrix", next->number, NULL);
         g_autofree char *symbol_name = g_strconcat(name, "_", NULL);
-        if (g_str_equal(next->group, self->group) && !take_over(self, copies, name, symbol_name))
+        g_autofree char *warps_name = g_strconcat(name, "_multi", NULL);
+        g_autofree char *warps_symbol = g_strconcat(warps_name, "_", NULL);
+        if (!g_str_equal(next->group, self->group))
+            continue;
+        take_over(self, copies, warps_name, warps_symbol);
+        if (!take_over(self, copies, name, symbol_name))
             return command_fail(error,
                                 "no object of %s holds %s: launch the directory, which writes and "
                                 "compiles matrix*_optim.f",

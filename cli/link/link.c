@@ -155,7 +155,7 @@ static void remove_objects(void)
 static gboolean build(linking *self, GError **error)
 {
     const char *program = self->command[self->output_index];
-    g_autofree char *draft = g_strconcat(program, ".madwarp-draft", NULL);
+    g_autofree char *draft = g_strconcat(program, ATTACHMENT_DRAFT, NULL);
     if (!(self->symbols = symbols_read(self->inputs, error)) || !linking_hook_routines(self, error) ||
         !compile_dimensions(self, error))
         return FALSE;

@@ -25,6 +25,15 @@ static const char PROCESS_STATEMENTS[] =
     "if\\(iproc\\.eq\\.\\d+\\)).*\\n|^if\\(imode\\.ne\\.0.*\\)return\\n(?s:.*?)^if\\(imode\\.eq\\.4\\)"
     "then\\n";
 
+/* In matrix*.f: all after SMATRIXn, its declarations, and the forms that beam polarisation takes. */
+static const char MATRIX_STATEMENTS[] =
+    "^end\\n(?s:.*)|^(data|integer|real|logical|doubleprecision|parameter|\\$\\{).*\\n|"
+    "^(dojj=1,nincoming\\n)?if\\(pol\\(\\w+\\)\\.ne\\..*\\nt=t\\*abs\\(pol\\(\\w+\\)\\)\\nelseif.*\\n"
+    "t=t\\*\\(2d0-abs\\(pol\\(\\w+\\)\\)\\)\\nendif\\n(?(2)enddo\\n)";
+
+/* The release for which every form of SMATRIXn is known, so that any other is the user's. */
+#define FULLY_KNOWN_VERSION "3.5.7"
+
 static gint compare_paths(gconstpointer first, gconstpointer second)
 {
     return strcmp(*(char *const *)first, *(char *const *)second);
@@ -93,6 +102,8 @@ static char *checksum_of(const char *path)
     g_autofree char *name = g_path_get_basename(path), *statements = sources_statements(path);
     if (statements && g_str_has_prefix(name, "auto_dsig"))
         statements = without(without(g_steal_pointer(&statements), PROCESS_STATEMENTS), "\\d+");
+    if (statements && strstr(name, "matrix"))
+        statements = without(without(g_steal_pointer(&statements), MATRIX_STATEMENTS), "\\d+");
     g_autofree char *checksum =
         g_compute_checksum_for_string(G_CHECKSUM_MD5, statements ? statements : "", -1);
     return g_strndup(checksum, CHECKSUM_DIGITS);
@@ -114,21 +125,60 @@ char *sources_unknown(const attachment *place, const char *group, madwarp_featur
     return g_string_free(names, names->len == 0);
 }
 
+static GPtrArray *matrix_files(const attachment *place, const subprocess *of)
+{
+    g_autofree char *patterns =
+        g_strdup_printf("P/matrix%s.f P/matrix%s_orig.f P/matrix%s_optim.f P/template_matrix%s.f", of->number,
+                        of->number, of->number, of->number);
+    return sources_find(place, of->group, patterns);
+}
+
+gboolean sources_know_smatrix(const attachment *place, const subprocess *of)
+{
+    g_autoptr(GPtrArray) paths = matrix_files(place, of);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *found = checksum_of(paths->pdata[i]);
+        if (!g_strv_contains(known_checksums, found))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+char *sources_refusal(const attachment *place, GKeyFile *kernels, const subprocess *of)
+{
+    if (!g_key_file_get_boolean(kernels, of->name, "compiled", NULL)) {
+        char *reason = g_key_file_get_string(kernels, of->name, "reason", NULL);
+        return reason ? reason : g_strdup("no kernel was built");
+    }
+    g_autofree char *path = attachment_group_path(place, "MGVersion.txt", NULL), *version = NULL;
+    if (g_file_get_contents(path, &version, NULL, NULL) &&
+        g_str_equal(g_strstrip(version), FULLY_KNOWN_VERSION) && !sources_know_smatrix(place, of))
+        return g_strdup_printf("%s: SMATRIX%s was edited, and a kernel would not follow the edit", of->group,
+                               of->number);
+    return NULL;
+}
+
+/* Takes over `paths`. */
+static void print_missing(GPtrArray *paths, GHashTable *seen)
+{
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *found = checksum_of(paths->pdata[i]), *name = g_path_get_basename(paths->pdata[i]);
+        if (!g_strv_contains(known_checksums, found) && g_hash_table_add(seen, g_strdup(found)))
+            g_print("MADWARP_KNOWN(\"%s\", \"%s\")\n", name, found);
+    }
+    g_ptr_array_unref(paths);
+}
+
 int checksums_command(int argc, char **argv, GError **error)
 {
     const char *path = command_parse(argc, argv, "Prints the lines that known_sources.h lacks.", NULL, error);
     g_autoptr(attachment) place = path ? attachment_open(path, error) : NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint group = 0; place && group < place->source->groups->len; group++)
-        for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
-            g_autoptr(GPtrArray) paths =
-                sources_find(place, place->source->groups->pdata[group], feature_files[feature]);
-            for (guint i = 0; i < paths->len; i++) {
-                g_autofree char *found = checksum_of(paths->pdata[i]);
-                g_autofree char *name = g_path_get_basename(paths->pdata[i]);
-                if (!g_strv_contains(known_checksums, found) && g_hash_table_add(seen, g_strdup(found)))
-                    g_print("MADWARP_KNOWN(\"%s\", \"%s\")\n", name, found);
-            }
-        }
+    for (guint i = 0; place && i < place->source->subprocesses->len; i++) {
+        const subprocess *next = place->source->subprocesses->pdata[i];
+        for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
+            print_missing(sources_find(place, next->group, feature_files[feature]), seen);
+        print_missing(matrix_files(place, next), seen);
+    }
     return 0;
 }

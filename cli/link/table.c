@@ -2,6 +2,7 @@
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
 #include "cli/linked.h"
+#include "cli/vector_file.h"
 
 #include <string.h>
 
@@ -23,11 +24,25 @@ static void add_blocks(GString *code, const GArray *blocks)
     g_string_append(code, "    {NULL}};\n\n");
 }
 
-static const char *form_of(const subprocess *of, const linked_source *linked)
+static const char *form_of(const linked_source *linked, const char *statements)
 {
     if (linked->recycled)
         return "MADWARP_FORM_RECYCLED";
-    return *of->number ? "MADWARP_FORM_FILTERED" : "MADWARP_FORM_UNGROUPED";
+    return strstr(statements, "goodhel(ncomb,2)") ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
+}
+
+/* A call that the compiler has not left to the linker reaches the hook on SMATRIXn, one event at a time. */
+static void add_hooks(const linking *self, const subprocess *of, int index, GString *code)
+{
+    const gboolean has_vector_loop = vector_file_shape(self->place).warp_size > 0;
+    g_string_append_printf(code, "MADWARP_HOOK_%s_MATRIX(smatrix%s, %d)\n",
+                           has_vector_loop ? "VECTOR" : "SCALAR", of->number, index);
+    g_autofree char *path = g_strconcat("auto_dsig", of->number, ".f", NULL);
+    g_autofree char *statements = has_vector_loop ? sources_statements(path) : NULL;
+    if (statements && strstr(statements, "_multi("))
+        g_string_append_printf(
+            code, "MADWARP_HOOK_WARPS(smatrix%s, %d, %s)\n", of->number, index,
+            strstr(statements, "_multi(p_multi,hel_rand,col_rand,channels,igraph,") ? "int *igraph," : "");
 }
 
 static int polarised_beams(const char *statements)
@@ -39,7 +54,8 @@ static int polarised_beams(const char *statements)
 
 static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
 {
-    if (g_key_file_get_boolean(self->kernels, of->name, "compiled", NULL)) {
+    g_autofree char *reason = sources_refusal(self->place, self->kernels, of);
+    if (!reason) {
         g_string_append_printf(code, "const struct madwarp_process *madwarp_process_%s(void);\n", of->name);
         g_string_append_printf(code, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);
         g_string_append_printf(entry,
@@ -47,9 +63,8 @@ static void add_kernel(const linking *self, const subprocess *of, GString *code,
                                of->name, of->name);
         return;
     }
-    g_autofree char *reason = g_key_file_get_string(self->kernels, of->name, "reason", NULL);
     g_string_append(entry, "     .refusal = ");
-    add_text(entry, reason ? reason : "no kernel was built");
+    add_text(entry, reason);
 }
 
 /* Declarations and the hook go to `code`, and the member of the array to `entries`. */
@@ -60,11 +75,12 @@ static gboolean add_matrix(const linking *self, const subprocess *of, int index,
     g_autofree char *statements = linked ? sources_statements(linked->path) : NULL;
     if (!statements)
         return FALSE;
-    g_string_append_printf(code, "MADWARP_HOOK_MATRIX(smatrix%s, %d)\n", of->number, index);
+    add_hooks(self, of, index, code);
     g_string_append_printf(entries,
-                           "    {.name = \"%s\", .stock = madwarp_stock_smatrix%s, .form = %s, "
-                           ".polarised_beams = %d,\n",
-                           of->name, of->number, form_of(of, linked), polarised_beams(statements));
+                           "    {.name = \"%s\", .stock = call_smatrix%s, .form = %s, "
+                           ".polarised_beams = %d, .is_known = %d,\n",
+                           of->name, of->number, form_of(linked, statements), polarised_beams(statements),
+                           sources_know_smatrix(self->place, of));
     add_kernel(self, of, code, entries);
     if (linked->recycled) {
         g_string_append_printf(entries, ",\n     .live_count = %u, .live_rows = (const int[]){",
@@ -103,11 +119,14 @@ char *linking_table_source(const linking *self, GError **error)
         add_text(g_string_append(code, ", "), self->built.of[key].origin);
         g_string_append(code, "},\n");
     }
+    const vector_shape shape = vector_file_shape(self->place);
     g_string_append_printf(
         code,
         "};\n\nconst madwarp_host_table madwarp_host = {\n"
-        "    .blocks = blocks, .matrices = matrices, .matrix_count = %d, .refusals = refusals,\n"
-        "    .bias_reads_state = %d, .settings = settings};\n",
-        count, linking_bias_module(self) != NULL);
+        "    .blocks = blocks, .matrices = matrices, .matrix_count = %d, .is_grouped = %d,\n"
+        "    .has_vector_loop = %d, .warp_size = %ld, .nb_warp = %ld,\n"
+        "    .refusals = refusals, .bias_reads_state = %d, .settings = settings};\n",
+        count, symbols_find_routine(self->symbols, "smatrix_") == NULL, shape.warp_size > 0, shape.warp_size,
+        shape.nb_warp, linking_bias_module(self) != NULL);
     return g_string_free(g_steal_pointer(&code), FALSE);
 }

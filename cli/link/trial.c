@@ -43,7 +43,10 @@ guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts)
     for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
         const char *name = madwarp_feature_name(feature);
         g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-        g_autofree char *doubts = self->refusals[feature] ? NULL : doubts_about(self, feature, checksum);
+        const gboolean is_idle = feature == MADWARP_FEATURE_run_ahead &&
+                                 madwarp_settings_is(&self->in_force, MADWARP_KEY_DRIVER, "madevent");
+        g_autofree char *doubts =
+            self->refusals[feature] || is_idle ? NULL : doubts_about(self, feature, checksum);
         g_autofree char *tried = g_key_file_get_string(verdicts, name, "checksum", NULL);
         if (doubts) {
             add_run_card(checksum);
@@ -69,10 +72,12 @@ guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts)
 static char *outcome(const linking *self, const char *program, const char *channel, const char *nb_warp,
                      const char *standins)
 {
+    /* The warps of madevent's own loop keep the size that it was compiled for. */
+    const gboolean own_loop = madwarp_settings_is(&self->in_force, MADWARP_KEY_DRIVER, "madevent");
     const char *const settings[] = {"MADWARP_BACKEND",
                                     "fortran",
                                     "MADWARP_WARP_SIZE",
-                                    "1",
+                                    own_loop ? "auto" : "1",
                                     "MADWARP_NB_WARP",
                                     nb_warp,
                                     "MADWARP_STANDINS",

@@ -56,10 +56,14 @@ extern struct {
 
 extern int to_mc_grouped_subproc_, to_determine_zero_hel_, cut_efficiency_, nb_hel_state_[2];
 extern double to_polarization_[2];
-extern char to_helicity_[MADWARP_HEL_BUFF_LENGTH];
+extern int to_cutsdone_[2];
+
+/* Gone in MadGraph 3.6. */
+extern char to_helicity_[MADWARP_HEL_BUFF_LENGTH] __attribute__((weak));
+extern double to_amps_[] __attribute__((weak));
 
 /* Blocks whose layout follows the dimensions. */
-extern double to_amps_[], to_grid2_[];
+extern double to_grid2_[], cl_val_[];
 extern int to_mconfigs_[], to_sub_diag_[], block_goodhel_[];
 
 /* JAMP2(0:MAXFLOW), whose entry 0 holds the number of colour flows. */
@@ -80,9 +84,16 @@ static inline int madwarp_host_non_zero(void)
     return ((const int *)(to_grid2_ + (bins + 1) * invariants))[bins * invariants];
 }
 
-static inline bool madwarp_host_is_grouped(void)
+/* CL_VAL holds PCL(0:4, N_MAX_CL); three reals a leg and MT2LAST; three integers a leg; then IGRAPHS(0:). */
+static inline double *madwarp_host_clustering(void)
 {
-    return madwarp_host.matrices[0].form != MADWARP_FORM_UNGROUPED;
+    return cl_val_ + 5 * (size_t)madwarp_dimensions.n_max_cl;
+}
+
+static inline int *madwarp_host_igraphs(void)
+{
+    const size_t legs = madwarp_dimensions.nexternal;
+    return (int *)(madwarp_host_clustering() + 3 * legs + 1) + 3 * legs;
 }
 
 #endif

@@ -7,6 +7,9 @@
  * 3. The hooks serve the trials in order: they restore the state, multiply the factors as DSIGn does, and
  *    call the stock bias and UNWGT.
  *
+ * From MadGraph 3.6, SAMPLE_FULL asks PASSCUTS between those two, and several routines take more arguments.
+ * The hooks are declared with the most that any version has, and hand on what they got without reading it.
+ *
  * A batch never reaches past the end of an iteration, where the grids change. */
 #include "fortran_iface/madevent/driver.h"
 
@@ -23,11 +26,13 @@ typedef void phase_space_routine(int *ndim, int *iconfig, int *mincfig, int *max
 phase_space_routine x_to_f_arg_, madwarp_stock_x_to_f_arg;
 double dsig_(double *p, double *weight, int *imode);
 double madwarp_stock_dsig(double *p, double *weight, int *imode);
-double rewgt_(double *p), madwarp_stock_rewgt(double *p);
-double custom_bias_(double *p, double *weight, int *numproc);
-double madwarp_stock_custom_bias(double *p, double *weight, int *numproc);
-void unwgt_(double *p, double *weight, int *numproc);
-void madwarp_stock_unwgt(double *p, double *weight, int *numproc);
+int passcuts_(double *p, int *vecsize_used), madwarp_stock_passcuts(double *p, int *vecsize_used);
+double rewgt_(double *p, int *ivec), madwarp_stock_rewgt(double *p, int *ivec);
+typedef double bias_routine(double *p, double *weight, int *numproc, int *ivec);
+bias_routine custom_bias_, madwarp_stock_custom_bias;
+typedef void unweighting_routine(double *p, double *weight, int *numproc, int *helicity, int *colour,
+                                 int *ivec);
+unweighting_routine unwgt_, madwarp_stock_unwgt;
 void reset_cumulative_variable_(void), madwarp_stock_reset_cumulative_variable(void);
 
 /* The limits on a batch, whatever the user asks for, keep a job's memory small. */
@@ -47,6 +52,7 @@ typedef struct request {
 
 typedef struct trial {
     double weight; /* as DSIG leaves it */
+    bool reaches_dsig;
     bool is_event; /* it may add to the integral, and has the next event record */
     char state[];
 } trial;
@@ -68,7 +74,7 @@ typedef struct records {
 } records;
 
 static enum { DIRECT, RUNNING_AHEAD, SERVING } phase;
-static size_t most_events = 1;
+static size_t most_events;
 static madwarp_driver_summary summary;
 static bool has_reached_matrix_element, next_trial_is_direct;
 
@@ -77,6 +83,7 @@ static char *state_at_start, *state_at_end;
 static records trials, events;
 static int iteration;
 static event *current_event;
+static const trial *current_trial;
 static bool batch_is_closed;
 
 /* DSIG's own variables. Grouped output tallies subprocesses for the log, in arrays (2, MAXSPROC,
@@ -118,32 +125,42 @@ static size_t aligned(size_t size)
     return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
 }
 
-static void *find_local(const char *name, madwarp_state *state)
+static void *address_of(const char *name)
 {
     const madwarp_host_block *block = madwarp_host_block_find(name);
-    if (state)
-        madwarp_state_add(state, block->address, block->size);
-    return block->address;
+    return block ? block->address : NULL;
 }
 
-/* `x` is SAMPLE_FULL's own array, which it passes to every call. */
+/* MadGraph 3.6 has moved the tallies to COMMON. Where they cannot be found, they count each event as 1. */
+static void find_locals(void)
+{
+    const size_t entries = 2 * (size_t)madwarp_dimensions.maxsproc * madwarp_dimensions.lmaxconfigs;
+    double *both = address_of("dsig_sumproc");
+    locals.sumwgt = both ? both : address_of("dsig.sumwgt");
+    locals.numevts = both ? (int *)(both + entries) : address_of("dsig.numevts");
+    locals.symconf = address_of(both ? "to_symconf" : "dsig.symconf");
+    locals.nfact = madwarp_host.is_grouped ? NULL : address_of("dsig.nfact");
+    if (!locals.numevts || !locals.symconf)
+        locals.sumwgt = NULL;
+    if (locals.sumwgt) {
+        madwarp_state_add(&locals.tallies, locals.sumwgt, entries * sizeof *locals.sumwgt);
+        madwarp_state_add(&locals.tallies, locals.numevts, entries * sizeof *locals.numevts);
+    }
+    locals.tallies_at_start = madwarp_job_resize(NULL, 1, locals.tallies.size);
+}
+
+/* `x` and `p` are SAMPLE_FULL's own arrays, which it passes to every call. */
 static void prepare(const request *arguments)
 {
     const bool merges = to_scale_.ickkw != 0 || madwarp_host.bias_reads_state;
     madwarp_state_add_blocks(&trial_state, MADWARP_ROLE_TRIAL);
     madwarp_state_add(&event_state, arguments->x, sample_common_.invar * sizeof(double));
+    madwarp_state_add(&event_state, arguments->p, momenta_count() * sizeof(double));
     madwarp_state_add_served_parts(&event_state, MADWARP_ROLE_EVENT | (merges ? MADWARP_ROLE_MERGING : 0) |
                                                      (madwarp_host.bias_reads_state ? MADWARP_ROLE_BIAS : 0));
     madwarp_state_add_blocks(&batch_state, MADWARP_ROLE_TRIAL | MADWARP_ROLE_EVENT | MADWARP_ROLE_MERGING |
                                                MADWARP_ROLE_BIAS | MADWARP_ROLE_AHEAD);
-    if (madwarp_host_is_grouped()) {
-        locals.sumwgt = find_local("dsig.sumwgt", &locals.tallies);
-        locals.numevts = find_local("dsig.numevts", &locals.tallies);
-        locals.symconf = find_local("dsig.symconf", NULL);
-    } else {
-        locals.nfact = find_local("dsig.nfact", NULL);
-    }
-    locals.tallies_at_start = madwarp_job_resize(NULL, 1, locals.tallies.size);
+    find_locals();
     state_at_start = madwarp_job_resize(NULL, 1, batch_state.size);
     state_at_end = madwarp_job_resize(NULL, 1, event_state.size);
     trials.size = aligned(sizeof(trial) + trial_state.size);
@@ -164,10 +181,9 @@ const madwarp_driver_summary *madwarp_driver_summarise(void)
  * elements of the next few. */
 static bool can_run_ahead(void)
 {
-    if (most_events == 1 || !has_reached_matrix_element || sample_common_.configs != 1)
+    if (most_events == 0 || !has_reached_matrix_element || sample_common_.configs != 1)
         return false;
-    if (madwarp_host_is_grouped() && to_mc_grouped_subproc_ &&
-        !madwarp_host_grid_is_ready("grouped_processes"))
+    if (madwarp_host.is_grouped && to_mc_grouped_subproc_ && !madwarp_host_grid_is_ready("grouped_processes"))
         return false;
     return (!to_matrix_.isum_hel || madwarp_host_grid_is_ready("Helicity")) &&
            madwarp_matrix_takes_requests();
@@ -189,13 +205,17 @@ static void run_trial(const request *arguments)
     record->has_matrix_element = record->resets_integral = false;
     madwarp_stock_x_to_f_arg(arguments->ndim, arguments->iconfig, arguments->mincfig, arguments->maxcfig,
                              arguments->invar, &weight, arguments->x, arguments->p);
-    record->luminosity = madwarp_stock_dsig(arguments->p, &weight, &(int){0});
-
     trial *outcome = spare_record(&trials);
+    if (madwarp_host.has_vector_loop)
+        to_cutsdone_[0] = to_cutsdone_[1] = false;
+    outcome->reaches_dsig = !madwarp_host.has_vector_loop || madwarp_stock_passcuts(arguments->p, &(int){1});
+    if (outcome->reaches_dsig)
+        record->luminosity = madwarp_stock_dsig(arguments->p, &weight, &(int){0});
+
     trials.count++;
     outcome->weight = weight;
     /* A weight that is not finite counts as a point even when it is multiplied by zero. */
-    outcome->is_event = record->has_matrix_element || !isfinite(weight);
+    outcome->is_event = record->has_matrix_element || (outcome->reaches_dsig && !isfinite(weight));
     madwarp_state_save(&trial_state, outcome->state);
     if (outcome->is_event) {
         madwarp_state_save(&event_state, state_of(record));
@@ -259,6 +279,29 @@ void x_to_f_arg_(int *ndim, int *iconfig, int *mincfig, int *maxcfig, int *invar
         madwarp_job_fail("an iteration ended inside a batch: set nb_warp and vector_size to 1 in the "
                          "environment, and report this");
     phase = SERVING;
+    current_trial = record_at(&trials, trials.served++);
+    current_event = current_trial->is_event ? record_at(&events, events.served++) : NULL;
+    madwarp_state_restore(&trial_state, current_trial->state);
+    if (current_event)
+        madwarp_state_restore(&event_state, state_of(current_event));
+}
+
+/* The next trial starts from what the last one left, even if that one failed the cuts. */
+static void finish_trial(void)
+{
+    if (trials.served == trials.count && !current_event)
+        madwarp_state_restore(&event_state, state_at_end);
+}
+
+int passcuts_(double *p, int *vecsize_used)
+{
+    if (phase != SERVING)
+        return madwarp_stock_passcuts(p, vecsize_used);
+    if (!current_trial->reaches_dsig) {
+        phase = DIRECT;
+        finish_trial();
+    }
+    return current_trial->reaches_dsig;
 }
 
 static void tally(double value, double weight)
@@ -277,8 +320,9 @@ static double serve_event(event *record, double weight)
 {
     if (record->resets_integral)
         madwarp_stock_reset_cumulative_variable();
-    double value = madwarp_matrix_serve(record->ticket) * record->reweighting;
-    const double bias = madwarp_stock_custom_bias(record->momenta, &value, &record->numproc);
+    madwarp_answer answer = madwarp_matrix_serve(record->ticket);
+    double value = answer.value * record->reweighting;
+    const double bias = madwarp_stock_custom_bias(record->momenta, &value, &record->numproc, &(int){1});
     value = value * bias * (locals.nfact ? *locals.nfact : 1);
     if (!(value < ABSURD_WEIGHT)) {
         madwarp_job_log("Error in matrix element");
@@ -286,7 +330,8 @@ static double serve_event(event *record, double weight)
     }
     value *= record->luminosity;
     if (fabs(value) > 0)
-        madwarp_stock_unwgt(record->momenta, &(double){value * weight}, &record->numproc);
+        madwarp_stock_unwgt(record->momenta, &(double){value * weight}, &record->numproc, &answer.helicity,
+                            &answer.colour, &(int){1});
     if (value > 0 && locals.sumwgt)
         tally(value, weight);
     return value;
@@ -297,57 +342,47 @@ double dsig_(double *p, double *weight, int *imode)
     if (phase != SERVING)
         return madwarp_stock_dsig(p, weight, imode);
     phase = DIRECT;
-    const trial *outcome = record_at(&trials, trials.served++);
-    madwarp_state_restore(&trial_state, outcome->state);
-    *weight = outcome->weight;
-
-    double value = 0;
-    if (outcome->is_event) {
-        event *record = record_at(&events, events.served++);
-        madwarp_state_restore(&event_state, state_of(record));
-        if (record->has_matrix_element)
-            value = serve_event(record, *weight);
-    }
-    /* The next trial starts from what the last one left, even if that one failed the cuts. */
-    if (trials.served == trials.count)
-        madwarp_state_restore(&event_state, state_at_end);
+    *weight = current_trial->weight;
+    const double value =
+        current_event && current_event->has_matrix_element ? serve_event(current_event, *weight) : 0;
+    finish_trial();
     return value;
 }
 
-void madwarp_driver_matrix(int matrix, double *momenta, double *answer)
+void madwarp_driver_matrix(int matrix, const madwarp_call *call)
 {
     if (phase != RUNNING_AHEAD) {
         has_reached_matrix_element = true;
-        *answer = madwarp_matrix_now(matrix, momenta);
+        madwarp_matrix_now(matrix, call);
         return;
     }
     current_event->has_matrix_element = true;
-    batch_is_closed = !madwarp_matrix_request(matrix, momenta, trials.count, &current_event->ticket);
-    *answer = 1;
+    batch_is_closed = !madwarp_matrix_request(matrix, call, trials.count, &current_event->ticket);
+    *call->answer = 1;
 }
 
-double rewgt_(double *p)
+double rewgt_(double *p, int *ivec)
 {
-    const double factor = madwarp_stock_rewgt(p);
+    const double factor = madwarp_stock_rewgt(p, ivec);
     if (phase != RUNNING_AHEAD)
         return factor;
     current_event->reweighting = factor;
     return 1;
 }
 
-double custom_bias_(double *p, double *weight, int *numproc)
+double custom_bias_(double *p, double *weight, int *numproc, int *ivec)
 {
     if (phase != RUNNING_AHEAD)
-        return madwarp_stock_custom_bias(p, weight, numproc);
+        return madwarp_stock_custom_bias(p, weight, numproc, ivec);
     memcpy(current_event->momenta, p, momenta_count() * sizeof *p);
     current_event->numproc = *numproc;
     return 1;
 }
 
-void unwgt_(double *p, double *weight, int *numproc)
+void unwgt_(double *p, double *weight, int *numproc, int *helicity, int *colour, int *ivec)
 {
     if (phase != RUNNING_AHEAD)
-        madwarp_stock_unwgt(p, weight, numproc);
+        madwarp_stock_unwgt(p, weight, numproc, helicity, colour, ivec);
 }
 
 /* This only makes the iteration longer, so the batch's end stays safe. */

@@ -9,7 +9,7 @@ typedef struct madwarp_driver_summary {
     long rolled_back;
 } madwarp_driver_summary;
 
-/* Lets the driver run ahead by up to `most_events`. Until then, and with 1, trials run one at a time. */
+/* Lets the driver run ahead by up to `most_events`. Until then stock code runs each trial by itself. */
 void madwarp_driver_start(size_t most_events);
 const madwarp_driver_summary *madwarp_driver_summarise(void);
 

@@ -6,38 +6,26 @@
 
 #include <string.h>
 
+/* The last argument exists from MadGraph 3.6. */
 typedef void integration_routine(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int *ninvar,
-                                 int *nconfigs);
+                                 int *nconfigs, int *vecsize_used);
 integration_routine sample_full_, madwarp_stock_sample_full;
 
 /* Enough to fill the lanes of each of a dozen subprocesses, and few enough for the records to stay in cache.
  */
 enum { USUAL_BATCH = 512 };
 
-static void start(void)
+typedef struct shape {
+    long warp_size, nb_warp;
+} shape;
+
+static void describe(const madwarp_settings *settings, shape batch)
 {
-    const madwarp_settings *settings = madwarp_job_settings();
-    madwarp_matrix_start();
-    const madwarp_matrix_summary *kernels = madwarp_matrix_summarise();
-    const bool has_kernels = strcmp(kernels->backend, "fortran") != 0;
-
-    long warp_size = madwarp_settings_count(settings, MADWARP_KEY_WARP_SIZE);
-    long nb_warp = madwarp_settings_count(settings, MADWARP_KEY_NB_WARP);
-    if (!warp_size)
-        warp_size = kernels->lanes;
-    if (!nb_warp)
-        nb_warp = has_kernels ? (USUAL_BATCH + warp_size - 1) / warp_size : 1;
-
-    const char *unbatched = madwarp_host.refusals[MADWARP_FEATURE_run_ahead];
-    if (!unbatched && (!to_matrix_.multi_channel || to_determine_zero_hel_))
-        unbatched = "the job runs without multichannel weights";
-    if (unbatched)
-        warp_size = nb_warp = 1;
-    madwarp_job_log("version %s, backend %s, precision %s, warp_size %ld, nb_warp %ld", madwarp_version(),
-                    kernels->backend, has_kernels ? settings->of[MADWARP_KEY_PRECISION].value : "double",
-                    warp_size, nb_warp);
-    if (unbatched)
-        madwarp_job_warn("unbatched: events run one at a time, which is slower: %s", unbatched);
+    const char *backend = madwarp_matrix_summarise()->backend;
+    madwarp_job_log("version %s, backend %s, precision %s, warp_size %ld, nb_warp %ld, driver %s",
+                    madwarp_version(), backend,
+                    strcmp(backend, "fortran") != 0 ? settings->of[MADWARP_KEY_PRECISION].value : "double",
+                    batch.warp_size, batch.nb_warp, settings->of[MADWARP_KEY_DRIVER].value);
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         if (strcmp(settings->of[key].origin, "default") != 0)
             madwarp_job_log("setting: %s is %s, from %s", madwarp_settings_name(key), settings->of[key].value,
@@ -46,7 +34,62 @@ static void start(void)
         if (madwarp_host.refusals[feature] && madwarp_settings_wants(settings, feature))
             madwarp_job_log("stock: the stand-in %s is off: %s", madwarp_feature_name(feature),
                             madwarp_host.refusals[feature]);
-    madwarp_driver_start((size_t)warp_size * (size_t)nb_warp);
+}
+
+/* Its arrays were sized when it was compiled, so a job can only use fewer warps. */
+static shape start_host_loop(const madwarp_settings *settings, int *vecsize_used)
+{
+    const long warp_size = madwarp_settings_count(settings, MADWARP_KEY_WARP_SIZE);
+    const long nb_warp = madwarp_settings_count(settings, MADWARP_KEY_NB_WARP);
+    if (warp_size && warp_size != madwarp_host.warp_size)
+        madwarp_job_fail("vector_size is %ld, and madevent's own loop was compiled for %ld: launch with the "
+                         "settings that the jobs get",
+                         warp_size, madwarp_host.warp_size);
+    if (nb_warp && nb_warp * madwarp_host.warp_size < *vecsize_used)
+        *vecsize_used = (int)(nb_warp * madwarp_host.warp_size);
+    return (shape){madwarp_host.warp_size, *vecsize_used / madwarp_host.warp_size};
+}
+
+static const char *obstacle_to_batches(void)
+{
+    if (!to_matrix_.multi_channel || to_determine_zero_hel_)
+        return "the job runs without multichannel weights";
+    if (!madwarp_host.is_grouped && !madwarp_host_block_find("dsig.nfact"))
+        return "the symmetry factor of DSIG was not found";
+    return madwarp_host.refusals[MADWARP_FEATURE_run_ahead];
+}
+
+static shape start_driver(const madwarp_settings *settings)
+{
+    if (madwarp_host.warp_size * madwarp_host.nb_warp > 1)
+        madwarp_job_fail(
+            "madevent was compiled for madwarp_driver=madevent: launch with the settings that the "
+            "jobs get");
+    const madwarp_matrix_summary *kernels = madwarp_matrix_summarise();
+    shape batch = {madwarp_settings_count(settings, MADWARP_KEY_WARP_SIZE),
+                   madwarp_settings_count(settings, MADWARP_KEY_NB_WARP)};
+    if (!batch.warp_size)
+        batch.warp_size = kernels->lanes;
+    if (!batch.nb_warp)
+        batch.nb_warp =
+            strcmp(kernels->backend, "fortran") != 0 ? (USUAL_BATCH - 1) / batch.warp_size + 1 : 1;
+    if (obstacle_to_batches()) {
+        madwarp_job_warn("unbatched: events run one at a time, which is slower: %s", obstacle_to_batches());
+        return (shape){1, 1};
+    }
+    /* With kernels even a batch of one is served, so that fast-math in DSIGn cannot make it differ. */
+    if (batch.warp_size * batch.nb_warp > 1 || strcmp(kernels->backend, "fortran") != 0)
+        madwarp_driver_start((size_t)batch.warp_size * (size_t)batch.nb_warp);
+    return batch;
+}
+
+static void start(int *vecsize_used)
+{
+    const madwarp_settings *settings = madwarp_job_settings();
+    madwarp_matrix_start();
+    describe(settings, madwarp_settings_is(settings, MADWARP_KEY_DRIVER, "madevent")
+                           ? start_host_loop(settings, vecsize_used)
+                           : start_driver(settings));
 }
 
 static void report(void)
@@ -54,13 +97,16 @@ static void report(void)
     const madwarp_matrix_summary *kernels = madwarp_matrix_summarise();
     const madwarp_driver_summary *driver = madwarp_driver_summarise();
     madwarp_job_log(
-        "%ld matrix elements on kernels, %ld in Fortran; %ld events in %ld batches, %ld rolled back",
-        kernels->on_kernels, kernels->in_fortran, driver->events, driver->batches, driver->rolled_back);
+        "%ld matrix elements on kernels, %ld in Fortran; %ld events in %ld batches, %ld rolled back; "
+        "ended on %s",
+        kernels->on_kernels, kernels->in_fortran, driver->events + kernels->warp_events,
+        driver->batches + kernels->warp_batches, driver->rolled_back, kernels->backend);
 }
 
-void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int *ninvar, int *nconfigs)
+void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int *ninvar, int *nconfigs,
+                  int *vecsize_used)
 {
-    start();
-    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs);
+    start(vecsize_used);
+    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, vecsize_used);
     report();
 }

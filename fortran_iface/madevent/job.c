@@ -25,7 +25,7 @@ const madwarp_settings *madwarp_job_settings(void)
             madwarp_job_fail("%s", error.message);
     }
     if (madwarp_settings_read_environment(&settings, &error) != 0 ||
-        madwarp_settings_check(&settings, &error) != 0)
+        madwarp_settings_check(&settings, madwarp_host.has_vector_loop, &error) != 0)
         madwarp_job_fail("%s", error.message);
     ready = true;
     return &settings;

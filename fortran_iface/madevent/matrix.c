@@ -6,7 +6,6 @@
 
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
-#include "fortran_iface/madevent/queue.h"
 #include "fortran_iface/madevent/randoms.h"
 #include "fortran_iface/madevent/state.h"
 
@@ -16,10 +15,12 @@
 enum {
     MIRRORS = 2,
     OWN_LEARNING_CALLS = 10, /* a grouped SMATRIXn sums every helicity this often for each mirror */
-    /* Three points must agree. One at which both give zero shows little, and earns less. */
+    /* Three points must agree, or many if SMATRIXn is not a known one. One at which both give zero shows
+     * little, and earns less. */
     CREDIT_FOR_POINT = 32,
     CREDIT_FOR_ZERO = 1,
     CREDIT_NEEDED = 3 * CREDIT_FOR_POINT,
+    CREDIT_NEEDED_IF_UNKNOWN = 100 * CREDIT_FOR_POINT,
     MOST_MISSES = 8, /* after so many batches rolled back for one kernel, it evaluates each event at once */
     UNGROUPED_WINDOW = 32,
 };
@@ -39,13 +40,14 @@ typedef enum route { ROUTE_LEARN, ROUTE_FORTRAN, ROUTE_COMPARE, ROUTE_KERNEL } r
 
 static evaluator *evaluators; /* [matrix][mirror] */
 static madwarp_matrix_summary summary = {.backend = "fortran", .lanes = 1};
+static const madwarp_queue *first_queue;
 static long goodhel_version = 1;
 static bool helicity_grid_ready;
 
 static size_t first_miss = MADWARP_NO_TRIAL;
 static evaluator *first_to_miss;
 
-/* Answers that were found while running ahead: ANS, then a copy of `outputs`. */
+/* Answers that were found while running ahead: a madwarp_answer, then a copy of `outputs`. */
 static struct {
     madwarp_state outputs;
     char *records;
@@ -54,7 +56,7 @@ static struct {
 
 static evaluator *evaluator_for(int matrix)
 {
-    const bool by_mirror = madwarp_host.matrices[matrix].form == MADWARP_FORM_FILTERED;
+    const bool by_mirror = madwarp_host.matrices[matrix].form == MADWARP_FORM_BY_MIRROR;
     return &evaluators[matrix * MIRRORS + (by_mirror ? to_mirror_.imirror - 1 : 0)];
 }
 
@@ -98,43 +100,50 @@ void madwarp_matrix_start(void)
                                     .mirror = i % MIRRORS,
                                     .stays_in_fortran = !wanted};
 
-    const madwarp_queue *opened = NULL;
     for (evaluator *self = evaluators; wanted && self < evaluators + count; self += MIRRORS)
         if (obstacle(self->matrix))
             fall_back(self, obstacle(self->matrix));
-        else if (!opened && open_queue(self))
-            opened = self->queue;
-    if (opened) {
-        summary.backend = madwarp_bridge_backend(opened->bridge);
-        summary.lanes = madwarp_bridge_count(opened->bridge, MADWARP_COUNT_LANES);
-    }
+        else if (!first_queue && open_queue(self))
+            first_queue = self->queue;
+    if (first_queue)
+        summary.lanes = madwarp_bridge_count(first_queue->bridge, MADWARP_COUNT_LANES);
+    if (madwarp_host.has_vector_loop)
+        return;
     madwarp_state_add(&kept.outputs, madwarp_host_jamp2(), (madwarp_dimensions.maxflow + 1) * sizeof(double));
-    madwarp_state_add(&kept.outputs, to_helicity_, sizeof to_helicity_);
+    madwarp_state_add(&kept.outputs, to_helicity_, MADWARP_HEL_BUFF_LENGTH);
 }
 
 const madwarp_matrix_summary *madwarp_matrix_summarise(void)
 {
+    if (first_queue)
+        summary.backend = madwarp_bridge_backend(first_queue->bridge);
     return &summary;
 }
 
-/* BLOCK_GOODHEL holds NTRY and then GOODHEL, each once for every mirror that the form tells apart. */
+/* BLOCK_GOODHEL holds NTRY and then GOODHEL, each with a column for every mirror or every subprocess. */
+static int column_of(const evaluator *self)
+{
+    return self->matrix->form == MADWARP_FORM_BY_MIRROR ? self->mirror
+                                                        : (int)(self->matrix - madwarp_host.matrices);
+}
+
 static const int *goodhel_of(const evaluator *self)
 {
-    const int mirrors = self->matrix->form == MADWARP_FORM_FILTERED ? MIRRORS : 1;
-    return block_goodhel_ + mirrors + self->mirror * self->queue->rows;
+    const int columns = self->matrix->form == MADWARP_FORM_BY_MIRROR ? MIRRORS : madwarp_host.matrix_count;
+    return block_goodhel_ + columns + column_of(self) * self->queue->rows;
 }
 
 static bool is_learning(const evaluator *self)
 {
     const madwarp_form form = self->matrix->form;
-    if (form == MADWARP_FORM_RECYCLED || form == MADWARP_FORM_UNKNOWN)
-        return form == MADWARP_FORM_UNKNOWN;
+    if (form == MADWARP_FORM_RECYCLED)
+        return false;
     if (to_matrix_.isum_hel) {
         helicity_grid_ready = helicity_grid_ready || madwarp_host_grid_is_ready("Helicity");
         return !helicity_grid_ready || hel_picked_.hel_picked <= 0;
     }
-    return block_goodhel_[self->mirror] <= madwarp_dimensions.maxtries ||
-           (form == MADWARP_FORM_FILTERED && self->learning_calls < OWN_LEARNING_CALLS);
+    return block_goodhel_[column_of(self)] <= madwarp_dimensions.maxtries ||
+           (form == MADWARP_FORM_BY_MIRROR && self->learning_calls < OWN_LEARNING_CALLS);
 }
 
 static route route_of(const evaluator *self)
@@ -143,11 +152,27 @@ static route route_of(const evaluator *self)
         return ROUTE_LEARN;
     if (self->stays_in_fortran)
         return ROUTE_FORTRAN;
-    return self->credit < CREDIT_NEEDED ? ROUTE_COMPARE : ROUTE_KERNEL;
+    const int needed = self->matrix->is_known ? CREDIT_NEEDED : CREDIT_NEEDED_IF_UNKNOWN;
+    return self->credit < needed ? ROUTE_COMPARE : ROUTE_KERNEL;
 }
 
-/* GOODHEL is shared, so it can still grow while another subprocess learns. */
-static size_t enqueue(evaluator *self, const double *momenta, double random, size_t trial)
+/* Before MadGraph 3.6, SMATRIXn draws the random number for the helicity itself: from RANMAR if it is
+ * grouped. */
+static bool draws_from_xran1(void)
+{
+    return !madwarp_host.has_vector_loop && !madwarp_host.is_grouped;
+}
+
+/* It draws from RANMAR unless every helicity vanishes. This assumes that it does. */
+static double take_random(const evaluator *self, const madwarp_call *call)
+{
+    if (call->helicity_random)
+        return *call->helicity_random;
+    return madwarp_host.is_grouped && !self->queue->fixes_helicity ? madwarp_ranmar_draw() : 0;
+}
+
+/* GOODHEL may be shared, so it can still grow while another subprocess learns. */
+static size_t enqueue(evaluator *self, const madwarp_call *call, double random, size_t trial)
 {
     madwarp_queue *queue = self->queue;
     if (self->goodhel_version != goodhel_version && self->matrix->form != MADWARP_FORM_RECYCLED &&
@@ -155,93 +180,147 @@ static size_t enqueue(evaluator *self, const double *momenta, double random, siz
         madwarp_queue_set_live(queue, goodhel_of(self));
         self->goodhel_version = goodhel_version;
     }
-    return madwarp_queue_add(queue, momenta, random, trial);
+    return madwarp_queue_add(queue, call, random, trial);
 }
 
 /* The results stay readable until the next event is added. */
-static size_t evaluate_alone(evaluator *self, const double *momenta, double random)
+static size_t evaluate_alone(evaluator *self, const madwarp_call *call, double random)
 {
-    const size_t slot = enqueue(self, momenta, random, MADWARP_NO_TRIAL);
+    const size_t slot = enqueue(self, call, random, MADWARP_NO_TRIAL);
     madwarp_queue_evaluate(self->queue, slot, 1);
     self->queue->count--;
     return slot;
 }
 
-static double ask_fortran(evaluator *self, double *momenta)
+static madwarp_answer ask_fortran(evaluator *self, const madwarp_call *call)
 {
-    double answer;
-    self->matrix->stock(momenta, &answer);
+    self->matrix->stock(call);
     summary.in_fortran++;
-    return answer;
+    return (madwarp_answer){*call->answer, call->helicity ? *call->helicity : 0,
+                            call->colour ? *call->colour : 0};
 }
 
-static double compare(evaluator *self, double *momenta)
+static double peek_random(const madwarp_call *call)
 {
-    const bool ungrouped = self->matrix->form == MADWARP_FORM_UNGROUPED;
-    const double next_ranmar = madwarp_ranmar_peek();
-    const double answer = ask_fortran(self, momenta);
-    if (!isfinite(answer) || !open_queue(self))
+    return call->helicity_random ? *call->helicity_random : madwarp_ranmar_peek();
+}
+
+static madwarp_answer compare(evaluator *self, const madwarp_call *call)
+{
+    const double random = peek_random(call);
+    const madwarp_answer answer = ask_fortran(self, call);
+    if (!isfinite(answer.value) || !open_queue(self))
         return answer;
-    const size_t slot = evaluate_alone(self, momenta, ungrouped ? madwarp_xran1_last() : next_ranmar);
+    const size_t slot = evaluate_alone(self, call, draws_from_xran1() ? madwarp_xran1_last() : random);
     madwarp_error difference;
     if (madwarp_queue_agrees(self->queue, slot, answer, &difference))
-        self->credit += answer != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
+        self->credit += answer.value != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
     else
         fall_back(self, difference.message);
     return answer;
 }
 
-static double ask_kernel(evaluator *self, double *momenta)
+static madwarp_answer deliver(const evaluator *self, size_t slot)
 {
-    const bool draws = !self->queue->fixes_helicity;
-    size_t slot;
-    if (self->matrix->form == MADWARP_FORM_UNGROUPED) {
-        slot = evaluate_alone(self, momenta, draws ? madwarp_xran1_draw() : 0);
-    } else {
-        slot = evaluate_alone(self, momenta, madwarp_ranmar_peek());
-        if (!madwarp_queue_is_regular(self->queue, slot))
-            return ask_fortran(self, momenta);
-        if (draws)
-            madwarp_ranmar_draw();
-    }
     summary.on_kernels++;
     return madwarp_queue_deliver(self->queue, slot);
 }
 
-static double answer_by(route way, evaluator *self, double *momenta)
+static madwarp_answer ask_kernel(evaluator *self, const madwarp_call *call)
+{
+    if (draws_from_xran1())
+        return deliver(self,
+                       evaluate_alone(self, call, self->queue->fixes_helicity ? 0 : madwarp_xran1_draw()));
+    const size_t slot = evaluate_alone(self, call, peek_random(call));
+    if (!madwarp_queue_is_regular(self->queue, slot))
+        return ask_fortran(self, call);
+    take_random(self, call);
+    return deliver(self, slot);
+}
+
+static madwarp_answer answer_by(route way, evaluator *self, const madwarp_call *call)
 {
     switch (way) {
     case ROUTE_LEARN:
         self->learning_calls++;
         goodhel_version++;
-        return ask_fortran(self, momenta);
+        return ask_fortran(self, call);
     case ROUTE_COMPARE:
-        return compare(self, momenta);
+        return compare(self, call);
     case ROUTE_KERNEL:
-        return ask_kernel(self, momenta);
+        return ask_kernel(self, call);
     default:
-        return ask_fortran(self, momenta);
+        return ask_fortran(self, call);
     }
 }
 
-double madwarp_matrix_now(int matrix, double *momenta)
+static void hand_over(madwarp_answer answer, const madwarp_call *call)
+{
+    *call->answer = answer.value;
+    if (madwarp_host.has_vector_loop) {
+        *call->helicity = answer.helicity;
+        *call->colour = answer.colour;
+    }
+}
+
+void madwarp_matrix_now(int matrix, const madwarp_call *call)
 {
     if (!evaluators) {
-        double answer;
-        madwarp_host.matrices[matrix].stock(momenta, &answer);
-        return answer;
+        madwarp_host.matrices[matrix].stock(call);
+        return;
     }
     evaluator *self = evaluator_for(matrix);
-    return answer_by(route_of(self), self, momenta);
+    hand_over(answer_by(route_of(self), self, call), call);
 }
 
-/* Ungrouped Fortran draws from the generator that also unweights, so it cannot run ahead of that. */
+static madwarp_call call_for_event(const madwarp_call *first, int event, int *ivec)
+{
+    *ivec = event + 1;
+    return (madwarp_call){first->momenta + (size_t)event * 4 * madwarp_dimensions.nexternal,
+                          first->answer + event,
+                          first->helicity_random + event,
+                          first->colour_random + event,
+                          first->channel + event,
+                          ivec,
+                          first->helicity + event,
+                          first->colour + event};
+}
+
+/* Once the kernel answers one event of madevent's own loop, it answers all the rest. */
+void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
+{
+    evaluator *self = evaluator_for(matrix);
+    int start = 0, ivec;
+    for (; start < count && route_of(self) != ROUTE_KERNEL; start++) {
+        const madwarp_call call = call_for_event(first, start, &ivec);
+        madwarp_matrix_now(matrix, &call);
+    }
+    if (start == count)
+        return;
+    for (int event = start; event < count; event++) {
+        const madwarp_call call = call_for_event(first, event, &ivec);
+        enqueue(self, &call, *call.helicity_random, MADWARP_NO_TRIAL);
+    }
+    madwarp_queue_evaluate(self->queue, 0, self->queue->count);
+    for (int event = start; event < count; event++) {
+        const madwarp_call call = call_for_event(first, event, &ivec);
+        const size_t slot = (size_t)(event - start);
+        hand_over(madwarp_queue_is_regular(self->queue, slot) ? deliver(self, slot)
+                                                              : ask_fortran(self, &call),
+                  &call);
+    }
+    self->queue->count = 0;
+    summary.warp_batches++;
+    summary.warp_events += count - start;
+}
+
+/* Fortran that draws from the generator that also unweights cannot run ahead of that. */
 bool madwarp_matrix_takes_requests(void)
 {
-    return madwarp_host_is_grouped() || route_of(evaluators) == ROUTE_KERNEL;
+    return !draws_from_xran1() || route_of(evaluators) == ROUTE_KERNEL;
 }
 
-static madwarp_ticket keep(double answer)
+static madwarp_ticket keep(madwarp_answer answer)
 {
     const size_t size = sizeof answer + kept.outputs.size;
     if (kept.count == kept.capacity) {
@@ -254,26 +333,24 @@ static madwarp_ticket keep(double answer)
     return (madwarp_ticket){NULL, kept.count++};
 }
 
-bool madwarp_matrix_request(int matrix, double *momenta, size_t trial, madwarp_ticket *ticket)
+bool madwarp_matrix_request(int matrix, const madwarp_call *call, size_t trial, madwarp_ticket *ticket)
 {
     evaluator *self = evaluator_for(matrix);
     const route way = route_of(self);
     if (way == ROUTE_KERNEL && self->misses < MOST_MISSES) {
-        /* A grouped SMATRIXn draws unless every helicity vanishes. Assume that it does. */
-        const bool draws = self->matrix->form != MADWARP_FORM_UNGROUPED && !self->queue->fixes_helicity;
-        *ticket = (madwarp_ticket){self, enqueue(self, momenta, draws ? madwarp_ranmar_draw() : 0, trial)};
+        *ticket = (madwarp_ticket){self, enqueue(self, call, take_random(self, call), trial)};
         return true;
     }
     /* Learning and comparing cannot be undone, so first make sure that this trial will stand. */
     const bool reversible = way == ROUTE_KERNEL || way == ROUTE_FORTRAN;
     if (reversible || madwarp_matrix_evaluate() == MADWARP_NO_TRIAL)
-        *ticket = keep(answer_by(way, self, momenta));
+        *ticket = keep(answer_by(way, self, call));
     return reversible;
 }
 
 size_t madwarp_matrix_evaluate(void)
 {
-    for (int i = 0; madwarp_host_is_grouped() && i < madwarp_host.matrix_count * MIRRORS; i++) {
+    for (int i = 0; !draws_from_xran1() && i < madwarp_host.matrix_count * MIRRORS; i++) {
         evaluator *self = &evaluators[i];
         madwarp_queue *queue = self->queue;
         if (!queue || self->evaluated == queue->count)
@@ -281,8 +358,8 @@ size_t madwarp_matrix_evaluate(void)
         madwarp_queue_evaluate(queue, self->evaluated, queue->count - self->evaluated);
         for (; self->evaluated < queue->count; self->evaluated++)
             if (!madwarp_queue_is_regular(queue, self->evaluated) &&
-                queue->trials[self->evaluated] < first_miss) {
-                first_miss = queue->trials[self->evaluated];
+                queue->slots[self->evaluated].trial < first_miss) {
+                first_miss = queue->slots[self->evaluated].trial;
                 first_to_miss = self;
             }
     }
@@ -307,19 +384,18 @@ static void evaluate_ungrouped(evaluator *self, size_t slot)
     self->evaluated = slot + count;
 }
 
-double madwarp_matrix_serve(madwarp_ticket ticket)
+madwarp_answer madwarp_matrix_serve(madwarp_ticket ticket)
 {
     if (!ticket.evaluator) {
-        double answer;
+        madwarp_answer answer;
         const char *record = kept.records + ticket.slot * (sizeof answer + kept.outputs.size);
         memcpy(&answer, record, sizeof answer);
         madwarp_state_restore(&kept.outputs, record + sizeof answer);
         return answer;
     }
-    if (ticket.evaluator->matrix->form == MADWARP_FORM_UNGROUPED)
+    if (draws_from_xran1())
         evaluate_ungrouped(ticket.evaluator, ticket.slot);
-    summary.on_kernels++;
-    return madwarp_queue_deliver(ticket.evaluator->queue, ticket.slot);
+    return deliver(ticket.evaluator, ticket.slot);
 }
 
 void madwarp_matrix_clear(void)

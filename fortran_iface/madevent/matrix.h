@@ -3,8 +3,8 @@
 #ifndef MADWARP_FORTRAN_IFACE_MADEVENT_MATRIX_H
 #define MADWARP_FORTRAN_IFACE_MADEVENT_MATRIX_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "fortran_iface/madevent/queue.h"
+
 #include <stdint.h>
 
 #define MADWARP_NO_TRIAL SIZE_MAX
@@ -18,29 +18,31 @@ typedef struct madwarp_ticket {
 typedef struct madwarp_matrix_summary {
     const char *backend; /* "fortran" if no subprocess has a kernel */
     long lanes;
-    long on_kernels, in_fortran; /* answers given so far */
+    long on_kernels, in_fortran;    /* answers given so far */
+    long warp_batches, warp_events; /* those that came through SMATRIXn_MULTI */
 } madwarp_matrix_summary;
 
 /* Reports each fallback that is known at the start of the job. */
 void madwarp_matrix_start(void);
 const madwarp_matrix_summary *madwarp_matrix_summarise(void);
 
-/* Does what SMATRIXn does, and returns ANS. */
-double madwarp_matrix_now(int matrix, double *momenta);
+/* Does what SMATRIXn does. */
+void madwarp_matrix_now(int matrix, const madwarp_call *call);
 
 /* Whether requests may be made. They never may where that would change the order of random numbers. */
 bool madwarp_matrix_takes_requests(void);
 
 /* Draws the random numbers that SMATRIXn would, and leaves the rest for later if it can. Returns false if
  * the trial has changed state that cannot be rolled back: it must then be the last of its batch. */
-bool madwarp_matrix_request(int matrix, double *momenta, size_t trial, madwarp_ticket *ticket);
+bool madwarp_matrix_request(int matrix, const madwarp_call *call, size_t trial, madwarp_ticket *ticket);
 
 /* Answers all requests. Returns the first trial in which SMATRIXn would have drawn other random numbers
  * than its request did, or MADWARP_NO_TRIAL. */
 size_t madwarp_matrix_evaluate(void);
 
-/* Sets HEL_BUFF and JAMP2, and returns ANS. Tickets are served in the order of their requests. */
-double madwarp_matrix_serve(madwarp_ticket ticket);
+/* Also sets HEL_BUFF and JAMP2, where madevent has them. Tickets are served in the order of their requests.
+ */
+madwarp_answer madwarp_matrix_serve(madwarp_ticket ticket);
 
 /* Forgets all requests. */
 void madwarp_matrix_clear(void);

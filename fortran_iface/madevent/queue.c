@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* MadGraph 3.6 and later; IVEC is read from 3.7.1. Some versions write to ICONFIG. */
+void select_color_(const double *random, const double *jamp2, int *iconfig, const int *iproc, int *colour,
+                   const int *ivec) __attribute__((weak));
+
 enum { FIRST_CAPACITY = 16, HELICITY_WIDTH = 5 };
 
 static const char *helicity_text(const madwarp_queue *queue, int row)
@@ -100,7 +104,7 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
     if (matrix->form == MADWARP_FORM_RECYCLED && !find_recycled_rows(queue))
         status = madwarp_error_set(reason, "the helicities of its _optim.f are not those of its _orig.f");
     /* Ungrouped code weights channels by their amplitudes, whatever the run_card says. */
-    if (status == 0 && matrix->form != MADWARP_FORM_UNGROUPED)
+    if (status == 0 && madwarp_host.is_grouped)
         status = madwarp_bridge_set_channel_strategy(bridge, to_channel_strat_.sde_strat,
                                                      to_channel_strat_.tmin_for_channel, reason);
     if (status == 0)
@@ -132,30 +136,54 @@ static void grow(madwarp_queue *queue)
     queue->parameters =
         madwarp_job_resize(queue->parameters, events * queue->parameter_count, sizeof(double));
     queue->randoms = madwarp_job_resize(queue->randoms, events, sizeof(double));
-    queue->jacobians = madwarp_job_resize(queue->jacobians, events, sizeof(double));
+    queue->channel_weights = madwarp_job_resize(queue->channel_weights, events, sizeof(double));
     queue->matrix_elements = madwarp_job_resize(queue->matrix_elements, events, sizeof(double));
     queue->colour_weights = madwarp_job_resize(queue->colour_weights, events * queue->flows, sizeof(double));
     queue->channels = madwarp_job_resize(queue->channels, events, sizeof(int));
     queue->helicities = madwarp_job_resize(queue->helicities, events, sizeof(int));
     queue->fixed_helicities = madwarp_job_resize(queue->fixed_helicities, events, sizeof(int));
-    queue->trials = madwarp_job_resize(queue->trials, events, sizeof(size_t));
+    queue->slots = madwarp_job_resize(queue->slots, events, sizeof *queue->slots);
 }
 
-size_t madwarp_queue_add(madwarp_queue *queue, const double *momenta, double random, size_t trial)
+static int number_of(const madwarp_queue *queue)
+{
+    return (int)(queue->matrix - madwarp_host.matrices) + 1;
+}
+
+static int channel_of(const madwarp_queue *queue, const madwarp_call *call)
+{
+    if (call->channel)
+        return *call->channel;
+    return madwarp_host.is_grouped ? to_sub_diag_[number_of(queue) - 1]
+                                   : to_mconfigs_[*madwarp_host_iconfig()];
+}
+
+/* The choice among no colour flows has the side effects that the real one would have had by now. */
+static void note_colour_state(const madwarp_queue *queue, const madwarp_call *call, madwarp_slot *notes)
+{
+    select_color_(call->colour_random, &(double){0}, madwarp_host_iconfig(), &(int){number_of(queue)},
+                  &(int){0}, call->ivec);
+    notes->colour_random = *call->colour_random;
+    notes->iconfig = *madwarp_host_iconfig();
+    notes->igraph = madwarp_host_igraphs()[1];
+    notes->ivec = *call->ivec;
+}
+
+size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random, size_t trial)
 {
     if (queue->count == queue->capacity)
         grow(queue);
-    const madwarp_host_matrix *matrix = queue->matrix;
     const size_t slot = queue->count++;
-    memcpy(queue->momenta + slot * 4 * queue->legs, momenta, 4 * queue->legs * sizeof *momenta);
-    matrix->parameters(1, queue->parameters + slot * queue->parameter_count);
-    queue->channels[slot] = matrix->form == MADWARP_FORM_UNGROUPED
-                                ? to_mconfigs_[*madwarp_host_iconfig()]
-                                : to_sub_diag_[matrix - madwarp_host.matrices];
+    memcpy(queue->momenta + slot * 4 * queue->legs, call->momenta, 4 * queue->legs * sizeof(double));
+    queue->matrix->parameters(call->ivec ? *call->ivec : 1,
+                              queue->parameters + slot * queue->parameter_count);
+    queue->channels[slot] = channel_of(queue, call);
     queue->randoms[slot] = random;
     queue->fixed_helicities[slot] = hel_picked_.hel_picked;
-    queue->jacobians[slot] = queue->fixes_helicity ? hel_picked_.hel_jacobian : 1;
-    queue->trials[slot] = trial;
+    queue->slots[slot].jacobian = queue->fixes_helicity ? hel_picked_.hel_jacobian : 1;
+    queue->slots[slot].trial = trial;
+    if (madwarp_host.has_vector_loop)
+        note_colour_state(queue, call, &queue->slots[slot]);
     return slot;
 }
 
@@ -172,7 +200,8 @@ void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count)
                                  .helicity_randoms = queue->randoms + first,
                                  .matrix_elements = queue->matrix_elements + first,
                                  .helicities = queue->helicities + first,
-                                 .colour_weights = queue->colour_weights + first * queue->flows};
+                                 .colour_weights = queue->colour_weights + first * queue->flows,
+                                 .channel_weights = queue->channel_weights + first};
     madwarp_error error;
     if (madwarp_bridge_evaluate(queue->bridge, &batch, &error) != 0)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);
@@ -185,46 +214,81 @@ static int helicity_of(const madwarp_queue *queue, size_t slot)
 
 static double answer_of(const madwarp_queue *queue, size_t slot)
 {
-    return queue->matrix_elements[slot] * queue->jacobians[slot];
+    return queue->matrix_elements[slot] * queue->slots[slot].jacobian;
 }
 
 bool madwarp_queue_is_regular(const madwarp_queue *queue, size_t slot)
 {
-    return isfinite(queue->matrix_elements[slot]) && helicity_of(queue, slot) != 0;
+    return isfinite(queue->matrix_elements[slot]) && helicity_of(queue, slot) != 0 &&
+           queue->channel_weights[slot] != MADWARP_NO_CHANNEL_WEIGHT;
 }
 
-double madwarp_queue_deliver(const madwarp_queue *queue, size_t slot)
+static void fill_jamp2(const madwarp_queue *queue, size_t slot, double *jamp2)
 {
-    double *jamp2 = madwarp_host_jamp2();
     jamp2[0] = (double)queue->flows;
     memcpy(jamp2 + 1, queue->colour_weights + slot * queue->flows, queue->flows * sizeof *jamp2);
+}
+
+static int colour_of(const madwarp_queue *queue, size_t slot)
+{
+    madwarp_slot notes = queue->slots[slot];
+    double jamp2[madwarp_dimensions.maxflow + 1];
+    fill_jamp2(queue, slot, jamp2);
+    int colour = 0, *igraph = madwarp_host_igraphs() + 1;
+    const int present_igraph = *igraph;
+    *igraph = notes.igraph;
+    select_color_(&notes.colour_random, jamp2, &notes.iconfig, &(int){number_of(queue)}, &colour,
+                  &notes.ivec);
+    *igraph = present_igraph;
+    return colour;
+}
+
+madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot)
+{
+    if (madwarp_host.has_vector_loop)
+        return (madwarp_answer){answer_of(queue, slot), helicity_of(queue, slot), colour_of(queue, slot)};
+    fill_jamp2(queue, slot, madwarp_host_jamp2());
     memcpy(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH);
-    return answer_of(queue, slot);
+    return (madwarp_answer){answer_of(queue, slot), 0, 0};
+}
+
+static bool has_same_colour_weights(const madwarp_queue *queue, size_t slot, double tolerance)
+{
+    const double *jamp2 = madwarp_host_jamp2(), *weights = queue->colour_weights + slot * queue->flows;
+    if (jamp2[0] != (double)queue->flows)
+        return false;
+    double total = 0, deviation = 0;
+    for (size_t flow = 0; flow < queue->flows; flow++) {
+        total += fabs(jamp2[flow + 1]);
+        deviation += fabs(jamp2[flow + 1] - weights[flow]);
+    }
+    return deviation <= tolerance * total;
+}
+
+static bool has_same_choices(const madwarp_queue *queue, size_t slot, madwarp_answer fortran)
+{
+    if (madwarp_host.has_vector_loop)
+        return fortran.helicity == helicity_of(queue, slot) && fortran.colour == colour_of(queue, slot);
+    return memcmp(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH) == 0;
 }
 
 /* The tolerances are far above rounding, even where gauge cancellations magnify it, and below any fault of
  * the kind that this is to catch: a kernel built from other source than the Fortran that is linked. */
-bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, double answer, madwarp_error *difference)
+bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
+                          madwarp_error *difference)
 {
     const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
     const double tolerance = is_double ? 1e-6 : 1e-2, ours = answer_of(queue, slot);
-    if (!(fabs(fabs(ours) - fabs(answer)) <= tolerance * fabs(answer)))
+    if (!(fabs(fabs(ours) - fabs(fortran.value)) <= tolerance * fabs(fortran.value)))
         return !madwarp_error_set(difference, "its kernel gave %.12g where the Fortran gave %.12g", ours,
-                                  answer);
-
-    const double *jamp2 = madwarp_host_jamp2(), *weights = queue->colour_weights + slot * queue->flows;
-    double total = 0, deviation = 0;
-    for (size_t flow = 0; flow < queue->flows && jamp2[0] == (double)queue->flows; flow++) {
-        total += fabs(jamp2[flow + 1]);
-        deviation += fabs(jamp2[flow + 1] - weights[flow]);
-    }
-    if (jamp2[0] != (double)queue->flows || (answer != 0 && !(deviation <= tolerance * total)))
+                                  fortran.value);
+    if (fortran.value == 0)
+        return true;
+    if (!madwarp_host.has_vector_loop && !has_same_colour_weights(queue, slot, tolerance))
         return !madwarp_error_set(difference, "its kernel's colour weights are not the Fortran's");
-
     /* In the other precisions, rounding moves a draw to the next helicity too often. */
-    if (is_double &&
-        (ours * answer < 0 ||
-         memcmp(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH) != 0))
-        return !madwarp_error_set(difference, "its kernel chose another helicity or sign than the Fortran");
+    if (is_double && (ours * fortran.value < 0 || !has_same_choices(queue, slot, fortran)))
+        return !madwarp_error_set(difference,
+                                  "its kernel chose another helicity, colour or sign than the Fortran");
     return true;
 }

@@ -5,6 +5,20 @@
 #include "fortran_iface/host.h"
 #include "madwarp.h"
 
+/* What SMATRIXn returns. Before MadGraph 3.6 it leaves HEL_BUFF and JAMP2 in place of the two choices. */
+typedef struct madwarp_answer {
+    double value;
+    int helicity, colour;
+} madwarp_answer;
+
+/* What an event needs besides the bridge's arrays. */
+typedef struct madwarp_slot {
+    size_t trial;
+    double jacobian;
+    double colour_random; /* this and the rest are what SELECT_COLOR would have seen */
+    int iconfig, igraph, ivec;
+} madwarp_slot;
+
 typedef struct madwarp_queue {
     const madwarp_host_matrix *matrix;
     madwarp_bridge *bridge;
@@ -15,9 +29,9 @@ typedef struct madwarp_queue {
     char *helicity_texts; /* HEL_BUFF for no helicity, then for each row */
 
     size_t count, capacity;
-    double *momenta, *parameters, *randoms, *jacobians, *matrix_elements, *colour_weights;
+    double *momenta, *parameters, *randoms, *matrix_elements, *colour_weights, *channel_weights;
     int *channels, *helicities, *fixed_helicities;
-    size_t *trials;
+    madwarp_slot *slots;
 } madwarp_queue;
 
 /* Opens the kernel with the job's settings. NULL, and the reason, if it cannot stand in for this SMATRIXn.
@@ -28,17 +42,19 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
 void madwarp_queue_set_live(madwarp_queue *queue, const int *goodhel);
 
 /* Adds an event with the couplings and the channel that madevent holds now, and returns its slot. */
-size_t madwarp_queue_add(madwarp_queue *queue, const double *momenta, double random, size_t trial);
+size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random, size_t trial);
 
 void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count);
 
-/* False if the result is not finite or no helicity could be drawn: stock code takes other paths then. */
+/* False if the result is not finite, or no helicity or channel has weight: stock code takes other paths then.
+ */
 bool madwarp_queue_is_regular(const madwarp_queue *queue, size_t slot);
 
-/* Sets HEL_BUFF and JAMP2, and returns ANS. */
-double madwarp_queue_deliver(const madwarp_queue *queue, size_t slot);
+/* Also sets HEL_BUFF and JAMP2, where madevent has them. */
+madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot);
 
-/* Whether the slot's results are what the Fortran has just left, with `answer` as its ANS. */
-bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, double answer, madwarp_error *difference);
+/* Whether the slot's results are what the Fortran has just given. */
+bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
+                          madwarp_error *difference);
 
 #endif

@@ -25,10 +25,8 @@ static madwarp_span served_part(const madwarp_host_block *block)
     if (strcmp(block->name, "to_mconfigs") == 0)
         return (madwarp_span){(char *)madwarp_host_iconfig(), sizeof(int)};
     if (strcmp(block->name, "cl_val") == 0) {
-        /* After PCL(0:4, N_MAX_CL): three reals a leg and MT2LAST, three integers a leg and IGRAPHS(0:1). */
-        const size_t legs = madwarp_dimensions.nexternal;
-        return (madwarp_span){(char *)block->address + 5 * sizeof(double) * madwarp_dimensions.n_max_cl,
-                              (3 * legs + 1) * sizeof(double) + (3 * legs + 2) * sizeof(int)};
+        char *start = (char *)madwarp_host_clustering();
+        return (madwarp_span){start, (size_t)((char *)(madwarp_host_igraphs() + 2) - start)};
     }
     return (madwarp_span){block->address, block->size};
 }
