@@ -14,7 +14,7 @@ typedef struct possession {
 struct workspace {
     GArray *possessions;
     char *free_space;
-    gsize free_size;
+    gsize free_size, size;
     jmp_buf *escape;
     const char *reason, *folder;
 };
@@ -46,6 +46,7 @@ void *workspace_adopt(workspace *self, void *object, GDestroyNotify destroy)
 void *workspace_allocate(workspace *self, gsize count, gsize size)
 {
     gsize bytes = (count * size / ALIGNMENT + (count * size % ALIGNMENT || !count || !size)) * ALIGNMENT;
+    self->size += bytes;
     if (bytes > BLOCK_SIZE / 8)
         return workspace_adopt(self, g_malloc0_n(count, size), g_free);
     if (bytes > self->free_size) {
@@ -55,6 +56,11 @@ void *workspace_allocate(workspace *self, gsize count, gsize size)
     self->free_size -= bytes;
     self->free_space += bytes;
     return self->free_space - bytes;
+}
+
+gsize workspace_size(const workspace *self)
+{
+    return self->size;
 }
 
 void *workspace_copy(workspace *self, const void *data, gsize size)

@@ -18,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(workspace, workspace_free)
 /* Zeroed memory. */
 void *workspace_allocate(workspace *self, gsize count, gsize size);
 #define WORKSPACE_NEW(self, type, count) ((type *)workspace_allocate(self, count, sizeof(type)))
+/* The bytes that have been asked for. */
+gsize workspace_size(const workspace *self);
 void *workspace_copy(workspace *self, const void *data, gsize size);
 char *workspace_printf(workspace *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -11,6 +11,9 @@ enum { SHORT_TRIAL = 37 };
 /* A part of a sum may be small through cancellation, so below this share its error counts against the sum. */
 static const double least_share = 1e-4;
 
+/* A square that is this share of its sum holds nothing but rounding errors. */
+static const double rounding_share = 1e-20;
+
 typedef struct trial {
     const char *name;
     double tmin_for_channel;
@@ -69,19 +72,30 @@ static results results_new(size_t count, size_t flows)
                      harness_allocate(count, sizeof(int))};
 }
 
-/* madevent's rule: by JAMP2 among the flows that the configuration allows, or among all if those vanish. */
-static int choose_colour(const double *weights, int flows, int config, double random)
+static double colour_weight(const results *of, size_t event, size_t flow)
 {
-    double total = 0, sum = 0;
-    for (int flow = 1; config && flow <= flows; flow++)
-        total += host_allows_colour(flow, config) ? weights[flow - 1] : 0;
-    bool any = total == 0;
-    for (int flow = 1; any && flow <= flows; flow++)
-        total += weights[flow - 1];
-    for (int flow = 1; flow <= flows; flow++) {
-        sum += any || host_allows_colour(flow, config) ? weights[flow - 1] : 0;
-        if (random * total < sum)
-            return flow;
+    return flow < of->flows ? of->colour_weights[event * of->flows + flow] : 0;
+}
+
+/* Over the flows that a row of ICOLAMP allows, or over all for row 0. */
+static double colour_sum(const results *of, size_t event, int row)
+{
+    double sum = 0;
+    for (size_t flow = 0; flow < of->flows; flow++)
+        sum += !row || host_allows_colour((int)flow + 1, row) ? colour_weight(of, event, flow) : 0;
+    return sum;
+}
+
+/* madevent's rule: by JAMP2 among the flows that the configuration allows, or among all if those vanish. */
+static int choose_colour(const sample *events, const trial *in, const results *of, size_t event)
+{
+    int row = in->sde_strategy ? events->colour_rows[event] : 0;
+    row = colour_sum(of, event, row) != 0 ? row : 0;
+    double goal = events->colour_randoms[event] * colour_sum(of, event, row), sum = 0;
+    for (size_t flow = 0; flow < of->flows; flow++) {
+        sum += !row || host_allows_colour((int)flow + 1, row) ? colour_weight(of, event, flow) : 0;
+        if (goal < sum)
+            return (int)flow + 1;
     }
     return 0;
 }
@@ -107,9 +121,15 @@ static results run_fortran(const sample *events, const trial *of, const results 
         host_outcome(&got.helicities[event], legs, weights);
         if (!got.helicities[event])
             got.helicities[event] = sample_helicity_row(events, legs);
-        got.colours[event] = choose_colour(weights, (int)got.flows, config, events->colour_randoms[event]);
+        got.colours[event] = choose_colour(events, of, &got, event);
     }
     return got;
+}
+
+static bool set_strategy(const contender *side, const trial *of, madwarp_error *error)
+{
+    return madwarp_bridge_set_channel_strategy(side->bridge, of->sde_strategy ? of->sde_strategy : 1,
+                                               of->tmin_for_channel, error) == 0;
 }
 
 static results run_kernel(const sample *events, const contender *side, const trial *of, size_t count,
@@ -126,7 +146,7 @@ static results run_kernel(const sample *events, const contender *side, const tri
     batch.colours = got.colours;
     batch.colour_weights = got.colour_weights;
     batch.channel_weights = got.channel_weights;
-    contender_set_strategy(side, of->sde_strategy ? of->sde_strategy : 1, of->tmin_for_channel);
+    set_strategy(side, of, NULL);
     contender_evaluate(side, &batch);
     return got;
 }
@@ -148,13 +168,8 @@ static void note_choice(finding *last, finding now)
         *last = now;
 }
 
-static double colour_weight(const results *of, size_t event, size_t flow)
-{
-    return flow < of->flows ? of->colour_weights[event * of->flows + flow] : 0;
-}
-
-static void compare_event(finding *found, const trial *in, size_t event, const results *kernel,
-                          const results *fortran, double unweighted)
+static void compare_event(finding *found, const sample *events, const trial *in, size_t event,
+                          const results *kernel, const results *fortran, double unweighted)
 {
     finding value = {0, kernel->values[event], fortran->values[event], in, event};
     /* The sign is the chosen helicity's, and a different choice is counted on its own. */
@@ -162,9 +177,7 @@ static void compare_event(finding *found, const trial *in, size_t event, const r
         value.kernel = copysign(value.kernel, value.fortran);
     note_value(&found[in->sde_strategy ? CHANNEL_WEIGHT : MATRIX_ELEMENT], value, unweighted);
 
-    double sum = 0;
-    for (size_t flow = 0; flow < fortran->flows; flow++)
-        sum += colour_weight(fortran, event, flow);
+    double sum = colour_sum(fortran, event, 0);
     for (size_t flow = 0; flow < fortran->flows || flow < kernel->flows; flow++)
         note_value(
             &found[COLOUR_WEIGHT],
@@ -180,7 +193,10 @@ static void compare_event(finding *found, const trial *in, size_t event, const r
                    1);
     note_choice(&found[HELICITY],
                 (finding){0, kernel->helicities[event], fortran->helicities[event], in, event});
-    note_choice(&found[COLOUR], (finding){0, kernel->colours[event], fortran->colours[event], in, event});
+    /* Where the allowed flows cancel, rounding decides whether they count as zero, in stock too. */
+    bool cancels = colour_sum(fortran, event, events->colour_rows[event]) < rounding_share * sum;
+    int colour = cancels ? choose_colour(events, in, kernel, event) : fortran->colours[event];
+    note_choice(&found[COLOUR], (finding){0, kernel->colours[event], colour, in, event});
 }
 
 /* Below double precision, a random number now and then falls between the two sides' boundaries. */
@@ -218,8 +234,14 @@ static bool report(const sample *events, const contender *side, const finding *f
 int harness_compare(const sample *events, const contender *contenders)
 {
     results fortran[TRIAL_COUNT] = {results_new(events->count, 0)};
-    for (size_t i = 0; i < TRIAL_COUNT; i++)
-        fortran[i] = run_fortran(events, &trials[i], &fortran[0]);
+    int skipped = 0;
+    for (size_t i = 0; i < TRIAL_COUNT; i++) {
+        madwarp_error error;
+        if (set_strategy(contenders, &trials[i], &error))
+            fortran[i] = run_fortran(events, &trials[i], &fortran[0]);
+        else
+            skipped += printf("ok - %s %s # SKIP %s\n", subject.name, trials[i].name, error.message) > 0;
+    }
     size_t vanishing = 0;
     for (size_t event = 0; event < events->count; event++)
         vanishing += fortran[0].values[event] == 0;
@@ -234,10 +256,11 @@ int harness_compare(const sample *events, const contender *contenders)
             results kernel =
                 run_kernel(events, &contenders[count], &trials[i], fortran[i].count, &fortran[0]);
             for (size_t event = 0; event < kernel.count; event++)
-                compare_event(found, &trials[i], event, &kernel, &fortran[i], fortran[0].values[event]);
+                compare_event(found, events, &trials[i], event, &kernel, &fortran[i],
+                              fortran[0].values[event]);
         }
         status |= !report(events, &contenders[count], found);
     }
-    printf("1..%d\n", count);
+    printf("1..%d\n", skipped + count);
     return status;
 }

@@ -51,13 +51,6 @@ const contender *contenders_open(const sample *events, const char *backends, con
     return first;
 }
 
-void contender_set_strategy(const contender *self, int sde_strategy, double tmin_for_channel)
-{
-    madwarp_error error;
-    if (madwarp_bridge_set_channel_strategy(self->bridge, sde_strategy, tmin_for_channel, &error) != 0)
-        harness_fail("%s", error.message);
-}
-
 void contender_evaluate(const contender *self, const madwarp_batch *batch)
 {
     madwarp_error error;

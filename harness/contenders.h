@@ -14,7 +14,6 @@ typedef struct contender {
  * "all" stands for every one that the machine and the kernels have. */
 const contender *contenders_open(const sample *events, const char *backends, const char *precisions);
 
-void contender_set_strategy(const contender *self, int sde_strategy, double tmin_for_channel);
 void contender_evaluate(const contender *self, const madwarp_batch *batch);
 
 #endif

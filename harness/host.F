@@ -72,10 +72,15 @@
       host_channel = merge(confsub(NUMBER, config), mapconfig(config), GROUPED == 1)
       end function host_channel
 
-      integer(c_int) function host_allows_colour(flow, config) bind(c)
-      integer(c_int), value, intent(in) :: flow, config
+      integer(c_int) function host_colour_row(config) bind(c)
+      integer(c_int), value, intent(in) :: config
+      host_colour_row = merge(config, mapconfig(config), GROUPED == 1)
+      end function host_colour_row
+
+      integer(c_int) function host_allows_colour(flow, row) bind(c)
+      integer(c_int), value, intent(in) :: flow, row
       host_allows_colour = 0
-      if (flow <= size(icolamp, 1)) host_allows_colour = merge(1, 0, icolamp(flow, config, NUMBER))
+      if (flow <= size(icolamp, 1)) host_allows_colour = merge(1, 0, icolamp(flow, row, NUMBER))
       end function host_allows_colour
 
       integer(c_int) function host_helicity_lives(helicity) bind(c)

@@ -18,7 +18,10 @@ void host_start(host_sizes *sizes);
 
 /* The subprocess's diagram in a configuration, or 0. */
 int host_channel(int config);
-int host_allows_colour(int flow, int config);
+
+/* ICOLAMP has a row for each configuration, or in ungrouped output for each diagram. */
+int host_colour_row(int config);
+int host_allows_colour(int flow, int row);
 
 /* GOODHEL, which only unrecycled code has. */
 int host_helicity_lives(int helicity);

@@ -74,6 +74,7 @@ static void deal_channels(sample *self)
             configs[count++] = config;
     for (size_t event = 0; count && event < self->count; event++) {
         self->configs[event] = configs[count > self->count ? event * count / self->count : event % count];
+        self->colour_rows[event] = host_colour_row(self->configs[event]);
         self->channels[event] = host_channel(self->configs[event]);
     }
 }
@@ -87,6 +88,7 @@ static void draw_events(sample *self, point_source *source)
     self->helicity_randoms = harness_allocate(self->count, sizeof(double));
     self->colour_randoms = harness_allocate(self->count, sizeof(double));
     self->configs = harness_allocate(self->count, sizeof(int));
+    self->colour_rows = harness_allocate(self->count, sizeof(int));
     self->channels = harness_allocate(self->count, sizeof(int));
     for (size_t event = 0; event < self->count; event++) {
         points_next(source, self->momenta + event * stride);
@@ -140,7 +142,7 @@ madwarp_batch sample_batch(const sample *self, size_t first, size_t count)
                            .parameters = self->parameters + first * self->parameter_count,
                            .parameter_stride = self->parameter_count,
                            .channels = self->channels + first,
-                           .configs = self->configs + first,
+                           .configs = self->colour_rows + first,
                            .helicity_randoms = self->helicity_randoms + first,
                            .colour_randoms = self->colour_randoms + first};
 }

@@ -17,6 +17,7 @@ typedef struct sample {
     double *coupling_factors;
     double *parameters;
     int *configs;
+    int *colour_rows; /* what a bridge calls configurations */
     int *channels;
     double *helicity_randoms;
     double *colour_randoms;

@@ -74,8 +74,10 @@ int harness_time(const sample *events, const contender *contenders, const timing
                                    .colours = harness_allocate(events->count, sizeof(int))};
     size_t count = 0;
     host_set_channel_strategy(options->sde_strategy, -1);
-    for (; contenders[count].bridge; count++)
-        contender_set_strategy(&contenders[count], options->sde_strategy, -1);
+    for (madwarp_error error; contenders[count].bridge; count++)
+        if (madwarp_bridge_set_channel_strategy(contenders[count].bridge, options->sde_strategy, -1,
+                                                &error) != 0)
+            harness_fail("%s", error.message);
 
     side *sides = harness_allocate(count + 1, sizeof *sides);
     for (size_t i = 0; i <= count; i++)

@@ -2,7 +2,7 @@
  * passes over is run as a branch. */
 #include "compiler/fortran/machine.h"
 
-enum { MOST_STEPS = 1 << 28 };
+enum { MOST_STEPS = 1 << 22, MOST_GIGABYTES = 4 };
 
 /* A GO TO, RETURN, EXIT or CYCLE that has not arrived yet. */
 typedef struct jump {
@@ -100,8 +100,10 @@ static void begin(machine *self, const statement *next)
 {
     self->running = next;
     self->where = next->where;
-    if (++self->steps > MOST_STEPS)
+    if (++self->steps > MOST_STEPS + self->extra_steps)
         machine_refuse(self, "the routine passes the limit of %d steps", MOST_STEPS);
+    if ((guint64)workspace_size(self->space) >> 30 >= MOST_GIGABYTES)
+        machine_refuse(self, "reading the process passes the limit of %d GB of memory", MOST_GIGABYTES);
 }
 
 static outcome run_turns(machine *self, stretch turns)

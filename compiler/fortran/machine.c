@@ -68,6 +68,8 @@ value machine_call(machine *self, unit *callee, const reference *arguments, guin
 {
     if (count != callee->dummies->len)
         machine_refuse(self, "%s takes %u arguments, not %u", callee->name, callee->dummies->len, count);
+    if (self->call_depth == 0)
+        self->steps = 0;
     if (++self->call_depth > MOST_CALL_DEPTH)
         machine_refuse(self, "calls nest deeper than the limit of %d", MOST_CALL_DEPTH);
     g_hash_table_foreach(callee->symbols, forget_local, NULL);

@@ -45,7 +45,8 @@ struct machine {
     scalar guard;    /* the condition under which the running statement is reached */
     GArray *journal; /* what the branches in progress overwrote */
     guint branch_depth, call_depth;
-    guint64 steps; /* statements run, which are limited */
+    guint64 steps;       /* statements run since the outermost call began */
+    guint64 extra_steps; /* how many that call may take beyond the usual limit */
 };
 
 #define machine_refuse(self, ...) refuse((self)->space, (self)->where, __VA_ARGS__)

@@ -276,6 +276,18 @@ static void collect_colour_sum(run *self, const form *sum, double *matrix)
             }
 }
 
+/* Refuses at once what is too large, and allows for the colour sum's double loop. */
+static void check_size(run *self)
+{
+    enum { MOST_AMPLITUDES = 500000, STEPS_A_PAIR = 4 };
+    gint64 flows = symbol_measure(self->machine, require(self, "jamp"));
+    if (flows > MOST_FLOWS)
+        machine_refuse(self->machine, "the process passes the limit of %d colour flows", MOST_FLOWS);
+    if (symbol_measure(self->machine, require(self, "amp")) > MOST_AMPLITUDES)
+        machine_refuse(self->machine, "the process passes the limit of %d amplitudes", MOST_AMPLITUDES);
+    self->machine->extra_steps = STEPS_A_PAIR * (guint64)(flows * flows);
+}
+
 void read_amplitudes(reader *owner)
 {
     workspace *space = owner->machine->space;
@@ -290,6 +302,7 @@ void read_amplitudes(reader *owner)
     require(&self, "w")->is_sealed = TRUE;
     if (!self.p->is_dummy || !self.nhel->is_dummy)
         machine_refuse(self.machine, "P and NHEL are not arguments of %s", self.matrix->name);
+    check_size(&self);
     reader_fix(owner, self.matrix, "init_mode", value_logical(SCALAR_ZERO));
     reader_fix(owner, self.matrix, "sde_strat", value_integer(1));
 

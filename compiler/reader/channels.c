@@ -22,7 +22,7 @@ static void add_channel(process *result, guint diagram, guint config)
     result->diagram_count = MAX(result->diagram_count, diagram + 1);
 }
 
-/* Ungrouped output has no CONFSUB, and sums over all its diagrams. */
+/* Ungrouped output has no CONFSUB. It sums over all its diagrams, and lists their colours by diagram. */
 static void list_channels(reader *self, const unit *smatrix)
 {
     enum { MOST_DIAGRAMS = 1 << 24 };
@@ -30,7 +30,7 @@ static void list_channels(reader *self, const unit *smatrix)
     const symbol *diagrams = unit_symbol(smatrix, "confsub");
     if (!diagrams || !diagrams->has_data) {
         for (guint diagram = 0, count = result->diagram_count; diagram < count; diagram++)
-            add_channel(result, diagram, count == result->config_count ? diagram : PLAN_NONE);
+            add_channel(result, diagram, diagram < result->config_count ? diagram : PLAN_NONE);
         return;
     }
     if (diagrams->rank != 2 || diagrams->type != TYPE_INTEGER ||
@@ -88,6 +88,10 @@ static void run_cuts(void *data)
                value_real(run->strategy == PLAN_STRATEGY_DIAGRAMS
                               ? scalar_negate(SCALAR_ONE)
                               : scalar_input(running->graph, INPUT_TMIN, 0, 0)));
+    /* A process with one product has no propagator, so no DATA sets this table and it stays zero. */
+    symbol *forest = unit_symbol(function, "iforest");
+    if (forest && self->process->leg_count == 3)
+        forest->has_data = forest->is_saved = TRUE;
     /* The first call that gets as far as the propagators' masses saves them. */
     function->call_count = 0;
     value *config = WORKSPACE_NEW(running->space, value, 1);

@@ -93,6 +93,7 @@ process *read_process(workspace *space, const char *path, const char *number, GH
     result->incoming_count =
         unit_symbol(smatrix, "nincoming") ? read_count(&self, smatrix, "nincoming", 2) : 2;
     result->average = read_count(&self, smatrix, "iden", G_MAXINT32);
+    check_helicity_sum(&self, own);
     read_helicities(&self, smatrix);
     read_amplitudes(&self);
     read_channels(&self, smatrix);

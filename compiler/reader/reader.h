@@ -25,6 +25,9 @@ value *reader_momenta(reader *self);
 void **reader_recall(reader *self, const char *routine, const reference *arguments, const guint *marks,
                      guint count);
 
+/* sum.c. `routines` are those of the matrix element's own file. */
+void check_helicity_sum(reader *self, GHashTable *routines);
+
 /* amplitudes.c runs MATRIXn, and channels.c GET_CHANNEL_CUT. */
 void read_amplitudes(reader *owner);
 void read_channels(reader *self, const unit *smatrix);

@@ -18,7 +18,7 @@ triplet = Particle(9000003, "trip", "trip~", 1, 3, *massive("Trip", 9000003, 450
 scalar = Particle(25, "h", "h", 1, 1, *massive("H", 25, 125.0, 2.0))
 
 odd_vector = Particle(23, "z", "z", 3, 1, *massive("Z", 23, 91.188, 2.5), propagator=propagators.RunningWidth)
-odd_scalar = Particle(35, "k", "k", 1, 1, *massive("K", 35, 250.0, 6.0), propagator=propagators.DoublePole)
+odd_scalar = Particle(35, "h2", "h2", 1, 1, *massive("H2", 35, 250.0, 6.0), propagator=propagators.DoublePole)
 odd_fermion = Particle(17, "f-", "f+", 2, 1, *massive("F", 17, 200.0, 4.0), propagator=propagators.HalfMass)
 
 anti = {particle: particle.anti()

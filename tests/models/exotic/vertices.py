@@ -29,8 +29,8 @@ for tensor in (P.graviton, P.massless_graviton):
     Vertex([photon, photon, tensor], ("1", L.VVT, C.dimension_five))
 
 # Colour sextets and the colour epsilon tensor.
-Vertex([P.up, P.up, anti[P.sextet]], ("K6(3,1,2)", L.FFS_right, C.plain))
-Vertex([anti[P.up], anti[P.up], P.sextet], ("K6Bar(3,1,2)", L.FFS_left, C.plain))
+Vertex([P.up, P.up, anti[P.sextet]], ("K6Bar(3,1,2)", L.FFS_right, C.plain))
+Vertex([anti[P.up], anti[P.up], P.sextet], ("K6(3,1,2)", L.FFS_left, C.plain))
 Vertex([gluon, anti[P.sextet], P.sextet], ("T6(1,3,2)", L.VSS, C.scalar_strong))
 Vertex([gluon, gluon, anti[P.sextet], P.sextet],
        ("T6(1,-1,3)*T6(2,4,-1)", L.VVSS, C.four_gluons), ("T6(1,4,-1)*T6(2,-1,3)", L.VVSS, C.four_gluons))
