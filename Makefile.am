@@ -50,6 +50,7 @@ include backends/local.am
 include bridge/local.am
 include fortran_iface/local.am
 include vector_inc/local.am
+include standins/local.am
 include harness/local.am
 include cli/local.am
 include examples/local.am

@@ -40,6 +40,52 @@ MADWARP_LOCAL(dsig, symconf)
 MADWARP_LOCAL(dsig, sumwgt)
 MADWARP_LOCAL(dsig, numevts)
 
+MADWARP_HOOK(write_event, ACROSS_FILES, events)
+MADWARP_HOOK(read_event, ACROSS_FILES, events)
+MADWARP_HOOK(store_events, WITHIN_FILE, events)
+MADWARP_HOOK(sample_put_point, WITHIN_FILE, events)
+MADWARP_HOOK(pdg2pdf, ACROSS_FILES, pdf)
+MADWARP_HOOK(nnevolvepdf, ACROSS_FILES, pdf)
+MADWARP_HOOK(readpdfset, WITHIN_FILE, pdf_file)
+MADWARP_HOOK(sample_get_x, ACROSS_FILES, variables)
+MADWARP_HOOK(ranmar, WITHIN_FILE, random)
+MADWARP_HOOK_SYMBOL(ds_dim_index, "__discretesampler_MOD_ds_dim_index_with_force", ACROSS_FILES, discrete)
+MADWARP_HOOK_SYMBOL(ds_get_dim_status, "__discretesampler_MOD_ds_get_dim_status", ACROSS_FILES, discrete)
+MADWARP_HOOK_SYMBOL(ds_add_entry, "__discretesampler_MOD_ds_add_entry_with_binintid", ACROSS_FILES, discrete)
+MADWARP_HOOK_SYMBOL(ds_get_point, "__discretesampler_MOD_ds_get_point_with_integerbinid", ACROSS_FILES,
+                    discrete)
+MADWARP_HOOK(cluster, ACROSS_FILES, clustering)
+
+/* For the counters and the vector sampler, whichever stand-ins are on. */
+MADWARP_HOOK(setclscales, ACROSS_FILES, clustering)
+MADWARP_HOOK(update_as_param, ACROSS_FILES, clustering)
+MADWARP_HOOK(gen_mom, ACROSS_FILES, variables)
+
+/* For `formats`: every call that a READ or WRITE can make. */
+MADWARP_WRAP(_gfortran_st_write)
+MADWARP_WRAP(_gfortran_st_write_done)
+MADWARP_WRAP(_gfortran_st_read)
+MADWARP_WRAP(_gfortran_st_read_done)
+MADWARP_WRAP(_gfortran_transfer_derived)
+MADWARP_WRAP(_gfortran_transfer_integer)
+MADWARP_WRAP(_gfortran_transfer_integer_write)
+MADWARP_WRAP(_gfortran_transfer_real)
+MADWARP_WRAP(_gfortran_transfer_real_write)
+MADWARP_WRAP(_gfortran_transfer_real128)
+MADWARP_WRAP(_gfortran_transfer_real128_write)
+MADWARP_WRAP(_gfortran_transfer_complex)
+MADWARP_WRAP(_gfortran_transfer_complex_write)
+MADWARP_WRAP(_gfortran_transfer_complex128)
+MADWARP_WRAP(_gfortran_transfer_complex128_write)
+MADWARP_WRAP(_gfortran_transfer_logical)
+MADWARP_WRAP(_gfortran_transfer_logical_write)
+MADWARP_WRAP(_gfortran_transfer_character)
+MADWARP_WRAP(_gfortran_transfer_character_write)
+MADWARP_WRAP(_gfortran_transfer_character_wide)
+MADWARP_WRAP(_gfortran_transfer_character_wide_write)
+MADWARP_WRAP(_gfortran_transfer_array)
+MADWARP_WRAP(_gfortran_transfer_array_write)
+
 #undef MADWARP_HOOK
 #undef MADWARP_HOOK_SYMBOL
 #undef MADWARP_WRAP

@@ -49,9 +49,6 @@ static const remark synonyms[] = {{MADWARP_KEY_BACKEND, "cppauto", "cpp"},
                                   {MADWARP_KEY_PRECISION, "m", "mixed"},
                                   {MADWARP_KEY_PRECISION, "f", "single"}};
 
-static const remark unavailable[] = {
-    {MADWARP_KEY_SAMPLING, "vector", "this release has no vector sampler: use stock"}};
-
 const char *madwarp_settings_name(madwarp_key key)
 {
     return keys[key].name;
@@ -341,11 +338,5 @@ int madwarp_settings_check(const madwarp_settings *settings, bool has_vector_loo
                                  "%s: madwarp_driver is madevent, but MadGraph has a vector loop of its own "
                                  "only from 3.6: use madwarp",
                                  settings->of[MADWARP_KEY_DRIVER].origin);
-    for (size_t i = 0; i < sizeof unavailable / sizeof *unavailable; i++) {
-        const remark *entry = &unavailable[i];
-        if (madwarp_settings_is(settings, entry->key, entry->value))
-            return madwarp_error_set(error, "%s: %s is %s, but %s", settings->of[entry->key].origin,
-                                     keys[entry->key].name, entry->value, entry->text);
-    }
     return 0;
 }

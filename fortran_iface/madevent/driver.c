@@ -17,6 +17,9 @@
 #include "fortran_iface/madevent/job.h"
 #include "fortran_iface/madevent/matrix.h"
 #include "fortran_iface/madevent/state.h"
+#include "standins/counters.h"
+#include "standins/cuts/cuts.h"
+#include "standins/vector/sampler.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +29,7 @@ typedef void phase_space_routine(int *ndim, int *iconfig, int *mincfig, int *max
 phase_space_routine x_to_f_arg_, madwarp_stock_x_to_f_arg;
 double dsig_(double *p, double *weight, int *imode);
 double madwarp_stock_dsig(double *p, double *weight, int *imode);
-int passcuts_(double *p, int *vecsize_used), madwarp_stock_passcuts(double *p, int *vecsize_used);
+int passcuts_(double *p, int *vecsize_used);
 double rewgt_(double *p, int *ivec), madwarp_stock_rewgt(double *p, int *ivec);
 typedef double bias_routine(double *p, double *weight, int *numproc, int *ivec);
 bias_routine custom_bias_, madwarp_stock_custom_bias;
@@ -160,6 +163,7 @@ static void prepare(const request *arguments)
                                                      (madwarp_host.bias_reads_state ? MADWARP_ROLE_BIAS : 0));
     madwarp_state_add_blocks(&batch_state, MADWARP_ROLE_TRIAL | MADWARP_ROLE_EVENT | MADWARP_ROLE_MERGING |
                                                MADWARP_ROLE_BIAS | MADWARP_ROLE_AHEAD);
+    madwarp_state_add(&batch_state, &madwarp_sampler_trials, sizeof madwarp_sampler_trials);
     find_locals();
     state_at_start = madwarp_job_resize(NULL, 1, batch_state.size);
     state_at_end = madwarp_job_resize(NULL, 1, event_state.size);
@@ -208,7 +212,7 @@ static void run_trial(const request *arguments)
     trial *outcome = spare_record(&trials);
     if (madwarp_host.has_vector_loop)
         to_cutsdone_[0] = to_cutsdone_[1] = false;
-    outcome->reaches_dsig = !madwarp_host.has_vector_loop || madwarp_stock_passcuts(arguments->p, &(int){1});
+    outcome->reaches_dsig = !madwarp_host.has_vector_loop || madwarp_cuts_pass(arguments->p, &(int){1});
     if (outcome->reaches_dsig)
         record->luminosity = madwarp_stock_dsig(arguments->p, &weight, &(int){0});
 
@@ -296,12 +300,19 @@ static void finish_trial(void)
 int passcuts_(double *p, int *vecsize_used)
 {
     if (phase != SERVING)
-        return madwarp_stock_passcuts(p, vecsize_used);
+        return madwarp_cuts_pass(p, vecsize_used);
     if (!current_trial->reaches_dsig) {
         phase = DIRECT;
         finish_trial();
     }
     return current_trial->reaches_dsig;
+}
+
+static void unweight(double *p, double *weight, int *numproc, int *helicity, int *colour, int *ivec)
+{
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_EVENTS);
+    madwarp_stock_unwgt(p, weight, numproc, helicity, colour, ivec);
+    madwarp_phase_leave(outer);
 }
 
 static void tally(double value, double weight)
@@ -330,8 +341,8 @@ static double serve_event(event *record, double weight)
     }
     value *= record->luminosity;
     if (fabs(value) > 0)
-        madwarp_stock_unwgt(record->momenta, &(double){value * weight}, &record->numproc, &answer.helicity,
-                            &answer.colour, &(int){1});
+        unweight(record->momenta, &(double){value * weight}, &record->numproc, &answer.helicity,
+                 &answer.colour, &(int){1});
     if (value > 0 && locals.sumwgt)
         tally(value, weight);
     return value;
@@ -363,7 +374,9 @@ void madwarp_driver_matrix(int matrix, const madwarp_call *call)
 
 double rewgt_(double *p, int *ivec)
 {
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_REWEIGHTING);
     const double factor = madwarp_stock_rewgt(p, ivec);
+    madwarp_phase_leave(outer);
     if (phase != RUNNING_AHEAD)
         return factor;
     current_event->reweighting = factor;
@@ -382,7 +395,7 @@ double custom_bias_(double *p, double *weight, int *numproc, int *ivec)
 void unwgt_(double *p, double *weight, int *numproc, int *helicity, int *colour, int *ivec)
 {
     if (phase != RUNNING_AHEAD)
-        madwarp_stock_unwgt(p, weight, numproc, helicity, colour, ivec);
+        unweight(p, weight, numproc, helicity, colour, ivec);
 }
 
 /* This only makes the iteration longer, so the batch's end stays safe. */

@@ -3,6 +3,8 @@
 #include "fortran_iface/madevent/driver.h"
 #include "fortran_iface/madevent/job.h"
 #include "fortran_iface/madevent/matrix.h"
+#include "standins/counters.h"
+#include "standins/standins.h"
 
 #include <string.h>
 
@@ -107,6 +109,8 @@ void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int
                   int *vecsize_used)
 {
     start(vecsize_used);
+    madwarp_counters_start();
     madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, vecsize_used);
     report();
+    madwarp_standins_report();
 }

@@ -8,6 +8,7 @@
 #include "fortran_iface/madevent/job.h"
 #include "fortran_iface/madevent/randoms.h"
 #include "fortran_iface/madevent/state.h"
+#include "standins/counters.h"
 
 #include <math.h>
 #include <string.h>
@@ -194,7 +195,9 @@ static size_t evaluate_alone(evaluator *self, const madwarp_call *call, double r
 
 static madwarp_answer ask_fortran(evaluator *self, const madwarp_call *call)
 {
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_MATRIX);
     self->matrix->stock(call);
+    madwarp_phase_leave(outer);
     summary.in_fortran++;
     return (madwarp_answer){*call->answer, call->helicity ? *call->helicity : 0,
                             call->colour ? *call->colour : 0};

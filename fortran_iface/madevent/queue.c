@@ -4,6 +4,7 @@
 #include "bridge/error.h"
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
+#include "standins/counters.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -203,8 +204,11 @@ void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count)
                                  .colour_weights = queue->colour_weights + first * queue->flows,
                                  .channel_weights = queue->channel_weights + first};
     madwarp_error error;
+    const madwarp_phase outer = madwarp_phase_resume(MADWARP_PHASE_MATRIX);
+    madwarp_phase_calls[MADWARP_PHASE_MATRIX] += (long)count;
     if (madwarp_bridge_evaluate(queue->bridge, &batch, &error) != 0)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);
+    madwarp_phase_leave(outer);
 }
 
 static int helicity_of(const madwarp_queue *queue, size_t slot)

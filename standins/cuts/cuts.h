@@ -1,0 +1,7 @@
+#ifndef MADWARP_STANDINS_CUTS_CUTS_H
+#define MADWARP_STANDINS_CUTS_CUTS_H
+
+/* PASSCUTS, for the driver, which has the hook on it. MadGraph 3.6 added the second argument. */
+int madwarp_cuts_pass(const double *legs, int *events);
+
+#endif

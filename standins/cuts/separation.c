@@ -1,0 +1,88 @@
+/* The `cuts` stand-in. For each pair of legs with a cut on Delta R, stock takes two logarithms and an arc
+ * cosine. Most pairs are so far apart that a bound without either settles it. Stock PASSCUTS then runs with
+ * the cuts on those pairs hidden, and decides the rest. */
+#include "standins/cuts/cuts.h"
+
+#include "standins/counters.h"
+#include "standins/madevent.h"
+#include "standins/momentum.h"
+
+int madwarp_stock_passcuts(const void *legs, int *events);
+
+extern double to_cuts_[];
+
+enum { MOST_OUTGOING = 14, MOST_PAIRS = MOST_OUTGOING * (MOST_OUTGOING - 1) / 2 };
+
+/* Far above any rounding error here, and the 1e-8 by which stock keeps cosines from 1. */
+static const double MARGIN = 1e-6;
+
+typedef struct pair_cut {
+    int first, second;
+    double *entry, least; /* of Delta R squared: in COMMON /TO_CUTS/, and what it holds */
+    double least_cosh;    /* of the gap in rapidity that is enough by itself */
+    double most_cosine;   /* likewise in azimuth */
+} pair_cut;
+
+static struct {
+    bool is_ready;
+    int count;
+    pair_cut pairs[MOST_PAIRS];
+} plan;
+
+/* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
+ * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
+static void make_plan(void)
+{
+    const int legs = madwarp_dimensions.nexternal, outgoing = legs - madwarp_dimensions.nincoming;
+    const size_t half = 3 * outgoing + outgoing * outgoing + legs * legs;
+    plan.is_ready = true;
+    if (!madwarp_job_uses(MADWARP_FEATURE_cuts) || outgoing > MOST_OUTGOING ||
+        madwarp_host_block_find("to_cuts")->size != (2 * half + 2 * legs * legs + 2) * sizeof(double))
+        return;
+    for (int first = 0; first < outgoing; first++)
+        for (int second = first + 1; second < outgoing; second++) {
+            double *least = &to_cuts_[3 * outgoing + first * outgoing + second];
+            const double gap = *least > 0 ? sqrt(*least) + MARGIN : 0;
+            if (*least > 0 && least[half] < 0)
+                plan.pairs[plan.count++] =
+                    (pair_cut){first, second, least, *least, cosh(gap), gap < 3 ? cos(gap) - MARGIN : -2};
+        }
+}
+
+/* With mT^2 = E^2 - pz^2, cosh(Delta y) = (E E' - pz pz') / (mT mT'). */
+static bool is_surely_apart(const pair_cut *cut, momentum p, momentum q)
+{
+    const double cosine = transverse_product(p, q), most = cut->most_cosine;
+    const double transverse = transverse_product(p, p) * transverse_product(q, q);
+    const double cosh = ((p.e + p.z) * (q.e - q.z) + (p.e - p.z) * (q.e + q.z)) / 2;
+    const double masses = (p.e + p.z) * (p.e - p.z) * (q.e + q.z) * (q.e - q.z);
+    return (cosine * fabs(cosine) < most * fabs(most) * transverse) |
+           ((masses > 0) & (cosh * cosh > cut->least_cosh * cut->least_cosh * masses));
+}
+
+static int check(const momentum *legs, int *events)
+{
+    const momentum *outgoing = legs + madwarp_dimensions.nincoming;
+    if (plan.count == 0 || !(legs[0].e > 0))
+        return madwarp_stock_passcuts(legs, events);
+    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
+        *cut->entry = is_surely_apart(cut, outgoing[cut->first], outgoing[cut->second]) ? 0 : cut->least;
+    const int passes = madwarp_stock_passcuts(legs, events);
+    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
+        *cut->entry = cut->least;
+    madwarp_standin_served(MADWARP_FEATURE_cuts);
+    return passes;
+}
+
+int madwarp_cuts_pass(const double *legs, int *events)
+{
+    /* Every subprocess asks again, and is told what CUTSDONE remembers. */
+    if (plan.is_ready && to_cutsdone_[0])
+        return madwarp_stock_passcuts(legs, events);
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_CUTS);
+    const int passes = check((const momentum *)legs, events);
+    if (!plan.is_ready)
+        make_plan();
+    madwarp_phase_leave(outer);
+    return passes;
+}

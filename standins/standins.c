@@ -1,0 +1,22 @@
+#include "standins/standins.h"
+
+#include "standins/counters.h"
+#include "standins/madevent.h"
+#include "standins/vector/sampler.h"
+
+#include <stdio.h>
+
+long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
+
+void madwarp_standins_report(void)
+{
+    char text[48 * MADWARP_FEATURE_COUNT] = "";
+    size_t length = 0;
+    for (madwarp_feature standin = MADWARP_FIRST_STANDIN; standin < MADWARP_FEATURE_COUNT; standin++)
+        if (madwarp_standin_calls[standin])
+            length += snprintf(text + length, sizeof text - length, " %s=%ld", madwarp_feature_name(standin),
+                               madwarp_standin_calls[standin]);
+    madwarp_job_log("calls served by stand-ins:%s", length ? text : " none");
+    madwarp_sampler_report();
+    madwarp_counters_report();
+}

@@ -1,0 +1,60 @@
+/* Lockstep over a warp. The body of EACH_LANE is scalar code without branches, which the compiler vectorises.
+ */
+#ifndef MADWARP_STANDINS_VECTOR_LANES_H
+#define MADWARP_STANDINS_VECTOR_LANES_H
+
+#include "config.h"
+#include "standins/cpu.h"
+#include "standins/momentum.h"
+#include "standins/vector/channel.h"
+
+#ifdef __clang__
+#define EACH_LANE for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
+#else
+#define EACH_LANE _Pragma("GCC ivdep") for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
+#endif
+
+/* Code that goes into its caller, and steps that are used too often for that. */
+#define LOCKSTEP MADWARP_INLINE
+#define LOCKSTEP_STEP MADWARP_FOR_EACH_CPU static
+
+typedef madwarp_sampler_lanes lanes;
+
+/* glibc declares its vector functions only under -ffast-math. */
+#if defined(HAVE_LIBMVEC) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wattributes"
+__attribute__((simd("notinbranch"), const)) double log(double), exp(double), sin(double), cos(double),
+    atan(double);
+#endif
+
+LOCKSTEP double larger(double one, double other)
+{
+    return one > other ? one : other;
+}
+
+LOCKSTEP double smaller(double one, double other)
+{
+    return one < other ? one : other;
+}
+
+LOCKSTEP double square(double number)
+{
+    return number * number;
+}
+
+/* Apart, because a compiler joins them into a call that it cannot vectorise. */
+LOCKSTEP_STEP void sines_and_cosines(const lanes angles, lanes sines, lanes cosines)
+{
+    EACH_LANE
+        sines[lane] = sin(angles[lane]);
+    EACH_LANE
+        cosines[lane] = cos(angles[lane]);
+}
+
+/* A lane that has failed goes on with whatever numbers it has, and ends with no weight. */
+LOCKSTEP void require(madwarp_trials *trials, int lane, bool condition)
+{
+    trials->weight[lane] = condition ? trials->weight[lane] : 0;
+}
+
+#endif
