@@ -22,10 +22,29 @@ static void add_run_card(GChecksum *checksum)
     }
 }
 
+/* The last bit of a momentum decides ties in the clustering, so the stand-ins that compute momenta must round
+ * as the Fortran does. They know how it does on x86 without the options that let a compiler choose. */
+static gboolean may_round_otherwise(GChecksum *checksum)
+{
+    g_autofree char *options = NULL;
+    if (!g_file_get_contents("../../Source/make_opts", &options, NULL, NULL))
+        return FALSE;
+#ifdef __x86_64__
+    if (!g_regex_match_simple("^[^#\\n]*-(ffast-math|Ofast|funsafe-math|march=|mfma|mfpmath)", options,
+                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        return FALSE;
+#endif
+    g_checksum_update(checksum, (const guchar *)options, -1);
+    return TRUE;
+}
+
 /* The names of what is in doubt, or NULL. */
 static char *doubts_about(const linking *self, madwarp_feature feature, GChecksum *checksum)
 {
     g_autofree char *files = sources_unknown(self->place, self->group, feature, checksum);
+    if ((feature == MADWARP_FEATURE_variables || feature == MADWARP_FEATURE_clustering) &&
+        may_round_otherwise(checksum))
+        return g_strjoin(", ", "the rounding that make_opts asks for", files, NULL);
     if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
         return g_steal_pointer(&files);
     g_autoptr(GPtrArray) modules = sources_find(self->place, self->group, "lib/libbias.a");
