@@ -117,7 +117,7 @@ static void reading(void)
         const char *format, *text;
     } cases[] = {{THREE_INTEGERS, true, "(20i5)", "   -1    1    0    9"},
                  {THREE_INTEGERS, true, "(i2,i1,I10)", "-12 123456789"},
-                 {THREE_INTEGERS, false, "(20i5)", "   -1         +1"},
+                 {THREE_INTEGERS, false, "(20i5)", "   -1        +1"},
                  {THREE_INTEGERS, false, "(20i5)", "    71 2     3"},
                  {INTEGERS_AND_REAL, false, "(i3,f5.1,i3)", "  4  2.5 -6"}};
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
