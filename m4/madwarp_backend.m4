@@ -8,4 +8,8 @@ AC_DEFUN([MADWARP_BACKEND], [
     [cpp|simd], [],
     [AC_MSG_ERROR([--with-backend=$with_backend is not a backend of this release: use cpp (or simd)])])
   AM_CONDITIONAL([HOST_X86_64], [test "$host_cpu" = x86_64])
+  # As in cudacpp, cppsse4 means 128 bits: NEON on Arm, where it needs no flag.
+  AM_CONDITIONAL([HOST_HAS_VECTORS], [test "$host_cpu" = x86_64 || test "$host_cpu" = aarch64])
+  AS_IF([test "$host_cpu" = x86_64], [VECTOR_128_CFLAGS=-msse4.2])
+  AC_SUBST([VECTOR_128_CFLAGS])
 ])

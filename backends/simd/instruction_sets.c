@@ -9,6 +9,7 @@ static bool always(void)
     return true;
 }
 DECLARE(cppnone);
+DECLARE(cppsse4);
 
 #ifdef __x86_64__
 static bool has_sse4(void)
@@ -26,7 +27,6 @@ static bool has_avx512(void)
     return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
            __builtin_cpu_supports("avx512dq");
 }
-DECLARE(cppsse4);
 DECLARE(cppavx2);
 DECLARE(cpp512y);
 DECLARE(cpp512z);
@@ -36,6 +36,8 @@ const instruction_set simd_instruction_sets[] = {
 #ifdef __x86_64__
     {has_avx512, {PRECISIONS(cpp512z)}}, {has_avx512, {PRECISIONS(cpp512y)}},
     {has_avx2, {PRECISIONS(cppavx2)}},   {has_sse4, {PRECISIONS(cppsse4)}},
+#elif defined __aarch64__
+    {always, {PRECISIONS(cppsse4)}}, /* NEON */
 #endif
     {always, {PRECISIONS(cppnone)}},     {NULL, {NULL}},
 };

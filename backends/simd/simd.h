@@ -16,6 +16,8 @@ extern const instruction_set simd_instruction_sets[];
 
 #ifdef __x86_64__
 #define SIMD_NAMES "cppnone, cppsse4, cppavx2, cpp512y, cpp512z"
+#elif defined __aarch64__
+#define SIMD_NAMES "cppnone, cppsse4"
 #else
 #define SIMD_NAMES "cppnone"
 #endif

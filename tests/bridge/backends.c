@@ -30,6 +30,8 @@ const test_backend test_backends[] = {
     {"cpp512y", has_avx512, .is_simd = TRUE, .fuses = TRUE},
     {"cppavx2", has_avx2, .is_simd = TRUE, .fuses = TRUE},
     {"cppsse4", has_sse4, .is_simd = TRUE},
+#elif defined __aarch64__
+    {"cppsse4", always, .is_simd = TRUE, .fuses = TRUE},
 #endif
     {"cppnone", always, .is_simd = TRUE},
     {"reference", always, .only_double = TRUE},

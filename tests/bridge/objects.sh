@@ -37,7 +37,7 @@ if [[ $(uname -m) == x86_64 ]]; then
     check "cpp512y: codelets use the upper 16 registers" grep -Eq 'ymm(1[6-9]|[23][0-9])' listing
 else
     instruction_set cppnone 'fmul[[:space:]]+[sd][0-9]' 'v[0-9]+\.(2d|4s)'
-    instruction_set cppneon 'v[0-9]+\.(2d|4s)' 'z[0-9]+\.'
+    instruction_set cppsse4 'v[0-9]+\.(2d|4s)' 'z[0-9]+\.'
 fi
 
 # A variable outside a bridge would be in .data or .bss.
