@@ -51,7 +51,9 @@ include bridge/local.am
 include fortran_iface/local.am
 include vector_inc/local.am
 include standins/local.am
+include fortran_iface/fbridge/local.am
 include harness/local.am
 include cli/local.am
+include docs/local.am
 include examples/local.am
 include tests/local.am

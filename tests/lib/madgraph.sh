@@ -12,15 +12,8 @@ directory_cache=${XDG_CACHE_HOME:-$HOME/.cache}/madwarp/tests
 
 # Sets $madgraph, or ends the test: as skipped, or as failed where CI=true.
 need_madgraph() {
-    madgraph=$("$srcdir/scripts/find-madgraph" 2>find-madgraph.log) && return
-    local reason
-    reason=$(tail -n 1 find-madgraph.log)
-    if [[ ${CI:-} == true ]]; then
-        fail "MadGraph is at hand: $reason"
-    else
-        skip "cases that need MadGraph" "$reason"
-    fi
-    finish
+    madgraph=$("$srcdir/scripts/find-madgraph" 2>find-madgraph.log) ||
+        unavailable "cases that need MadGraph" "$(tail -n 1 find-madgraph.log)"
 }
 
 # run_madgraph COMMAND...: runs MadGraph's commands in the present folder. Its status tells nothing.

@@ -67,6 +67,18 @@ prints() {
     exits 0 "$@"
 }
 
+# unavailable WHAT REASON: ends the test as skipped, or as failed where CI=true.
+unavailable() {
+    if [[ ${CI:-} == true ]]; then fail "$1 are run: $2"; else skip "$1" "$2"; fi
+    finish
+}
+
+# need_packages PACKAGE...: installs Debian's packages, or ends the test.
+need_packages() {
+    { command -v dpkg-query && "$srcdir/scripts/install-packages" "$@"; } >"$scratch/.tap/packages" 2>&1 </dev/null ||
+        unavailable "cases that need $*" "they could not be installed: $(tail -n 1 "$scratch/.tap/packages")"
+}
+
 # fingerprint FOLDER: one checksum of every name, type, mode, link target and content in it.
 fingerprint() {
     (cd "$1" && find . -printf '%p %y %m %l\n' -type f -exec cksum {} + | sort | sha256sum)
