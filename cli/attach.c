@@ -19,9 +19,15 @@
 /* Each addition starts with a line end of its own, so that taking it away restores any file. */
 static const struct {
     const char *path, *addition;
-} makefiles[] = {
-    {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n"},
-    {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n"},
+    gboolean is_script; /* it may be missing, and the addition follows its first line */
+} edits[] = {
+    {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", FALSE},
+    {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", FALSE},
+    {"bin/internal/Gridpack/run.sh",
+     "\n# madwarp: keep a record beside the events, and fail if a job was stopped.\n"
+     "export MADWARP_RECORD=$PWD/madwarp.log; : >\"$MADWARP_RECORD\"\n"
+     "trap 'if grep \"^madwarp: stopped\" \"$MADWARP_RECORD\" >&2; then exit 1; fi' EXIT\n",
+     TRUE},
 };
 
 static gboolean check_writable(const attachment *self, GError **error)
@@ -35,28 +41,34 @@ static gboolean check_writable(const attachment *self, GError **error)
         if (access(path, W_OK) != 0 || !(facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
             return command_fail(error, "%s is read-only: make the directory writable, or use a copy", path);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(makefiles); i++) {
-        g_autofree char *path = g_build_filename(self->source->path, makefiles[i].path, NULL);
-        if (access(path, R_OK) != 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL);
+        if (access(path, R_OK) != 0 && !edits[i].is_script)
             return command_fail(error, "cannot read %s: generate the directory again", path);
     }
     return TRUE;
 }
 
-static gboolean edit_makefiles(const attachment *self, gboolean adds, GError **error)
+static gboolean edit_files(const attachment *self, gboolean adds, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(makefiles); i++) {
-        g_autofree char *path = g_build_filename(self->source->path, makefiles[i].path, NULL), *text = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL), *text = NULL;
+        if (edits[i].is_script && !g_file_test(path, G_FILE_TEST_EXISTS))
+            continue;
         if (!g_file_get_contents(path, &text, NULL, error))
             return FALSE;
-        char *found = strstr(text, makefiles[i].addition);
-        const char *rest = found ? found + strlen(makefiles[i].addition) : makefiles[i].addition;
+        const char *addition = edits[i].addition, *found = strstr(text, addition);
         if (adds == (found != NULL))
             continue;
+        g_autoptr(GString) edited = g_string_new(text);
+        /* A line end stays where more follows. */
         if (found)
-            *found = '\0';
-        g_autofree char *edited = g_strconcat(text, found && *rest ? "\n" : "", rest, NULL);
-        if (!attachment_write(path, edited, error))
+            g_string_erase(edited, found - text,
+                           (gssize)strlen(addition) -
+                               (found[strlen(addition)] != '\0' && !edits[i].is_script));
+        else
+            g_string_insert(edited, edits[i].is_script ? (gssize)strcspn(text, "\n") : -1, addition);
+        if (!attachment_write(path, edited->str, error))
             return FALSE;
     }
     return TRUE;
@@ -122,7 +134,7 @@ gboolean attach_files(attachment *self, GError **error)
         return command_fail(error, "cannot make %s: %s", self->home, g_strerror(errno));
     return self->is_attached =
                remove_file(self->home, ATTACHMENT_MAKEFILE, error) && install_run_time(self, error) &&
-               attachment_write(record_path, record, error) && edit_makefiles(self, TRUE, error) &&
+               attachment_write(record_path, record, error) && edit_files(self, TRUE, error) &&
                install_source(self, ATTACHMENT_MAKEFILE, error);
 }
 
@@ -150,7 +162,7 @@ gboolean detach_files(attachment *self, GError **error)
     for (guint i = 0; i < self->source->groups->len; i++)
         if (!clean_group(self, self->source->groups->pdata[i], error))
             return FALSE;
-    return vector_file_restore(self, error) && edit_makefiles(self, FALSE, error) &&
+    return vector_file_restore(self, error) && edit_files(self, FALSE, error) &&
            scratch_run(NULL, (const char *[]){"rm", "-rf", "--", self->home, NULL}, error);
 }
 

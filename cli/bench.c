@@ -1,7 +1,8 @@
 /* `madwarp bench`: times every subprocess's kernels beside the directory's own Fortran. */
 #include "cli/bench.h"
 
-#include "cli/harness.h"
+#include "cli/job_pairs.h"
+#include "cli/json.h"
 #include "cli/progress.h"
 
 enum { MOST_BATCH = 1 << 22 };
@@ -72,14 +73,9 @@ static void print_table(const subprocess *of, const char *reference, const char 
 
 static void append_member(GString *json, const char *name, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_string_append_printf(json, "    \"%s\": \"", name);
-    for (const char *letter = valid; *letter; letter++)
-        if (*letter == '"' || *letter == '\\' || (guchar)*letter < ' ')
-            g_string_append_printf(json, "\\u%04x", (guint)*letter);
-        else
-            g_string_append_c(json, *letter);
-    g_string_append(json, "\",\n");
+    json_append_text(json, "    ", name);
+    json_append_text(json, ": ", text);
+    g_string_append(json, ",\n");
 }
 
 static void append_object(GString *json, const subprocess *of, const char *reference, const char *refusal,
@@ -144,15 +140,18 @@ int bench_command(int argc, char **argv, GError **error)
 {
     g_auto(harness_options) shared = {0};
     bench_options options = {.seconds = 0.5, .sde_strategy = 1};
-    const GOptionEntry own[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &options.json,
-                                 "Print JSON: an array with one object a subprocess", NULL},
-                                {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
-                                 "Time each backend this long (default 0.5)", "S"},
-                                {"batch", 0, 0, G_OPTION_ARG_INT, &options.batch,
-                                 "Give the kernels this many events a call (default: up to --points)", "N"},
-                                {"sde-strategy", 0, 0, G_OPTION_ARG_INT, &options.sde_strategy,
-                                 "The kind of channel weights, as in the run_card (default 1)", "N"},
-                                {0}};
+    gboolean jobs = FALSE;
+    const GOptionEntry own[] = {
+        {"jobs", 0, 0, G_OPTION_ARG_NONE, &jobs, "Time whole madevent jobs instead", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON: an array with one object a subprocess",
+         NULL},
+        {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds, "Time each backend this long (default 0.5)",
+         "S"},
+        {"batch", 0, 0, G_OPTION_ARG_INT, &options.batch,
+         "Give the kernels this many events a call (default: up to --points)", "N"},
+        {"sde-strategy", 0, 0, G_OPTION_ARG_INT, &options.sde_strategy,
+         "The kind of channel weights, as in the run_card (default 1)", "N"},
+        {0}};
     g_autofree GOptionEntry *entries = harness_option_entries(&shared, own);
     const char *path = command_parse(
         argc, argv,
@@ -160,6 +159,8 @@ int bench_command(int argc, char **argv, GError **error)
         error);
     if (!path || !check_options(&options, error))
         return 0;
+    if (jobs)
+        return !job_pairs_bench(path, &shared, options.json, error);
     g_autoptr(harness) programs = harness_open(path, &shared, TRUE, error);
     g_autoptr(GString) json = g_string_new("");
     for (guint i = 0; programs && i < programs->source->subprocesses->len; i++)

@@ -1,7 +1,7 @@
 /* `madwarp check`: compares every subprocess's kernels with the directory's own Fortran, and prints TAP. */
 #include "cli/check.h"
 
-#include "cli/harness.h"
+#include "cli/job_pairs.h"
 #include "cli/progress.h"
 
 #include <string.h>
@@ -11,8 +11,9 @@ typedef struct tally {
     guint failures;
 } tally;
 
-static void print_result(tally *tests, gboolean passed, const char *description)
+static void print_result(gpointer data, gboolean passed, const char *description)
 {
+    tally *tests = data;
     progress_clear();
     tests->failures += !passed;
     g_print("%s %u - %s\n", passed ? "ok" : "not ok", ++tests->count, description);
@@ -53,7 +54,11 @@ static gboolean check_subprocess(const harness *programs, guint index, tally *te
 int check_command(int argc, char **argv, GError **error)
 {
     g_auto(harness_options) options = {0};
-    const GOptionEntry own[] = {{0}};
+    gboolean events = FALSE;
+    const GOptionEntry own[] = {{"events", 0, 0, G_OPTION_ARG_NONE, &events,
+                                 "Also compare the events of short jobs with stock's, from the same seed",
+                                 NULL},
+                                {0}};
     g_autofree GOptionEntry *entries = harness_option_entries(&options, own);
     const char *path =
         command_parse(argc, argv,
@@ -70,6 +75,8 @@ int check_command(int argc, char **argv, GError **error)
     for (guint i = 0; i < programs->source->subprocesses->len; i++)
         if (!check_subprocess(programs, i, &tests, error))
             return 0;
+    if (events && !job_pairs_check(path, &options, print_result, &tests, error))
+        return 0;
     g_print("1..%u\n", tests.count);
     return tests.failures > 0;
 }

@@ -7,6 +7,7 @@
 #include "cli/link/link.h"
 #include "cli/link/sources.h"
 #include "cli/prepare.h"
+#include "cli/status.h"
 
 #include <locale.h>
 
@@ -22,6 +23,7 @@ static const struct {
     {"compile", command_compile, "build the matrix elements as an archive, for your own program"},
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},
+    {"status", status_command, "show the settings, the backends, and what the last run did"},
     {"prepare", prepare_command, NULL},
     {"link", link_command, NULL},
     {"checksums", checksums_command, NULL},

@@ -4,7 +4,70 @@
 
 #include "cli/vector_file.h"
 
+#include <string.h>
 #include <unistd.h>
+
+/* A statement's first line and its continuations. */
+#define REST_OF_STATEMENT ".*\\n( {5}\\S.*\\n)*"
+#define DECLARATION "^\\s+\\w[\\w ]*\\s(\\w+)(\\([\\d:]*\\))?\\s*!\\s*added by(\\s|\\$|\\nc)*autodef"
+#define OUR_KEYS "madwarp_\\w+"
+#define OUR_KEYS_BEFORE_3_6 OUR_KEYS "|vector_size|nb_warp"
+#define OTHER_NAMES "|warp_size|cudacpp_backend|floating_type"
+
+static GRegex *compile(const char *pattern)
+{
+    return g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+}
+
+static char *without(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex = compile(pattern);
+    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+}
+
+/* Takes over `text`. MadGraph adds a block whenever the keys change, and leaves the earlier ones in place. */
+static char *with_one_user_block(char *text)
+{
+    g_autofree char *owned = text;
+    g_autofree char *bare = without(
+        owned,
+        "^c\\s+(start|stop) user common block.*\\n|^\\s+common\\s*/user_custom_run/" REST_OF_STATEMENT);
+    GString *mended = g_string_new(bare);
+    g_autoptr(GRegex) declaration = compile(DECLARATION);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(declaration, bare, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_string_append_printf(mended, "      COMMON/USER_CUSTOM_RUN/%s\n", name);
+    }
+    return g_string_free(mended, FALSE);
+}
+
+/* MadGraph makes a Fortran variable of each key that it does not know. Such a variable breaks the build when
+ * its key leaves the card or changes its type, and no Fortran reads ours. */
+static gboolean remove_our_variables(const attachment *place, GError **error)
+{
+    const char *keys =
+        vector_file_shape(place).warp_size ? OUR_KEYS OTHER_NAMES : OUR_KEYS_BEFORE_3_6 OTHER_NAMES;
+    const struct {
+        const char *name, *before, *after;
+    } includes[] = {{"run.inc", "^ {6,}\\w[\\w ]* ", "(\\([\\d:]*\\))? *! *added by"},
+                    {"run_card.inc", "^ {6,}", "(\\(\\d+\\))? *="}};
+    for (size_t i = 0; i < G_N_ELEMENTS(includes); i++) {
+        g_autofree char *path = g_build_filename(place->source->path, "Source", includes[i].name, NULL),
+                        *text = NULL;
+        g_autofree char *pattern =
+            g_strconcat(includes[i].before, "(", keys, ")", includes[i].after, REST_OF_STATEMENT, NULL);
+        if (!g_file_get_contents(path, &text, NULL, NULL))
+            continue;
+        g_autofree char *edited = without(text, pattern);
+        if (i == 0)
+            edited = with_one_user_block(g_steal_pointer(&edited));
+        if (!g_str_equal(edited, text) && !attachment_write(path, edited, error))
+            return FALSE;
+    }
+    return TRUE;
+}
 
 int prepare_command(int argc, char **argv, GError **error)
 {
@@ -14,7 +77,7 @@ int prepare_command(int argc, char **argv, GError **error)
     const int lock = place ? attachment_lock(place, error) : -1;
     if (lock < 0)
         return 0;
-    if (attachment_settings(place, &built, &in_force, error))
+    if (remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error))
         vector_file_update(place, &in_force, error);
     close(lock);
     return 0;

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* From the top of the directory: a link to the record of the present run, which jobs append to. */
+#define MADWARP_RECORD_LINK "lib/madwarp/record"
+
 /* When the driver saves a COMMON block. Sets of roles are bit masks. */
 typedef enum madwarp_role {
     MADWARP_ROLE_OTHER = 0, /* a library's own */

@@ -16,7 +16,13 @@ MADWARP_LINK := $(MADWARP_HOME)madwarp link $(FC)
 MADWARP_PROGRAM := $(PROG)$(if $(CUDACPP_MAKEFILE),_fortran)
 .PHONY: madwarp_always
 $(MADWARP_PROGRAM): madwarp_always
+ifndef MADWARP_STOCK
 $(MADWARP_PROGRAM): override private FC := $(MADWARP_LINK)
+endif
+
+# Makes madevent with either kind of makefile. With MADWARP_STOCK=1 and no older program, it is stock's.
+.PHONY: madwarp_program
+madwarp_program: $(PROG)$(if $(CUDACPP_MAKEFILE),_fortran_link)
 
 # With cudacpp's makefiles a launch asks for madevent_BACKEND_link. Each gets the Fortran program, so no C++ kernel
 # is built. Make warns when it replaces one of cudacpp's three recipes.

@@ -11,7 +11,7 @@
 
 #define STAMP LINKING_KERNELS "/sources.ini"
 
-static const char *best_instruction_set(void)
+const char *linking_best_instruction_set(void)
 {
     const instruction_set *set = simd_instruction_sets;
     while (!set->is_available())
@@ -33,7 +33,7 @@ static kernels_options wanted_kernels(const linking *self)
         return (kernels_options){.precisions = "double,mixed,single"};
     const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
     if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp"))
-        name = runs_on_cluster() ? NULL : best_instruction_set();
+        name = runs_on_cluster() ? NULL : linking_best_instruction_set();
     return (kernels_options){.backends = name, .precisions = self->in_force.of[MADWARP_KEY_PRECISION].value};
 }
 

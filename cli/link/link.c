@@ -182,6 +182,7 @@ static gboolean update(linking *self, GError **error)
     g_autofree char *kernel_checksum = linking_update_kernels(self, error), *last = NULL;
     if (!kernel_checksum)
         return FALSE;
+    linking_start_record(self);
     g_autofree char *before = describe(self, kernel_checksum);
     if (g_file_get_contents(WORK("linked.txt"), &last, NULL, NULL) && g_str_equal(last, before))
         return TRUE;

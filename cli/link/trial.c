@@ -1,5 +1,5 @@
 /* Decides whether a feature may be used with source that is edited or of an unknown version: a short job with
- * that feature alone must leave the same bytes in its events and grid as a job with none. Matrix elements
+ * that feature alone must give the same events, and the same results, as a job with none. Matrix elements
  * stay in Fortran for both. A verdict holds until that source or the physics of the run_card changes. */
 #include "cli/job_run.h"
 #include "cli/link/linking.h"
@@ -101,6 +101,8 @@ static char *outcome(const linking *self, const char *program, const char *chann
                                     nb_warp,
                                     "MADWARP_STANDINS",
                                     standins,
+                                    "MADWARP_RECORD",
+                                    "/dev/null",
                                     "MADWARP_SAMPLING",
                                     "stock",
                                     NULL};
@@ -113,12 +115,15 @@ static char *outcome(const linking *self, const char *program, const char *chann
                                  .nhel = self->built.nhel,
                                  .settings = settings,
                                  .most_seconds = MOST_SECONDS};
-    g_autofree char *events = NULL, *grid = NULL;
+    g_autofree char *events = NULL, *results = NULL;
     if (job_run(TRIAL_FOLDER, &request, NULL) < 0 ||
         !g_file_get_contents(TRIAL_FOLDER "/events.lhe", &events, NULL, NULL) || !strstr(events, "<event"))
         return NULL;
-    g_file_get_contents(TRIAL_FOLDER "/ftn26", &grid, NULL, NULL);
-    return g_strconcat(events, grid, NULL);
+    /* The first line has the cross-section and the counts. The rest includes the time taken. */
+    if (!g_file_get_contents(TRIAL_FOLDER "/results.dat", &results, NULL, NULL))
+        return NULL;
+    results[strcspn(results, "\n")] = '\0';
+    return g_strconcat(events, results, NULL);
 }
 
 gboolean linking_run_trials(linking *self, const char *program, guint64 features, GKeyFile *verdicts)
@@ -137,7 +142,8 @@ gboolean linking_run_trials(linking *self, const char *program, guint64 features
         const gboolean is_driver = feature == MADWARP_FEATURE_run_ahead;
         g_autofree char *ours =
             stock ? outcome(self, program, channel, is_driver ? "64" : "1", is_driver ? "none" : name) : NULL;
-        if (ours && g_str_equal(ours, stock))
+        g_autofree char *difference = ours ? job_events_difference(stock, ours) : NULL;
+        if (ours && !difference)
             continue;
         g_autofree char *doubts = g_key_file_get_string(verdicts, name, "unknown", NULL);
         self->refusals[feature] = g_strdup_printf("edited or unknown source (%s), and %s", doubts,

@@ -3,6 +3,8 @@
 
 #include "fortran_iface/host.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,6 +42,36 @@ __attribute__((constructor(102))) static void choose_features(void)
             !madwarp_host.refusals[feature] && madwarp_settings_wants(madwarp_job_settings(), feature);
 }
 
+/* All the lines so far. MadGraph deletes the logs of most jobs, so these go to the run's record too. */
+static struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} lines;
+
+/* A job runs three folders below DIR. One write keeps its lines together among those of other jobs. */
+static void append_to_record(void)
+{
+    const char *path = getenv("MADWARP_RECORD");
+    if (!path && access("../../../RunWeb", F_OK) == 0)
+        path = "../../../" MADWARP_RECORD_LINK;
+    const int record =
+        path && fflush(lines.stream) == 0 ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
+    if (record >= 0 && write(record, lines.text, lines.size) < 0)
+        perror("madwarp: the record of the run");
+}
+
+static void keep_line(const char *line)
+{
+    if (!lines.stream && (lines.stream = open_memstream(&lines.text, &lines.size))) {
+        char folder[PATH_MAX];
+        fprintf(lines.stream, "job %s\n", getcwd(folder, sizeof folder) ? folder : "");
+        atexit(append_to_record);
+    }
+    if (lines.stream)
+        fprintf(lines.stream, "madwarp: %s\n", line);
+}
+
 /* Writes to the log, and to `copy` unless that is NULL. */
 __attribute__((format(printf, 2, 0))) static void write_line(FILE *copy, const char *format,
                                                              va_list arguments)
@@ -49,6 +81,7 @@ __attribute__((format(printf, 2, 0))) static void write_line(FILE *copy, const c
     fortran_flush(&(const int){STANDARD_OUTPUT_UNIT});
     printf("madwarp: %s\n", line);
     fflush(stdout);
+    keep_line(line);
     if (copy)
         fprintf(copy, "madwarp: %s\n", line);
 }
@@ -78,7 +111,7 @@ void madwarp_job_fail(const char *format, ...)
     va_end(arguments);
     madwarp_job_warn("stopped: %s", line);
 
-    /* A job runs three folders below DIR, and MadGraph reports what it finds in DIR/error. */
+    /* MadGraph reports what it finds in DIR/error. */
     FILE *report = access("../../subproc.mg", F_OK) == 0 ? fopen("../../../error", "w") : NULL;
     if (report)
         fprintf(report, "madwarp: %s\n", line);

@@ -1,0 +1,143 @@
+/* A scratch copy of a directory with trained grids, and with stock's madevent beside ours in each P
+ * directory. */
+#include "cli/job_copy.h"
+
+#include "cli/attach.h"
+#include "cli/job_run.h"
+#include "cli/progress.h"
+#include "cli/scratch.h"
+
+#include <glib/gstdio.h>
+
+enum { FEWEST_CHANNELS = 4, STEPS = 3 };
+
+static void channel_clear(gpointer data)
+{
+    job_channel *channel = data;
+    g_free(channel->name);
+    g_free(channel->grid);
+}
+
+void job_copy_close(job_copy *self)
+{
+    g_array_unref(self->channels);
+    g_clear_pointer(&self->place, attachment_free);
+    g_clear_pointer(&self->folder, scratch_remove);
+    g_free(self);
+}
+
+/* Events and old results can be large, and are not needed. */
+static gboolean copy_files(job_copy *self, const attachment *original, GError **error)
+{
+    const char *const script =
+        "set -e; mkdir \"$2\" \"$2/Events\"; cd \"$1\"; for name in *; do case $name in "
+        "Events | RunWeb | *.gz) ;; *) cp -a -- \"$name\" \"$2\" ;; esac; done; chmod -R u+w \"$2\"";
+    g_autofree char *path = g_build_filename(self->folder, "process", NULL);
+    return scratch_run(NULL, (const char *[]){"sh", "-c", script, "sh", original->source->path, path, NULL},
+                       error) &&
+           (self->place = attachment_open(path, error));
+}
+
+static time_t time_of(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    GStatBuf facts;
+    return g_stat(path, &facts) == 0 ? facts.st_mtime : 0;
+}
+
+static gint compare_channels(gconstpointer first, gconstpointer second)
+{
+    const double one = ((const job_channel *)first)->cross_section,
+                 other = ((const job_channel *)second)->cross_section;
+    return (one < other) - (one > other);
+}
+
+/* Only grids that are as new as the cards count. Returns whether the P directory has any results. */
+static gboolean add_channels(job_copy *self, const char *group)
+{
+    const char *top = self->place->source->path;
+    const time_t cards = MAX(time_of(top, "Cards/run_card.dat"), time_of(top, "Cards/param_card.dat"));
+    g_autofree char *parent = attachment_group_path(self->place, group, NULL);
+    g_auto(GStrv) names = job_channels(parent);
+    gboolean has_results = !*names;
+    for (char **name = names; *name; name++) {
+        g_autofree char *folder = g_strconcat(parent, "/G", *name, NULL), *text = NULL;
+        g_autofree char *results = g_build_filename(folder, "results.dat", NULL);
+        const char *grid = time_of(folder, "ftn26") ? "ftn26" : "ftn25";
+        if (time_of(folder, grid) < cards || !g_file_get_contents(results, &text, NULL, NULL))
+            continue;
+        has_results = TRUE;
+        if (g_ascii_strtod(text, NULL) > 0)
+            g_array_append_val(self->channels,
+                               ((job_channel){group, g_strdup(*name), g_build_filename(folder, grid, NULL),
+                                              g_ascii_strtod(text, NULL)}));
+    }
+    return has_results;
+}
+
+static gboolean choose_channels(job_copy *self)
+{
+    const GPtrArray *groups = self->place->source->groups;
+    gboolean is_complete = TRUE;
+    g_array_set_size(self->channels, 0);
+    for (guint i = 0; i < groups->len; i++)
+        is_complete &= add_channels(self, groups->pdata[i]);
+    g_array_sort(self->channels, compare_channels);
+    const job_channel *all = (const job_channel *)(void *)self->channels->data;
+    for (guint i = self->channels->len; i-- > 0 && self->channels->len > FEWEST_CHANNELS;)
+        for (guint larger = 0; larger < i; larger++)
+            if (all[larger].group == all[i].group) {
+                g_array_remove_index(self->channels, i);
+                break;
+            }
+    return is_complete;
+}
+
+static gboolean survey(job_copy *self, GError **error)
+{
+    g_autofree char *commands = g_build_filename(self->folder, "commands", NULL);
+    if (!g_file_set_contents(
+            commands, "set automatic_html_opening False\nset run_mode 2\nsurvey madwarp_jobs\n", -1, error) ||
+        !scratch_run(self->place->source->path, (const char *[]){"bin/madevent", commands, NULL}, error))
+        return FALSE;
+    choose_channels(self);
+    return self->channels->len > 0 ||
+           command_fail(
+               error,
+               "MadGraph's survey left no channel with a cross-section: launch the directory to see why");
+}
+
+/* Stock's program is linked from the same objects, by the same recipe. */
+static gboolean build_programs(const job_copy *self, const char *group, GError **error)
+{
+    const char *const script =
+        "set -e; rm -f madevent madevent_fortran; make madwarp_program MADWARP_STOCK=1; "
+        "cp -L madevent " JOB_COPY_STOCK "; make madwarp_program";
+    g_autofree char *folder = attachment_group_path(self->place, group, NULL);
+    return scratch_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
+}
+
+job_copy *job_copy_open(const char *path, GError **error)
+{
+    g_autoptr(job_copy) self = g_new0(job_copy, 1);
+    self->channels = g_array_new(FALSE, FALSE, sizeof(job_channel));
+    g_array_set_clear_func(self->channels, channel_clear);
+    g_autoptr(attachment) original = attachment_open(path, error);
+    madwarp_settings built;
+    progress_show(1, STEPS, "copying the directory");
+    gboolean done = original && attachment_settings(original, &built, &self->settings, error) &&
+                    (self->folder = scratch_make(error)) && copy_files(self, original, error) &&
+                    attach_files(self->place, error);
+    progress_show(2, STEPS, "training grids");
+    done = done && ((choose_channels(self) && self->channels->len > 0) || survey(self, error));
+    progress_show(3, STEPS, "linking");
+    for (guint i = 0; done && i < self->place->source->groups->len; i++) {
+        const char *group = self->place->source->groups->pdata[i];
+        gboolean is_used = FALSE;
+        for (guint k = 0; k < self->channels->len; k++)
+            is_used |= g_array_index(self->channels, job_channel, k).group == group;
+        done = !is_used || build_programs(self, group, error);
+    }
+    progress_clear();
+    return done ? g_steal_pointer(&self) : NULL;
+}

@@ -1,0 +1,187 @@
+/* `madwarp check --events` and `madwarp bench --jobs`: the same jobs with stock's madevent and with ours. */
+#include "cli/job_pairs.h"
+
+#include "cli/command.h"
+#include "cli/job_copy.h"
+#include "cli/job_run.h"
+#include "cli/json.h"
+#include "cli/progress.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { STOCK, OURS, SIDES };
+enum { CHECKED_POINTS = 3000, WANTED_EVENTS = 1000, TIMINGS = 3, POINTS_COLUMN = 3 };
+
+static const char *const programs[SIDES] = {JOB_COPY_STOCK, "madevent"};
+
+static job_copy *open_copy(const char *path, const harness_options *options, GError **error)
+{
+    if (options->backends)
+        g_setenv("MADWARP_BACKEND", options->backends, TRUE);
+    if (options->precisions)
+        g_setenv("MADWARP_PRECISION", options->precisions, TRUE);
+    g_unsetenv("MADWARP_RECORD");
+    return job_copy_open(path, error);
+}
+
+/* Runs the job, and reads one of the files that it leaves. Returns the CPU seconds, or -1. */
+static double run(const job_copy *copy, const job_channel *channel, job_request request, const char *file,
+                  char **text, GError **error)
+{
+    g_autofree char *folder = attachment_group_path(copy->place, channel->group, "madwarp_job");
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    request.channel = channel->name;
+    request.grid = channel->grid;
+    request.nhel = copy->settings.nhel;
+    const double seconds = job_run(folder, &request, error);
+    if (seconds >= 0 && !g_file_get_contents(path, text, NULL, NULL))
+        *text = g_strdup("");
+    return seconds;
+}
+
+/* The first line of the last job's log that starts with `start`, without that; or NULL. */
+static char *logged(const job_copy *copy, const job_channel *channel, const char *start)
+{
+    g_autofree char *path = attachment_group_path(copy->place, channel->group, "madwarp_job/log.txt"),
+                    *log = NULL;
+    const char *found = g_file_get_contents(path, &log, NULL, NULL) ? strstr(log, start) : NULL;
+    return found ? g_strndup(found + strlen(start), strcspn(found + strlen(start), "\n")) : NULL;
+}
+
+static gboolean check_channel(const job_copy *copy, const job_channel *channel, job_verdict_function *report,
+                              gpointer data, GError **error)
+{
+    g_autofree char *stock = NULL, *ours = NULL;
+    char **events[SIDES] = {&stock, &ours};
+    for (int side = 0; side < SIDES; side++) {
+        const job_request request = {.program = programs[side],
+                                     .points = CHECKED_POINTS,
+                                     .most_iterations = 1,
+                                     .least_iterations = 1,
+                                     .accuracy = 1e-3};
+        if (run(copy, channel, request, "events.lhe", events[side], error) < 0)
+            return FALSE;
+    }
+    g_autofree char *difference = job_events_difference(stock, ours);
+    g_autofree char *fallback = logged(copy, channel, "madwarp: fallback: ");
+    g_autofree char *outcome = difference ? g_strconcat(": ", difference, NULL)
+                               : fallback ? g_strconcat(" # SKIP ", fallback, NULL)
+                                          : g_strdup("");
+    g_autofree char *description =
+        g_strdup_printf("%s channel %s gives stock's events%s", channel->group, channel->name, outcome);
+    report(data, !difference, description);
+    return TRUE;
+}
+
+gboolean job_pairs_check(const char *path, const harness_options *options, job_verdict_function *report,
+                         gpointer data, GError **error)
+{
+    g_autoptr(job_copy) copy = open_copy(path, options, error);
+    if (copy && !(madwarp_settings_is(&copy->settings, MADWARP_KEY_PRECISION, "double") &&
+                  madwarp_settings_is(&copy->settings, MADWARP_KEY_SAMPLING, "stock")))
+        return command_fail(error, "events are stock's only in double precision with stock sampling: set "
+                                   "MADWARP_PRECISION=double and MADWARP_SAMPLING=stock");
+    for (guint i = 0; copy && i < copy->channels->len; i++) {
+        progress_show(i + 1, copy->channels->len, "comparing events");
+        if (!check_channel(copy, &g_array_index(copy->channels, job_channel, i), report, data, error))
+            return FALSE;
+    }
+    return copy != NULL;
+}
+
+typedef struct timing {
+    double seconds[SIDES], points[SIDES];
+} timing;
+
+static double points_in(const char *results)
+{
+    char *rest = (char *)results;
+    for (int column = 0; column < POINTS_COLUMN; column++)
+        g_ascii_strtod(rest, &rest);
+    return g_ascii_strtod(rest, NULL);
+}
+
+/* A refine job. The sides take turns, and the best time of each counts. */
+static gboolean time_channel(const job_copy *copy, const job_channel *channel, timing *best, GError **error)
+{
+    *best = (timing){.seconds = {INFINITY, INFINITY}};
+    for (int turn = 0; turn < TIMINGS * SIDES; turn++) {
+        const int side = turn % SIDES;
+        const job_request request = {.program = programs[side],
+                                     .points = 2000,
+                                     .most_iterations = 9,
+                                     .least_iterations = 3,
+                                     .accuracy = -WANTED_EVENTS / channel->cross_section};
+        g_autofree char *results = NULL;
+        const double seconds = run(copy, channel, request, "results.dat", &results, error);
+        if (seconds < 0)
+            return FALSE;
+        best->seconds[side] = MIN(best->seconds[side], seconds);
+        if (!((best->points[side] = points_in(results)) > 0))
+            return command_fail(
+                error, "a job of %s, channel %s, found no point with a weight: launch the directory again",
+                channel->group, channel->name);
+    }
+    return TRUE;
+}
+
+static double speed_up(const timing *of)
+{
+    return of->seconds[STOCK] / of->points[STOCK] * of->points[OURS] / of->seconds[OURS];
+}
+
+static void print_row(GString *json, const char *group, const char *channel, const char *version,
+                      const timing *of)
+{
+    const double stock = of->seconds[STOCK] / of->points[STOCK], ours = of->seconds[OURS] / of->points[OURS];
+    if (!json) {
+        progress_clear();
+        g_print("%-24s %8s %9.0f %14.2f %16.2f %9.2f\n", group, channel, of->points[STOCK], 1e6 * stock,
+                1e6 * ours, speed_up(of));
+        return;
+    }
+    json_append_text(json, json->len ? ",\n  {\"group\": " : "  {\"group\": ", group);
+    json_append_text(json, ", \"channel\": ", channel);
+    json_append_text(json, ", \"version\": ", version ? version : "");
+    g_string_append_printf(json,
+                           ", \"points\": %.0f, \"stock_seconds_per_point\": %g, \"seconds_per_point\": %g, "
+                           "\"speed_up\": %g}",
+                           of->points[STOCK], stock, ours, speed_up(of));
+}
+
+gboolean job_pairs_bench(const char *path, const harness_options *options, gboolean json, GError **error)
+{
+    g_autoptr(job_copy) copy = open_copy(path, options, error);
+    if (!copy)
+        return FALSE;
+    g_autoptr(GString) objects = json ? g_string_new("") : NULL;
+    if (!json)
+        g_print("%-24s %8s %9s %14s %16s %9s\n", "P directory", "channel", "points", "stock us/point",
+                "madwarp us/point", "speed-up");
+    timing total = {0};
+    g_autofree char *version = NULL;
+    for (guint i = 0; i < copy->channels->len; i++) {
+        const job_channel *channel = &g_array_index(copy->channels, job_channel, i);
+        progress_show(i + 1, copy->channels->len, "timing jobs");
+        timing one;
+        if (!time_channel(copy, channel, &one, error))
+            return FALSE;
+        g_free(version);
+        version = logged(copy, channel, "madwarp: version ");
+        print_row(objects, channel->group, channel->name, version, &one);
+        /* Each channel weighs as it does in stock, even where the two jobs took different numbers of points.
+         */
+        total.seconds[STOCK] += one.seconds[STOCK];
+        total.seconds[OURS] += one.seconds[STOCK] / speed_up(&one);
+        total.points[STOCK] = total.points[OURS] += one.points[STOCK];
+    }
+    print_row(objects, "all", "", version, &total);
+    progress_clear();
+    if (json)
+        g_print("[\n%s\n]\n", objects->str);
+    else
+        g_print("CPU time, the best of %d jobs asked for %d events; madwarp %s\n", TIMINGS, WANTED_EVENTS,
+                version);
+    return TRUE;
+}
