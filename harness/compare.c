@@ -212,14 +212,16 @@ static double limit(quantity of, const sample *events, const contender *side)
 
 static bool report(const sample *events, const contender *side, const finding *found)
 {
+    set_strategy(side, &trials[0], NULL);
+    long flops = madwarp_bridge_count(side->bridge, MADWARP_COUNT_FLOPS);
     bool agrees = true;
     for (quantity of = 0; of < QUANTITY_COUNT; of++)
         agrees = agrees && found[of].error <= limit(of, events, side);
     printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
-           "differ\n",
+           "differ; %ld flops an event\n",
            agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(side->bridge), side->precision,
            found[MATRIX_ELEMENT].error, found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
-           found[HELICITY].error + found[COLOUR].error);
+           found[HELICITY].error + found[COLOUR].error, flops);
     for (quantity of = 0; of < QUANTITY_COUNT; of++) {
         const finding *worst = &found[of];
         if (worst->error > limit(of, events, side))

@@ -1,4 +1,4 @@
-/* A harness program: one subprocess's kernels beside its Fortran. It reads no file, so it runs anywhere. */
+/* A harness program: one subprocess's kernels beside its Fortran. It opens no file, so it runs anywhere. */
 #include "harness/modes.h"
 
 #include <getopt.h>
@@ -18,8 +18,9 @@ static _Noreturn void usage(void)
 {
     harness_fail("Usage: %s check [--backend LIST] [--precision LIST] [--points N]\n"
                  "       %s bench [the same] [--batch N] [--seconds S] [--sde-strategy N]\n"
+                 "       %s errors [the same] < MOMENTA\n"
                  "The options are those of `madwarp check` and `madwarp bench`.",
-                 subject.name, subject.name);
+                 subject.name, subject.name, subject.name);
 }
 
 static double number(double most)
@@ -60,10 +61,20 @@ static void parse_options(request *asked, int argc, char **argv)
         usage();
 }
 
+static const char *why_unchecked(const sample *events)
+{
+    if (!events)
+        return "the param_card's masses leave it no phase space";
+    if (!subject.process)
+        return "it stays in Fortran";
+    return events->live_count ? NULL : "its Fortran finds no live helicity: it is zero, or not a number";
+}
+
 int main(int argc, char **argv)
 {
-    bool checks = argc > 1 && strcmp(argv[1], "check") == 0;
-    if (!checks && (argc < 2 || strcmp(argv[1], "bench") != 0))
+    const char *mode = argc > 1 ? argv[1] : "";
+    bool checks = strcmp(mode, "check") == 0, times = strcmp(mode, "bench") == 0;
+    if (!checks && !times && strcmp(mode, "errors") != 0)
         usage();
     request asked = {"all", "double", 0, {.seconds = 0.5, .sde_strategy = 1}};
     parse_options(&asked, argc - 1, argv + 1);
@@ -72,9 +83,9 @@ int main(int argc, char **argv)
         asked.points = TIMED_POINTS;
     const sample *events =
         sample_create(asked.points > asked.timing.batch ? asked.points : asked.timing.batch);
-    if (checks && !(events && subject.process)) {
-        printf("ok - %s # SKIP %s\n1..1\n", subject.name,
-               events ? "it stays in Fortran" : "the param_card's masses leave it no phase space");
+    const char *obstacle = checks ? why_unchecked(events) : NULL;
+    if (obstacle) {
+        printf("ok - %s # SKIP %s\n1..1\n", subject.name, obstacle);
         return 0;
     }
     if (!events) {
@@ -82,5 +93,7 @@ int main(int argc, char **argv)
         return 0;
     }
     const contender *contenders = contenders_open(events, asked.backends, asked.precisions);
-    return checks ? harness_compare(events, contenders) : harness_time(events, contenders, &asked.timing);
+    if (times)
+        return harness_time(events, contenders, &asked.timing);
+    return checks ? harness_compare(events, contenders) : harness_measure_errors(events, contenders);
 }

@@ -7,6 +7,10 @@
 /* Prints TAP: one unnumbered line for each contender, and then the plan. */
 int harness_compare(const sample *events, const contender *contenders);
 
+/* Takes the events' momenta from standard input, as many as it has, and prints how the relative difference
+ * between each later contender's matrix element and the first's is distributed. */
+int harness_measure_errors(const sample *events, const contender *contenders);
+
 typedef struct timing_options {
     double seconds; /* for each side */
     size_t batch;   /* events a call; 0 for as much of the sample as fits the time */

@@ -51,6 +51,18 @@ static double dot(const four_vector p, const four_vector q)
     return p[0] * q[0] - p[1] * q[1] - p[2] * q[2] - p[3] * q[3];
 }
 
+void points_boost(double *momenta, int legs, const double *frame)
+{
+    const four_vector total = {frame[0], frame[1], frame[2], frame[3]};
+    double mass = sqrt(dot(total, total));
+    for (four_vector *p = (four_vector *)momenta, *end = p + legs; p < end; p++) {
+        double energy = dot(*p, total) / mass, shift = ((*p)[0] + energy) / (total[0] + mass);
+        for (int k = 1; k < 4; k++)
+            (*p)[k] -= shift * total[k];
+        (*p)[0] = energy;
+    }
+}
+
 /* RAMBO (Kleiss, Stirling and Ellis, 1986): massless momenta that sum to (1, 0, 0, 0), flat in phase space.
  */
 static void draw_massless(point_source *source, four_vector *p, int count)
@@ -65,13 +77,10 @@ static void draw_massless(point_source *source, four_vector *p, int count)
         for (int k = 0; k < 4; k++)
             total[k] += p[i][k] = energy * direction[k];
     }
-    double mass = sqrt(dot(total, total));
-    for (int i = 0; i < count; i++) {
-        double energy = dot(p[i], total) / mass, shift = (p[i][0] + energy) / (total[0] + mass);
-        for (int k = 1; k < 4; k++)
-            p[i][k] = (p[i][k] - shift * total[k]) / mass;
-        p[i][0] = energy / mass;
-    }
+    points_boost(*p, count, total);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 4; k++)
+            p[i][k] /= sqrt(dot(total, total));
 }
 
 static bool passes_cuts(four_vector *p, int count)
@@ -116,6 +125,19 @@ static double draw_energy(point_source *source)
            lowest_energy * pow(highest_energy / lowest_energy, erand48(source->state));
 }
 
+/* What me_frame does: the heaviest product comes to rest, or the first two if it is light. */
+static void change_frame(const host_sizes *sizes, four_vector *p)
+{
+    int first = sizes->incoming, heaviest = first;
+    for (int leg = first; leg < sizes->legs; leg++)
+        heaviest = sizes->masses[leg] > sizes->masses[heaviest] ? leg : heaviest;
+    four_vector frame;
+    for (int k = 0; k < 4; k++)
+        frame[k] =
+            20 * sizes->masses[heaviest] > p[heaviest][0] ? p[heaviest][k] : p[first][k] + p[first + 1][k];
+    points_boost(*p, sizes->legs, frame);
+}
+
 void points_next(point_source *source, double *momenta)
 {
     const host_sizes *sizes = source->sizes;
@@ -141,4 +163,6 @@ void points_next(point_source *source, double *momenta)
         draw_massless(source, outgoing, count);
     while (!passes_cuts(outgoing, count));
     give_masses(outgoing, sizes->masses + sizes->incoming, count, energy);
+    if (source->changes_frames && erand48(source->state) < 0.125)
+        change_frame(sizes, p);
 }

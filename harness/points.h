@@ -9,6 +9,7 @@
 typedef struct point_source {
     const host_sizes *sizes;
     unsigned short state[3];
+    bool changes_frames; /* some points are given in the rest frame of products */
 } point_source;
 
 /* In [0, 1), and exact in single precision, as ungrouped code's random numbers are. */
@@ -22,5 +23,8 @@ double points_collider_energy(const host_sizes *sizes);
 
 /* Fills [leg][E, px, py, pz]. The collision's energy varies, and half the points are mirrored. */
 void points_next(point_source *source, double *momenta);
+
+/* Takes the momenta into the rest frame of `frame`. */
+void points_boost(double *momenta, int legs, const double *frame);
 
 #endif

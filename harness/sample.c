@@ -111,7 +111,7 @@ sample *sample_create(size_t count)
     host_set_collider_energy(points_collider_energy(&self.sizes));
     host_set_channel_strategy(1, -1);
     host_scale_coupling(1);
-    point_source source = {&self.sizes, {1, 2, 3}};
+    point_source source = {&self.sizes, {1, 2, 3}, false};
     run_helicity_filter(&self, &source);
 
     if (subject.process) {
@@ -125,6 +125,7 @@ sample *sample_create(size_t count)
         self.channel_count += host_channel(config) != 0;
     size_t usual = self.channel_count > USUAL_POINTS ? self.channel_count : USUAL_POINTS;
     self.count = count ? count : usual;
+    source.changes_frames = true;
     draw_events(&self, &source);
     return &self;
 }

@@ -61,12 +61,9 @@ static const expression *parse_bound(parser *self)
     return parser_accept(self, "*") ? &unknown : parse_expression(self);
 }
 
-/* A name, and its dimensions if it has any. */
-static symbol *parse_entity(parser *self)
+/* After the opening parenthesis. */
+static void parse_dimensions(parser *self, symbol *entity)
 {
-    symbol *entity = parse_symbol(self);
-    if (!parser_accept(self, "("))
-        return entity;
     do {
         if (entity->rank == MOST_DIMENSIONS)
             parser_refuse(self);
@@ -76,18 +73,51 @@ static symbol *parse_entity(parser *self)
         entity->upper_bounds[entity->rank++] = has_lower ? parse_bound(self) : bound;
     } while (parser_accept(self, ","));
     parser_expect(self, ")");
+}
+
+/* A name, and its dimensions if it has any. */
+static symbol *parse_entity(parser *self)
+{
+    symbol *entity = parse_symbol(self);
+    if (parser_accept(self, "("))
+        parse_dimensions(self, entity);
     return entity;
+}
+
+/* Leaves them in `shared`, and returns whether PARAMETER is one of them. */
+static gboolean parse_attributes(parser *self, symbol *shared)
+{
+    gboolean constant = FALSE;
+    while (parser_accept(self, ",")) {
+        if (parser_accept(self, "parameter"))
+            constant = TRUE;
+        else if (parser_accept(self, "external"))
+            shared->is_external = TRUE;
+        else if (parser_accept(self, "save"))
+            shared->is_saved = TRUE;
+        else if (parser_accept(self, "dimension("))
+            parse_dimensions(self, shared);
+        else if (!parser_accept(self, "intent(in)") && !parser_accept(self, "intent(out)"))
+            parser_expect(self, "intent(inout)");
+    }
+    parser_accept(self, "::");
+    return constant;
 }
 
 static void parse_typed_entities(parser *self)
 {
     declared_type declared = parse_type(self, source_type_length(self->next));
-    gboolean constant = parser_accept(self, ",parameter");
-    if (!parser_accept(self, ",intent(in)") && !parser_accept(self, ",intent(out)"))
-        parser_accept(self, ",intent(inout)");
-    parser_accept(self, "::");
+    symbol shared = {0};
+    gboolean constant = parse_attributes(self, &shared);
     do {
         symbol *entity = parse_entity(self);
+        entity->is_external |= shared.is_external;
+        entity->is_saved |= shared.is_saved;
+        if (!entity->rank) {
+            entity->rank = shared.rank;
+            memcpy(entity->lower_bounds, shared.lower_bounds, sizeof shared.lower_bounds);
+            memcpy(entity->upper_bounds, shared.upper_bounds, sizeof shared.upper_bounds);
+        }
         entity->is_typed = TRUE;
         entity->type = declared.type;
         entity->bytes = declared.bytes;

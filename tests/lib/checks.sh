@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# For tests that run `madwarp check`. Source it after madgraph.sh.
+
+: "${srcdir:?source tap.sh first}"
+
+# One instruction set that this machine has. Building them all for every directory would take too long.
+native=cppnone
+! grep -qw avx2 /proc/cpuinfo || native=cppavx2
+
+# agrees DIR OPTION...: `madwarp check` passes, and skips nothing. Its output is left in check.tap.
+agrees() {
+    madwarp check --backend "reference,$native" "$@" >check.tap
+    local status=$?
+    cat check.tap
+    ((status == 0)) && grep -q '^ok' check.tap && ! grep -q SKIP check.tap
+}
+
+# The names in tests/coverage/cases that this run is to cover.
+case_names() {
+    local name tier
+    while read -r _ name tier; do
+        [[ $tier == all ]] && ! all_tests || echo "$name"
+    done < <(grep '^== ' "$srcdir/tests/coverage/cases")
+}
+
+# generated_case NAME: leaves its directory in the folder NAME.
+generated_case() {
+    local commands
+    mapfile -t commands < <(sed -En "/^== $1( |\$)/,/^\$/{/^(==|\$)/!p}" "$srcdir/tests/coverage/cases")
+    generated "$1" "${commands[@]}"
+}
