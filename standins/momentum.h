@@ -44,7 +44,7 @@ MADWARP_INLINE double minkowski_square(momentum p)
 MADWARP_INLINE double mass_squared(momentum p)
 {
     const double value = minkowski_square(p), size = p.e * p.e + p.x * p.x + p.y * p.y + p.z * p.z;
-    return (fabs(value) < 1e-6) & (value < (double)1e-6F * size) ? 0 : value;
+    return ((fabs(value) < 1e-6) & (value < (double)1e-6F * size)) ? 0 : value;
 }
 
 #endif
