@@ -59,6 +59,7 @@ MADWARP_HOOK(cluster, ACROSS_FILES, clustering)
 /* For the counters and the vector sampler, whichever stand-ins are on. */
 MADWARP_HOOK(setclscales, ACROSS_FILES, clustering)
 MADWARP_HOOK(update_as_param, ACROSS_FILES, clustering)
+MADWARP_HOOK(none_pass, ACROSS_FILES, variables)
 MADWARP_HOOK(gen_mom, ACROSS_FILES, variables)
 
 /* For `formats`: every call that a READ or WRITE can make. */

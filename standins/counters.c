@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <sys/time.h>
 #include <time.h>
-#include <unistd.h>
 
 /* The kernel rounds this up to its own tick. */
 enum { TICK_MICROSECONDS = 1000 };
@@ -16,7 +15,6 @@ volatile sig_atomic_t madwarp_phase_now = MADWARP_PHASE_OTHER;
 long madwarp_phase_calls[MADWARP_PHASE_COUNT];
 
 static volatile double seconds[MADWARP_PHASE_COUNT], charged;
-static struct timeval started;
 static bool owns_tick;
 
 static void charge(madwarp_phase phase)
@@ -37,7 +35,6 @@ static void tick(int number)
 /* A profiler that was there first keeps the tick, and all later time then counts as "other". */
 void madwarp_counters_start(void)
 {
-    gettimeofday(&started, NULL);
     madwarp_phase_calls[MADWARP_PHASE_INITIALISATION]++;
     charge(MADWARP_PHASE_INITIALISATION);
 
@@ -63,6 +60,5 @@ void madwarp_counters_report(void)
     for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++)
         length += snprintf(text + length, sizeof text - length, " %s=%.6f/%ld", keys[phase], seconds[phase],
                            madwarp_phase_calls[phase]);
-    madwarp_job_log(MADWARP_PHASE_RECORD " job=%lld%06ld.%ld%s", (long long)started.tv_sec,
-                    (long)started.tv_usec, (long)getpid(), text);
+    madwarp_job_log(MADWARP_PHASE_RECORD "%s", text);
 }

@@ -1,8 +1,8 @@
 /* The phases of a job, and the record of them that a job leaves in its log for `madwarp status`:
  *
- *     madwarp: phases 1 job=STARTED.PID initialisation=SECONDS/CALLS sampling=SECONDS/CALLS ...
+ *     madwarp: phases 1 initialisation=SECONDS/CALLS sampling=SECONDS/CALLS ...
  *
- * 1 is the record's version, and STARTED is in microseconds since 1970. */
+ * 1 is the record's version. */
 #ifndef MADWARP_STANDINS_PHASES_H
 #define MADWARP_STANDINS_PHASES_H
 

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+void none_pass_(int *trials), madwarp_stock_none_pass(int *trials);
+
 long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
 
 void madwarp_standins_report(void)
@@ -19,4 +21,11 @@ void madwarp_standins_report(void)
     madwarp_job_log("calls served by stand-ins:%s", length ? text : " none");
     madwarp_sampler_report();
     madwarp_counters_report();
+}
+
+/* A channel without any weight ends here, and never returns from SAMPLE_FULL. */
+void none_pass_(int *trials)
+{
+    madwarp_standins_report();
+    madwarp_stock_none_pass(trials);
 }

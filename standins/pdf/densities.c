@@ -42,7 +42,7 @@ static enum source source_of(int beam)
     if (!madwarp_job_uses(MADWARP_FEATURE_pdf) || to_heavyion_pdg_.protons[beam] != 1 ||
         to_heavyion_pdg_.neutrons[beam] != 0 || has_label(to_pdf_.beam_labels[beam], "eva"))
         return STOCK;
-    if (getnmem_)
+    if (getnmem_ && has_label(to_pdf_.label, "lhapdf"))
         return LHAPDF;
     return has_label(to_pdf_.label, "nn23") ? NNPDF : has_label(to_pdf_.label, "cteq6") ? CTEQ : STOCK;
 }
