@@ -5,6 +5,7 @@
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
+#include "cli/phases.h"
 #include "fortran_iface/host.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@
 typedef struct last_run {
     long jobs, on_kernels, in_fortran;
     GPtrArray *remarks; /* each distinct line that names a backend, a fallback or a failure */
+    phase_totals phases;
 } last_run;
 
 /* What `auto` comes to on this machine's processor. */
@@ -57,6 +59,7 @@ static void read_line(last_run *run, const char *line)
         run->on_kernels += count;
         run->in_fortran += strtol(strchr(end, ',') + 1, NULL, 10);
     }
+    phases_add_line(&run->phases, line);
     for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++)
         if (g_str_has_prefix(line, remarks[i]) &&
             !g_ptr_array_find_with_equal_func(run->remarks, strchr(line, ' ') + 1, g_str_equal, NULL))
@@ -126,6 +129,7 @@ static void print_text(const attachment *place, const madwarp_settings *settings
     g_print("\nLast run, from %s\n  %ld jobs: %ld matrix elements on kernels, %ld in Fortran\n",
             (const char *)logs->pdata[0], run.jobs, run.on_kernels, run.in_fortran);
     print_lines(run.remarks);
+    phases_print(&run.phases);
     g_ptr_array_unref(run.remarks);
 }
 
@@ -164,7 +168,8 @@ static void print_json(const attachment *place, const madwarp_settings *settings
                            ",\n  \"last_run\": {\"jobs\": %ld, \"on_kernels\": %ld, \"in_fortran\": %ld",
                            run.jobs, run.on_kernels, run.in_fortran);
     append_lines(json, ", \"remarks\": ", run.remarks);
-    g_string_append_c(json, '}');
+    g_string_append(json, "},\n  \"phases\": ");
+    phases_append_json(json, &run.phases);
     g_ptr_array_unref(run.remarks);
     g_print("%s\n}\n", json->str);
 }

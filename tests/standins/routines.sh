@@ -63,9 +63,16 @@ check "NNPDF for ions, without matching, and clustering along the channel" \
     variant "$standins" pdlabel=nn23lo1 ktscheme=1 ickkw=0 xqcut=0 ptj=20 chcluster=True
 JOB_NHEL=1 check "helicities by Monte Carlo" variant "$standins" nhel=1 nb_proton1=1 nb_neutron1=0
 
+biased() {
+    set_run_card dy bias_module=ptj_bias "bias_parameters={'ptj_bias_target_ptj': 100.0, 'ptj_bias_enhancement_power': 1.0}" &&
+        dy/bin/madevent treatcards run && rm dy/lib/libbias.a &&
+        env -u MAKEFLAGS make --silent --directory=dy/Source/BIAS/ptj_bias && variant "$standins" nhel=0 &&
+        grep -q "<wgt id='bias'>" "$group/ours/events.lhe"
+}
+check "a bias module's weights" biased
+
 edited() {
-    sed -i 's/jac = jac \*(width\/cos(width\*z))\*\*2\*(zmax-zmin)/&*1.01d0/; s/^ *x = x1 *$/&\n      jac = 1.01d0*jac/' \
-        dy/Source/transpole.f
+    sed -i 's/^ *x = x1 *$/&\n      jac = 1.01d0*jac/' dy/Source/transpole.f
     variant "${standins/variables /}" nhel=0 && grep 'stand-in variables is off.*transpole.f' "$group/ours/log.txt"
 }
 check "a stand-in steps aside when its routine is edited" edited
