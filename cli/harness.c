@@ -270,12 +270,15 @@ char *harness_run(const harness *self, const subprocess *of, const char *mode, c
     g_autofree char *output = NULL;
     g_autofree char *complaint = NULL;
     int status = 0;
+    gboolean checks = g_str_equal(mode, "check");
     if (!g_spawn_sync(self->folder, (char **)command->pdata, NULL, 0, NULL, NULL, &output, &complaint,
                       &status, error))
         return NULL;
     /* The programs print when they have finished. A STOP in the Fortran may leave any status. */
-    if (WIFEXITED(status) && WEXITSTATUS(status) < 2 && *output)
+    if (WIFEXITED(status) && WEXITSTATUS(status) < 2 && *output && (!checks || strstr(output, "\n1..")))
         return g_steal_pointer(&output);
+    if (checks && WIFSIGNALED(status))
+        return g_strdup_printf("not ok - %s crashed: %s\n", of->name, g_strsignal(WTERMSIG(status)));
     g_strstrip(complaint);
     if (WIFSIGNALED(status))
         command_fail(error, "%s: %s", of->name, g_strsignal(WTERMSIG(status)));

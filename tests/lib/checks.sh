@@ -23,9 +23,14 @@ case_names() {
     done < <(grep '^== ' "$srcdir/tests/coverage/cases")
 }
 
+case_lines() {
+    sed -En "/^== $1( |\$)/,/^\$/{/^(==|\$)/!p}" "$srcdir/tests/coverage/cases"
+}
+
 # generated_case NAME: leaves its directory in the folder NAME.
 generated_case() {
-    local commands
-    mapfile -t commands < <(sed -En "/^== $1( |\$)/,/^\$/{/^(==|\$)/!p}" "$srcdir/tests/coverage/cases")
-    generated "$1" "${commands[@]}"
+    local commands settings
+    mapfile -t commands < <(case_lines "$1" | grep -v '^card ')
+    read -ra settings < <(case_lines "$1" | sed -n 's/^card //p')
+    generated "$1" "${commands[@]}" && set_run_card "$1" "${settings[@]}"
 }
