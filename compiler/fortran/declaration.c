@@ -57,7 +57,7 @@ void parse_heading(parser *self)
 
 static const expression *parse_bound(parser *self)
 {
-    static const expression unknown = {.kind = EXPRESSION_ALL};
+    static const expression unknown = {.kind = EXPRESSION_RANGE};
     return parser_accept(self, "*") ? &unknown : parse_expression(self);
 }
 

@@ -27,7 +27,11 @@ guint machine_arguments(machine *self, const expression *call, reference **argum
         if (is_variable(part)) {
             *next = storage_locate(self, part);
         } else {
+            /* A function takes an array as a whole, and no temporary here is one. */
+            gint64 element = self->element;
+            self->element = -1;
             value temporary = machine_evaluate(self, part);
+            self->element = element;
             *next = (reference){workspace_copy(self->space, &temporary, sizeof temporary), 1, NULL};
         }
     }
@@ -38,6 +42,8 @@ static value call_function(machine *self, const expression *call)
 {
     const symbol *function = call->symbol;
     value result;
+    if (!function->is_external && array_is_reduction(function->name))
+        return array_reduce(self, call);
     if (!function->is_external && intrinsic_exists(function->name)) {
         value arguments[MOST_INTRINSIC_ARGUMENTS];
         guint count = 0;
@@ -114,6 +120,6 @@ value machine_evaluate(machine *self, const expression *source)
     case EXPRESSION_PAIR:
         return evaluate_pair(self, source);
     default:
-        machine_refuse(self, "an array section is used in an expression");
+        machine_refuse(self, "a range is used other than as a subscript");
     }
 }

@@ -158,7 +158,7 @@ static outcome run_statement(machine *self, const statement *next)
         refuse_again(self->space, next->refusal);
     case STATEMENT_ASSIGN:
         if (!self->observer.assign || !self->observer.assign(self->observer.data, next))
-            storage_assign(self, next->target, machine_evaluate(self, next->source));
+            array_assign(self, next->target, next->source);
         return plain_end;
     case STATEMENT_CALL:
         run_call(self, next->target);

@@ -139,12 +139,23 @@ static expression *parse_number(parser *self)
     return new_literal(self, (value){.type = TYPE_REAL, .single = single, .number = constant});
 }
 
+/* An expression, or a range of subscripts. */
+static expression *parse_item(parser *self)
+{
+    expression *first = *self->next == ':' ? NULL : parse_expression(self);
+    if (!parser_accept(self, ":"))
+        return first;
+    expression *range = new_expression(self, EXPRESSION_RANGE, NULL);
+    range->from = first;
+    range->to = *self->next == ',' || *self->next == ')' ? NULL : parse_expression(self);
+    return range;
+}
+
 expression *parse_expressions(parser *self)
 {
     expression *first = NULL, **last = &first;
     do {
-        *last =
-            parser_accept(self, ":") ? new_expression(self, EXPRESSION_ALL, NULL) : parse_expression(self);
+        *last = parse_item(self);
         last = &(*last)->next;
     } while (parser_accept(self, ","));
     return first;

@@ -22,6 +22,7 @@ machine *machine_new(workspace *space)
 void machine_recover(machine *self)
 {
     self->observer = (observer){0};
+    self->element = -1;
     self->guard = SCALAR_ONE;
     self->branch_depth = self->call_depth = 0;
 }
@@ -80,8 +81,11 @@ value machine_call(machine *self, unit *callee, const reference *arguments, guin
     }
     const statement *caller = self->running;
     location where = self->where;
+    gint64 element = self->element;
+    self->element = -1;
     callee->call_count++;
     machine_execute(self, callee->body);
+    self->element = element;
     self->running = caller;
     self->where = where;
     self->call_depth--;

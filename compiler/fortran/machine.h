@@ -42,6 +42,7 @@ struct machine {
     observer observer;
     const statement *running;
     location where;
+    gint64 element;  /* the one that an array expression is being evaluated for, from 0; or -1 */
     scalar guard;    /* the condition under which the running statement is reached */
     GArray *journal; /* what the branches in progress overwrote */
     guint branch_depth, call_depth;
@@ -83,9 +84,16 @@ void symbol_bind(symbol *variable, value *cells, gint64 count);
 gboolean symbol_is_static(const symbol *variable);
 gboolean symbol_is_single(const symbol *variable);
 reference storage_whole(machine *self, symbol *variable);
+/* How many elements a whole array or a section has; -1 for anything else. */
+gint64 storage_section_size(machine *self, const expression *section);
 reference storage_locate(machine *self, const expression *element);
 value storage_load(machine *self, const expression *element);
 void storage_assign(machine *self, const expression *target, value assigned);
+
+/* array.c. An array expression is evaluated for one element after another. */
+void array_assign(machine *self, const expression *target, const expression *source);
+gboolean array_is_reduction(const char *name);
+value array_reduce(machine *self, const expression *call);
 
 /* evaluate.c */
 value machine_evaluate(machine *self, const expression *source);

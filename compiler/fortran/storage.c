@@ -39,8 +39,9 @@ gint64 symbol_measure(machine *self, symbol *variable)
         const expression *lower = variable->lower_bounds[i], *upper = variable->upper_bounds[i];
         if (!variable->has_shape) {
             variable->lower[i] = lower ? machine_integer(self, lower) : 1;
-            gint64 last = upper->kind == EXPRESSION_ALL ? 0 : machine_integer(self, upper);
-            variable->extent[i] = upper->kind == EXPRESSION_ALL ? -1 : MAX(last - variable->lower[i] + 1, 0);
+            gint64 last = upper->kind == EXPRESSION_RANGE ? 0 : machine_integer(self, upper);
+            variable->extent[i] =
+                upper->kind == EXPRESSION_RANGE ? -1 : MAX(last - variable->lower[i] + 1, 0);
         }
         if (count < 0 || (count *= variable->extent[i]) > G_MAXINT32)
             machine_refuse(self, "%s has bounds that no array can have", variable->name);
@@ -66,15 +67,57 @@ reference storage_whole(machine *self, symbol *variable)
     return (reference){variable->cells, variable->cell_count, variable};
 }
 
-/* Adds to `event_step` how far the element moves when IVEC grows by 1. */
-static gint64 element_index(machine *self, const expression *element, gint64 *event_step)
+typedef struct range {
+    gint64 first, count;
+} range;
+
+static range range_of(machine *self, const symbol *variable, const expression *subscript, guint rank)
+{
+    if (rank >= variable->rank || (!subscript->to && variable->extent[rank] < 0))
+        machine_refuse(self, "the subscripts of %s do not fit its declaration", variable->name);
+    gint64 first = subscript->from ? machine_integer(self, subscript->from) : variable->lower[rank];
+    gint64 end = subscript->to ? machine_integer(self, subscript->to) + 1
+                               : variable->lower[rank] + variable->extent[rank];
+    if (end - first > MOST_CELLS)
+        machine_refuse(self, "%s passes the limit of %d elements", variable->name, MOST_CELLS);
+    return (range){first, MAX(end - first, 0)};
+}
+
+gint64 storage_section_size(machine *self, const expression *section)
+{
+    symbol *variable = section->symbol;
+    if (!variable || !variable->rank)
+        return -1;
+    gint64 whole = symbol_measure(self, variable), size = -1;
+    if (section->kind == EXPRESSION_NAME && whole < 0)
+        machine_refuse(self, "%s has no known size", variable->name);
+    guint rank = 0;
+    for (const expression *subscript = section->parts; subscript; subscript = subscript->next, rank++)
+        if (subscript->kind == EXPRESSION_RANGE && size <= MOST_CELLS)
+            size = (size < 0 ? 1 : size) * range_of(self, variable, subscript, rank).count;
+    size = section->kind == EXPRESSION_NAME ? whole : size;
+    if (size > MOST_CELLS)
+        machine_refuse(self, "%s passes the limit of %d elements", variable->name, MOST_CELLS);
+    return size;
+}
+
+/* Of a section, this takes the element at `place`. It adds to `event_step` how far the element moves when
+ * IVEC grows by 1. */
+static gint64 element_index(machine *self, const expression *element, gint64 place, gint64 *event_step)
 {
     symbol *variable = element->symbol;
-    gint64 index = 0, stride = 1;
+    gint64 index = element->kind == EXPRESSION_NAME && variable->rank ? place : 0, stride = 1;
     guint rank = 0;
     symbol_measure(self, variable);
     for (const expression *subscript = element->parts; subscript; subscript = subscript->next, rank++) {
-        value position = machine_evaluate(self, subscript);
+        value position;
+        if (subscript->kind == EXPRESSION_RANGE) {
+            range span = range_of(self, variable, subscript, rank);
+            position = value_integer(span.first + place % MAX(span.count, 1));
+            place /= MAX(span.count, 1);
+        } else {
+            position = machine_evaluate(self, subscript);
+        }
         if (rank == variable->rank || position.type != TYPE_INTEGER)
             machine_refuse(self, "the subscripts of %s do not fit its declaration", variable->name);
         gint64 offset = position.integer - variable->lower[rank];
@@ -92,9 +135,9 @@ static gint64 element_index(machine *self, const expression *element, gint64 *ev
     return index;
 }
 
-reference storage_locate(machine *self, const expression *element)
+static reference locate(machine *self, const expression *element, gint64 place)
 {
-    gint64 event_step = 0, index = element_index(self, element, &event_step);
+    gint64 event_step = 0, index = element_index(self, element, place, &event_step);
     if (is_set_elsewhere(element->symbol)) {
         value copy = common_load(self, element->symbol, index, event_step);
         return (reference){workspace_copy(self->space, &copy, sizeof copy), 1, NULL};
@@ -103,6 +146,24 @@ reference storage_locate(machine *self, const expression *element)
     if (index >= whole.count || event_step)
         machine_refuse(self, "a subscript of %s is out of bounds, or is IVEC", element->symbol->name);
     return (reference){whole.cells + index, whole.count - index, whole.variable};
+}
+
+/* A section is passed as its first element, so the others have to follow that. */
+reference storage_locate(machine *self, const expression *element)
+{
+    for (const expression *subscript = element->parts; subscript; subscript = subscript->next)
+        if (subscript->kind == EXPRESSION_RANGE && subscript != element->parts)
+            machine_refuse(self, "a section of %s that has gaps is passed on", element->symbol->name);
+    return locate(self, element, 0);
+}
+
+/* Which element of a section is meant, or 0 if this is no section. */
+static gint64 place_in(machine *self, const expression *element)
+{
+    gint64 size = storage_section_size(self, element);
+    if (size >= 0 && (self->element < 0 || self->element >= size))
+        machine_refuse(self, "the array %s is used where its shape does not fit", element->symbol->name);
+    return size < 0 ? 0 : self->element;
 }
 
 static void check_unsealed(machine *self, const symbol *variable)
@@ -116,9 +177,7 @@ value storage_load(machine *self, const expression *element)
 {
     const symbol *variable = element->symbol;
     check_unsealed(self, variable);
-    if (element->kind == EXPRESSION_NAME && variable->rank)
-        machine_refuse(self, "the whole array %s is used in an expression", variable->name);
-    const value *cell = storage_locate(self, element).cells;
+    const value *cell = locate(self, element, place_in(self, element)).cells;
     if (cell->type == TYPE_NONE)
         machine_refuse(self, "%s is used before it is set", variable->name);
     /* ALOHA hands form factors a complex argument, and some declare it real. */
@@ -144,36 +203,23 @@ static void check_lasting(machine *self, const symbol *variable, value old, valu
         machine_refuse(self, "%s carries a value from one event to the next", variable->name);
 }
 
-static gboolean names_all(const expression *target)
-{
-    for (const expression *subscript = target->parts; subscript; subscript = subscript->next)
-        if (subscript->kind != EXPRESSION_ALL)
-            return FALSE;
-    return target->symbol->rank > 0;
-}
-
 void storage_assign(machine *self, const expression *target, value assigned)
 {
     symbol *variable = target->symbol;
     check_unsealed(self, variable);
-    if (is_set_elsewhere(variable) && !names_all(target)) {
-        gint64 event_step = 0, index = element_index(self, target, &event_step);
-        common_store(self, variable, index,
-                     value_convert(self, assigned, variable->type, symbol_is_single(variable)));
+    if (assigned.is_event_index)
+        machine_refuse(self, "cannot follow this assignment to %s", variable->name);
+    assigned = value_convert(self, assigned, variable->type, symbol_is_single(variable));
+    gint64 place = place_in(self, target), event_step = 0;
+    if (is_set_elsewhere(variable)) {
+        common_store(self, variable, element_index(self, target, place, &event_step), assigned);
         return;
     }
     if (variable->constant || (variable->common && !variable->is_bound))
         machine_refuse(self, "%s is set here, but is a constant or belongs to a COMMON block",
                        variable->name);
-    gboolean all = names_all(target);
-    reference place = all ? storage_whole(self, variable) : storage_locate(self, target);
-    gint64 count = all ? MIN(symbol_measure(self, variable), place.count) : 1;
-    if (count < 0 || assigned.is_event_index)
-        machine_refuse(self, "cannot follow this assignment to %s", variable->name);
-    assigned = value_convert(self, assigned, variable->type, symbol_is_single(variable));
-    for (gint64 i = 0; i < count; i++) {
-        if (symbol_is_static(variable))
-            check_lasting(self, variable, place.cells[i], assigned);
-        machine_overwrite(self, &place.cells[i], assigned);
-    }
+    value *cell = locate(self, target, place).cells;
+    if (symbol_is_static(variable))
+        check_lasting(self, variable, *cell, assigned);
+    machine_overwrite(self, cell, assigned);
 }

@@ -56,7 +56,7 @@ typedef enum expression_kind {
     EXPRESSION_NEGATE,
     EXPRESSION_NOT,
     EXPRESSION_PAIR, /* a complex constant */
-    EXPRESSION_ALL   /* the subscript ":", or the bound "*" */
+    EXPRESSION_RANGE /* the subscript from:to, or the bound "*" */
 } expression_kind;
 
 typedef struct expression {
@@ -65,6 +65,7 @@ typedef struct expression {
     value literal;
     struct symbol *symbol;
     struct expression *parts, *next;
+    const struct expression *from, *to; /* NULL where the array's own bound holds */
 } expression;
 
 enum { MOST_DIMENSIONS = 7 };

@@ -4,9 +4,10 @@ c     X differs from event to event, and lies between -1 and 1.
       double complex function everything(x)
       implicit none
       double precision, intent(in) :: x
-      double precision, external :: early_returns, forward_jumps, loops, old_style
+      double precision, external :: early_returns, forward_jumps, loops, old_style, arrays
       double complex, external :: functions
-      everything = early_returns(x) * forward_jumps(x) * loops(x) * old_style(x) * functions(x)
+      everything = early_returns(x) * forward_jumps(x) * loops(x) * old_style(x)
+     &  * arrays(x) * functions(x)
       end
 
       double precision function early_returns(x)
@@ -63,6 +64,29 @@ c     X differs from event to event, and lies between -1 and 1.
         loops = loops * 1.05d0
       enddo
       loops = loops + 0.5d0
+      end
+
+      double precision function arrays(x)
+      implicit none
+      double precision, intent(in) :: x
+      double precision a(0:3), b(2, 3)
+      double complex c(4)
+      double precision, external :: first_two
+      a = 1d0
+      a(1:2) = x
+      a(2) = a(2) * x
+      a(1:) = a(:2) + 0.5d0 * abs(a(1:3))
+      b(1, :) = a(0:2)
+      b(2, :) = first_two(a(2:3)) - a(1:3)
+      b(:, 2:3) = b(:, 1:2) * b(:, 2:)
+      c(:) = dcmplx(a, x) / sum(a**2)
+      arrays = 20d0 + sum(b(2, :)) + first_two(b(:, 3)) + dimag(dot_product(c, c * a + (0d0, 1d0)))
+      end
+
+      double precision function first_two(a)
+      implicit none
+      double precision, intent(in) :: a(*)
+      first_two = a(1) - 0.3d0 * a(2)
       end
 
       function old_style(x)

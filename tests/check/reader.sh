@@ -48,6 +48,7 @@ check "a loop that the event ends" with_factor 'length of a loop' 'FACTOR = X' '
     'FACTOR = FACTOR/2' ENDDO
 check "the same with a jump" with_factor 'jumps back' 'FACTOR = X' '10 FACTOR = FACTOR/2' 'IF (FACTOR .GT. 1) GOTO 10'
 check "an integer that the event sets" with_factor 'before it is set' 'N = 1' 'IF (X .GT. 1) N = 2' 'FACTOR = N'
+check "a section with gaps as an argument" with_factor 'has gaps' 'DIMENSION A(2,2)' 'A = X' 'CALL FILL(A(1,:))'
 check "single precision" with_factor 'single-precision' 'FACTOR = REAL(X)'
 check "a stop" with_factor 'cannot read the statement' 'IF (X .GT. 1) STOP' 'FACTOR = 1'
 
@@ -78,7 +79,7 @@ vertex=process/Source/DHELAS/FFV1_0.f
 sed -i 's/^      COMPLEX\*16 VERTEX/&, EVERYTHING/; s|^      VERTEX = .*|&*EVERYTHING(0.99D0*SIN(DIMAG(F2(1))/20))|' "$vertex"
 cat "$srcdir/tests/check/constructs.f" >>"$vertex"
 has_constructs() { grep -c 'EVERYTHING' "$vertex" | grep -x 2 && agrees process --points 500; }
-check "jumps, COMMON blocks, IMPLICIT and intrinsics mean what they do to gfortran" has_constructs
+check "jumps, arrays, COMMON blocks, IMPLICIT and intrinsics mean what they do to gfortran" has_constructs
 
 sed -i 's/$/\r/; s/^      \(CALL\)/\t\L\1/' process/SubProcesses/P1_gg_ttx/matrix1_orig.f "$vertex"
 check "so do tabs, lower case and DOS line ends" agrees process

@@ -5,6 +5,6 @@
 . "$srcdir/tests/lib/checks.sh"
 
 need_madgraph
-count=3
+count=6
 ! all_tests || count=60
 "$srcdir/tests/coverage/sweep" --count "$count" -- --backend "reference,$native"
