@@ -167,7 +167,7 @@ static void note_colour_state(const madwarp_queue *queue, const madwarp_call *ca
     notes->colour_random = *call->colour_random;
     notes->iconfig = *madwarp_host_iconfig();
     notes->igraph = madwarp_host_igraphs()[1];
-    notes->ivec = *call->ivec;
+    notes->ivec = call->ivec ? *call->ivec : 1;
 }
 
 size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random, size_t trial)

@@ -13,7 +13,7 @@
 int cluster_(const momentum *legs, int *event), madwarp_stock_cluster(const momentum *legs, int *event);
 void checkbw_(int *count, int *resonances, int *flags, const momentum *legs);
 
-extern double cl_val_[], to_dj_;
+extern double to_dj_;
 extern int cl_isbw_[], cl_iclus_[][4];
 extern struct {
     int measure, follows_channel;

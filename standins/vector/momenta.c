@@ -200,7 +200,8 @@ LOCKSTEP void t_channel_masses(madwarp_trials *trials, const madwarp_channel *ch
             const double s = larger(drawn[lane] * total_s, 0);
             mass_of(trials, branch - 1)[lane] = sqrt(s);
             trials->weight[lane] *= total_s;
-            require(trials, lane, (s >= square(lightest[lane])) & (s <= square(whole[lane] - emitted[lane])));
+            require(trials, lane,
+                    (int)(s >= square(lightest[lane])) & (s <= square(whole[lane] - emitted[lane])));
         }
     }
 }

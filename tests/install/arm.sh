@@ -13,18 +13,18 @@ triplet=aarch64-linux-gnu
 # Nothing that uses GLib or Fortran is built.
 build_library() {
     mkdir arm && ln -s "$srcdir" source || return
-    (cd arm && ../source/configure --quiet --host=$triplet --enable-werror --disable-shared CC=$triplet-gcc \
+    (cd arm && ../source/configure --quiet --host="$triplet" --enable-werror --disable-shared CC="$triplet-gcc" \
         CFLAGS=-O1 FC=gfortran GLIB_CFLAGS=' ' GLIB_LIBS=' ' && env -u MAKEFLAGS make --silent libmadwarp.la)
 }
 
 # This machine's madwarp passes its own flag for 128 bits, which Arm lacks.
 build_programs() {
     # shellcheck disable=SC2016
-    printf '#!/bin/bash\nexec %s-gcc "${@/#-msse4.2/-O2}"\n' $triplet >arm-cc && chmod +x arm-cc || return
+    printf '#!/bin/bash\nexec %s-gcc "${@/#-msse4.2/-O2}"\n' "$triplet" >arm-cc && chmod +x arm-cc || return
     local options=(-O1 -ffp-contract=off "-I$srcdir/bridge" "$srcdir/tests/install/digest.c")
     CC=$PWD/arm-cc madwarp compile "$srcdir/examples/top_pairs" --output arm --backends cppnone,cppsse4 \
         --precisions double,single &&
-        $triplet-gcc -static -o arm/digest "${options[@]}" arm/libmadwarp_kernels.a arm/.libs/libmadwarp.a -lm &&
+        "$triplet-gcc" -static -o arm/digest "${options[@]}" arm/libmadwarp_kernels.a arm/.libs/libmadwarp.a -lm &&
         cc -o digest "${options[@]}" "$builddir/tests/bridge/kernels/libmadwarp_kernels.a" \
             "$builddir/.libs/libmadwarp.a" -lm
 }
@@ -36,7 +36,7 @@ agree() {
 }
 
 uses_neon() {
-    $triplet-objdump --disassemble "$1" >listing && (($(grep -Ec 'fml[as].*v[0-9]+\.2d' listing) > 20))
+    "$triplet-objdump" --disassemble "$1" >listing && (($(grep -Ec 'fml[as].*v[0-9]+\.2d' listing) > 20))
 }
 
 check "the run time builds for Arm" build_library && check "so do the kernels" build_programs || finish

@@ -32,7 +32,7 @@ compiles() {
 in_parallel() {
     local folder jobs=() job
     for folder in a b c c; do
-        compile $folder &
+        compile "$folder" &
         jobs+=($!)
     done
     for job in "${jobs[@]}"; do wait "$job" || return; done

@@ -16,7 +16,7 @@ events=200
 
 prepare() {
     generated process 'generate g g > t t~' && madwarp attach process && make_pdf_set || return
-    set_run_card process nevents=$events iseed=1 use_syst=True systematics_program=systematics \
+    set_run_card process nevents="$events" iseed=1 use_syst=True systematics_program=systematics \
         "systematics_arguments=['--mur=0.5,1,2', '--muf=0.5,1,2', '--dyn=-1', '--pdf=central']"
     printf '%s\n' "lhapdf = $tools/bin/lhapdf-config" "f2py_compiler = $tools/bin/f2py" \
         >>process/Cards/me5_configuration.txt
@@ -32,7 +32,7 @@ in_every_event() {
 
 # weights_vary FILE ID: every event has that weight, which is near its own but seldom equal.
 weights_vary() {
-    gzip -cd "$1" | awk -v id="id='$2'>" -v events=$events '
+    gzip -cd "$1" | awk -v id="id='$2'>" -v events="$events" '
         /^<event/ { getline; own = $3 }
         $1 == "<wgt" && $2 == id { near += $3 > own / 4 && $3 < own * 4; other += ($3 / own - 1) ^ 2 > 1e-10 }
         END { print near, "are near and", other, "differ"; exit !(near == events && other > events / 2) }'

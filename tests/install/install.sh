@@ -54,7 +54,7 @@ gives_the_same_bits() {
         cc -o ours "${options[@]}" "$builddir/tests/bridge/kernels/libmadwarp_kernels.a" \
             "$builddir/.libs/libmadwarp.a" -lm || return
     for precision in double mixed single; do
-        ./ours cpp $precision >ours.txt && ./theirs cpp $precision | diff - ours.txt || return
+        ./ours cpp "$precision" >ours.txt && ./theirs cpp "$precision" | diff - ours.txt || return
     done
 }
 
