@@ -24,7 +24,8 @@ $(NAME)/host.o $(NAME)/channel_cut.o: own_includes = -I$(NAME)/group
 reuse = $(if $(wildcard $1),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
 
 vertex_sources = $(wildcard process/Source/DHELAS/*.f)
-vertices := $(call reuse,process/lib/libdhelas.a,$(vertex_sources),$(patsubst %.f,DHELAS/%.o,$(notdir $(vertex_sources))))
+vertex_objects = $(if $(QUICK),externals.o vertices.o,$(patsubst %.f,DHELAS/%.o,$(notdir $(vertex_sources))))
+vertices := $(call reuse,process/lib/libdhelas.a,$(vertex_sources),$(vertex_objects))
 matrix := $(call reuse,$(NAME)/group/$(MATRIX:.f=.o),$(NAME)/group/$(MATRIX),$(NAME)/matrix.o)
 model = $(addprefix MODEL/,$(filter-out lha_read.o printout.o,$(MODEL)))
 sampler = DiscreteSampler.o StringCast.o
@@ -47,7 +48,17 @@ $(NAME)/matrix.o: $(NAME)/group/$(MATRIX) DiscreteSampler.o
 
 DHELAS/%.o: process/Source/DHELAS/%.f
 	@mkdir -p $(@D)
-	$(compile) $(ALOHA_FLAG) $(if $(filter aloha_functions,$*),$(QUICK))
+	$(compile) $(ALOHA_FLAG)
+
+# One file builds in less than half the time, but lets the compiler inline what it cannot in madevent.
+vertices.f: $(filter-out %/aloha_functions.f,$(vertex_sources))
+	awk 1 $^ >$@
+
+vertices.o: vertices.f
+	$(compile) -Iprocess/Source/DHELAS -O1
+
+externals.o: process/Source/DHELAS/aloha_functions.f
+	$(compile) $(QUICK)
 
 # The link makes the model include this folder's param_card.inc. Routines that nothing calls are dropped.
 MODEL/%.f: process/Source/MODEL/%.f
