@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { STOCK, OURS, SIDES };
-enum { CHECKED_POINTS = 3000, WANTED_EVENTS = 1000, TIMINGS = 3, POINTS_COLUMN = 3 };
+enum { CHECKED_POINTS = 3000, WANTED_EVENTS = 1000, TIMINGS = 3, ENOUGH_SECONDS = 3, POINTS_COLUMN = 3 };
 
 static const char *const programs[SIDES] = {JOB_COPY_STOCK, "madevent"};
 
@@ -102,12 +102,14 @@ static double points_in(const char *results)
     return g_ascii_strtod(rest, NULL);
 }
 
-/* A refine job. The sides take turns, and the best time of each counts. */
+/* A refine job. Short ones are repeated: the sides take turns, and the best time of each counts. */
 static gboolean time_channel(const job_copy *copy, const job_channel *channel, timing *best, GError **error)
 {
     *best = (timing){.seconds = {INFINITY, INFINITY}};
     for (int turn = 0; turn < TIMINGS * SIDES; turn++) {
         const int side = turn % SIDES;
+        if (turn == SIDES && best->seconds[STOCK] > ENOUGH_SECONDS)
+            break;
         const job_request request = {.program = programs[side],
                                      .points = 2000,
                                      .most_iterations = 9,
@@ -181,7 +183,6 @@ gboolean job_pairs_bench(const char *path, const harness_options *options, gbool
     if (json)
         g_print("[\n%s\n]\n", objects->str);
     else
-        g_print("CPU time, the best of %d jobs asked for %d events; madwarp %s\n", TIMINGS, WANTED_EVENTS,
-                version);
+        g_print("CPU time of jobs asked for %d events; madwarp %s\n", WANTED_EVENTS, version);
     return TRUE;
 }

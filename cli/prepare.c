@@ -2,10 +2,14 @@
  * run_card. */
 #include "cli/prepare.h"
 
+#include "cli/record.h"
+#include "cli/scratch.h"
 #include "cli/vector_file.h"
 
 #include <string.h>
 #include <unistd.h>
+
+#define NESTED "MADWARP_PREPARING"
 
 /* A statement's first line and its continuations. */
 #define REST_OF_STATEMENT ".*\\n( {5}\\S.*\\n)*"
@@ -69,15 +73,30 @@ static gboolean remove_our_variables(const attachment *place, GError **error)
     return TRUE;
 }
 
+/* Source/makefile has a rule that writes the includes again when the card is newer. That would undo this
+ * command's work in the middle of a build, so it is done now. */
+static gboolean treat_run_card(const attachment *place, GError **error)
+{
+    g_autofree char *folder = g_build_filename(place->source->path, "Source", NULL);
+    const char *const script =
+        "[ -x ../bin/madevent ] || exit 0; "
+        "if [ ! -e run_card.inc ] || [ ../Cards/run_card.dat -nt run_card.inc ]; then " NESTED
+        "=1 ../bin/madevent treatcards run </dev/null && touch -c run_card.inc; fi";
+    return scratch_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
+}
+
 int prepare_command(int argc, char **argv, GError **error)
 {
     const char *path = command_parse(argc, argv, "A step of an attached directory's make.", NULL, error);
-    g_autoptr(attachment) place = path ? attachment_open(path, error) : NULL;
+    g_autoptr(attachment) place = path && !g_getenv(NESTED) ? attachment_open(path, error) : NULL;
     madwarp_settings built, in_force;
     const int lock = place ? attachment_lock(place, error) : -1;
     if (lock < 0)
         return 0;
-    if (remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error))
+    record_follow_run(place);
+    /* The settings are read again because the shape in vector.inc is one of their sources. */
+    if (attachment_settings(place, &built, &in_force, error) && treat_run_card(place, error) &&
+        remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error))
         vector_file_update(place, &in_force, error);
     close(lock);
     return 0;

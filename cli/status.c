@@ -4,7 +4,6 @@
 #include "cli/json.h"
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
-#include "cli/link/sources.h"
 #include "cli/phases.h"
 #include "fortran_iface/host.h"
 
@@ -30,7 +29,7 @@ void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const
     const GPtrArray *subprocesses = place->source->subprocesses;
     for (guint i = 0; i < subprocesses->len; i++) {
         const subprocess *next = subprocesses->pdata[i];
-        g_autofree char *reason = sources_refusal(place, kernels, next);
+        g_autofree char *reason = g_key_file_get_string(kernels, next->name, "reason", NULL);
         if (reason)
             g_print("  %-24s stays in Fortran: %s\n", next->name, reason);
         else
@@ -155,7 +154,7 @@ static void print_json(const attachment *place, const madwarp_settings *settings
     g_string_append(json, "}},\n  \"subprocesses\": [");
     for (guint i = 0; i < place->source->subprocesses->len; i++) {
         const subprocess *next = place->source->subprocesses->pdata[i];
-        g_autofree char *reason = sources_refusal(place, kernels, next);
+        g_autofree char *reason = g_key_file_get_string(kernels, next->name, "reason", NULL);
         json_append_text(json, i ? "},\n    {\"subprocess\": " : "\n    {\"subprocess\": ", next->name);
         json_append_text(json, ", \"backend\": ", reason ? "fortran" : backend_in_force(settings));
         if (reason)

@@ -4,7 +4,7 @@
 MADWARP_HOME := $(dir $(lastword $(MAKEFILE_LIST)))
 
 # This runs while the makefile is read, so it comes before every compilation. It prints only if it fails.
-ifeq (,$(filter clean% distclean,$(MAKECMDGOALS)))
+ifeq (,$(filter clean% distclean,$(MAKECMDGOALS))$(findstring n,$(firstword -$(MAKEFLAGS))))
 MADWARP_PROBLEM := $(shell $(MADWARP_HOME)madwarp prepare $(MADWARP_HOME)../.. 2>&1)
 $(if $(MADWARP_PROBLEM),$(error $(MADWARP_PROBLEM)))
 endif

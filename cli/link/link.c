@@ -3,6 +3,7 @@
 
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
+#include "cli/record.h"
 #include "cli/scratch.h"
 
 #include <errno.h>
@@ -182,7 +183,7 @@ static gboolean update(linking *self, GError **error)
     g_autofree char *kernel_checksum = linking_update_kernels(self, error), *last = NULL;
     if (!kernel_checksum)
         return FALSE;
-    linking_start_record(self);
+    record_note_build(self->place, self->group, &self->in_force, self->kernels);
     g_autofree char *before = describe(self, kernel_checksum);
     if (g_file_get_contents(WORK("linked.txt"), &last, NULL, NULL) && g_str_equal(last, before))
         return TRUE;

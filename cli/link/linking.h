@@ -38,9 +38,6 @@ char *linking_update_kernels(linking *self, GError **error);
 
 const char *linking_best_instruction_set(void);
 
-/* record.c. Notes the build in the record of the run that is going on, if one is. */
-void linking_start_record(const linking *self);
-
 /* hooks.c. Copies each object that holds a hooked routine, and finds the blocks. */
 gboolean linking_hook_routines(linking *self, GError **error);
 

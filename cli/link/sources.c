@@ -31,9 +31,6 @@ static const char MATRIX_STATEMENTS[] =
     "^(dojj=1,nincoming\\n)?if\\(pol\\(\\w+\\)\\.ne\\..*\\nt=t\\*abs\\(pol\\(\\w+\\)\\)\\nelseif.*\\n"
     "t=t\\*\\(2d0-abs\\(pol\\(\\w+\\)\\)\\)\\nendif\\n(?(2)enddo\\n)";
 
-/* The release for which every form of SMATRIXn is known, so that any other is the user's. */
-#define FULLY_KNOWN_VERSION "3.5.7"
-
 static gint compare_paths(gconstpointer first, gconstpointer second)
 {
     return strcmp(*(char *const *)first, *(char *const *)second);
@@ -142,20 +139,6 @@ gboolean sources_know_smatrix(const attachment *place, const subprocess *of)
             return FALSE;
     }
     return TRUE;
-}
-
-char *sources_refusal(const attachment *place, GKeyFile *kernels, const subprocess *of)
-{
-    if (!g_key_file_get_boolean(kernels, of->name, "compiled", NULL)) {
-        char *reason = g_key_file_get_string(kernels, of->name, "reason", NULL);
-        return reason ? reason : g_strdup("no kernel was built");
-    }
-    g_autofree char *path = attachment_group_path(place, "MGVersion.txt", NULL), *version = NULL;
-    if (g_file_get_contents(path, &version, NULL, NULL) &&
-        g_str_equal(g_strstrip(version), FULLY_KNOWN_VERSION) && !sources_know_smatrix(place, of))
-        return g_strdup_printf("%s: SMATRIX%s was edited, and a kernel would not follow the edit", of->group,
-                               of->number);
-    return NULL;
 }
 
 /* Takes over `paths`. */

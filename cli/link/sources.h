@@ -18,12 +18,9 @@ char *sources_statements(const char *path);
 char *sources_unknown(const attachment *place, const char *group, madwarp_feature feature,
                       GChecksum *checksum);
 
-/* Whether the statements of SMATRIXn are known ones, in each of the subprocess's files. The compiler reads
- * only that routine's tables; the hooks do the rest of its work. */
+/* Whether the statements of SMATRIXn are known ones, in each of the subprocess's files. If not, jobs
+ * compare more points with the Fortran. */
 gboolean sources_know_smatrix(const attachment *place, const subprocess *of);
-
-/* Why the subprocess stays in Fortran, or NULL. `kernels` is the report of kernels.h. */
-char *sources_refusal(const attachment *place, GKeyFile *kernels, const subprocess *of);
 
 /* `madwarp checksums DIR` prints the lines that known_sources.h lacks. */
 command_function checksums_command;

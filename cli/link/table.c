@@ -54,7 +54,7 @@ static int polarised_beams(const char *statements)
 
 static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
 {
-    g_autofree char *reason = sources_refusal(self->place, self->kernels, of);
+    g_autofree char *reason = g_key_file_get_string(self->kernels, of->name, "reason", NULL);
     if (!reason) {
         g_string_append_printf(code, "const struct madwarp_process *madwarp_process_%s(void);\n", of->name);
         g_string_append_printf(code, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);

@@ -266,6 +266,7 @@ static void make_batch(const request *arguments)
     madwarp_state_save(&event_state, state_at_end);
     iteration = sample_common_.cur_it;
     summary.batches += trials.count > 0;
+    summary.trials += (long)trials.count;
     summary.events += (long)events.count;
 }
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct madwarp_driver_summary {
-    long batches, events; /* those that were served */
+    long batches, trials, events; /* those that were served */
     long rolled_back;
 } madwarp_driver_summary;
 

@@ -7,6 +7,7 @@
 #include "standins/standins.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 /* The last argument exists from MadGraph 3.6. */
 typedef void integration_routine(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int *ninvar,
@@ -16,6 +17,8 @@ integration_routine sample_full_, madwarp_stock_sample_full;
 /* Enough to fill the lanes of each of a dozen subprocesses, and few enough for the records to stay in cache.
  */
 enum { USUAL_BATCH = 512 };
+
+enum { KB_IN_MB = 1024 };
 
 typedef struct shape {
     long warp_size, nb_warp;
@@ -103,14 +106,19 @@ static void report(void)
         "ended on %s",
         kernels->on_kernels, kernels->in_fortran, driver->events + kernels->warp_events,
         driver->batches + kernels->warp_batches, driver->rolled_back, kernels->backend);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    madwarp_job_log("%ld trials in those batches; peak memory %ld MB", driver->trials + kernels->warp_events,
+                    usage.ru_maxrss / KB_IN_MB);
 }
 
 void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int *ninvar, int *nconfigs,
                   int *vecsize_used)
 {
-    start(vecsize_used);
+    int events_used = madwarp_host.has_vector_loop ? *vecsize_used : 1;
+    start(&events_used);
     madwarp_counters_start();
-    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, vecsize_used);
+    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, &events_used);
     report();
     madwarp_standins_report();
 }

@@ -7,20 +7,36 @@
 : "${srcdir:?source tap.sh first}"
 export MADWARP_FALLBACK=error
 
-# attach_beside_stock DIR [OPTION...]: keeps each stock program as madevent_stock, attaches, and links again.
+# attach_beside_stock DIR [OPTION...]: attaches a launched directory, and links both programs.
 attach_beside_stock() {
-    local group
-    for group in "$1"/SubProcesses/P*/; do
-        cp "$group/madevent" "$group/madevent_stock" || return
-    done
-    madwarp attach "$@" && relink "$1"
+    madwarp attach "$@" && link_both "$1"
 }
 
+# relink DIR [MAKE_ARGUMENT...]
 relink() {
     local group
     for group in "$1"/SubProcesses/P*/; do
-        env -u MAKEFLAGS make --silent --directory="$group" madevent || return
+        env -u MAKEFLAGS make --silent --directory="$group" madwarp_program "${@:2}" || return
     done
+}
+
+# link_both DIR: in each P directory of an attached one, stock's program as madevent_stock, and ours.
+link_both() {
+    local group
+    rm -f "$1"/SubProcesses/P*/madevent{,_fortran}
+    relink "$1" MADWARP_STOCK=1 || return
+    for group in "$1"/SubProcesses/P*/; do
+        cp -L "$group/madevent" "$group/madevent_stock" || return
+    done
+    relink "$1"
+}
+
+# survey DIR: the short first step of a launch, which applies the cards, builds, and trains the grids.
+survey() {
+    rm -rf "$1"/SubProcesses/P*/G*
+    printf '%s\n' 'set automatic_html_opening False' 'set run_mode 2' 'set nb_core 1' \
+        'survey --points=300 --iterations=3' >survey.mg5
+    env -u MAKEFLAGS "$1/bin/madevent" survey.mg5 </dev/null
 }
 
 # job GROUP CHANNEL PROGRAM NAME: runs in the fresh folder GROUP/NAME, from the channel's trained grid if there is

@@ -1,0 +1,14 @@
+/* The record that a run keeps beside its events. Failing to write it is no reason to stop a launch. */
+#ifndef MADWARP_CLI_RECORD_H
+#define MADWARP_CLI_RECORD_H
+
+#include "cli/attachment.h"
+
+/* If MadGraph has just said which run it is making, points the link in lib/madwarp at that run's record. */
+void record_follow_run(const attachment *place);
+
+/* Notes a P directory's build, if a run is going on. `kernels` is the report of kernels.h. */
+void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
+                       GKeyFile *kernels);
+
+#endif

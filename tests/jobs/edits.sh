@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Fortran that the user edits after attach: no stale kernel runs, and what cannot be batched is not.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$srcdir/tests/lib/madgraph.sh"
+. "$srcdir/tests/lib/jobs.sh"
+
+need_madgraph
+check "gg>tt is launched" launched process '' 'generate g g > t t~' && check "it is attached" attach_beside_stock process ||
+    finish
+group=process/SubProcesses/P1_gg_ttx
+
+# edited FILE SED_SCRIPT COMMAND...: the command runs with both programs built from the edited file.
+edited() {
+    local file status=0
+    file=$(realpath "$group/$1")
+    cp "$file" unedited
+    sed -i "$2" "$file"
+    ! cmp -s "$file" unedited && link_both process && "${@:3}" || status=1
+    cp unedited "$file"
+    return $status
+}
+
+# stock_events_with PATTERN: the log has such a line, and the events are stock's.
+stock_events_with() {
+    job $group 2 madevent_stock stock && MADWARP_FALLBACK=warn job $group 2 madevent ours &&
+        grep -E "^madwarp: $1" $group/ours/log.txt && same_events $group/{stock,ours}/events.lhe
+}
+
+falls_back() {
+    stock_events_with "fallback: P1_gg_ttx_1 stays in Fortran: .*$1" && ! job $group 2 madevent ours &&
+        grep 'madwarp_fallback is error' process/error
+}
+
+follows_edit() {
+    same_as_stock $group 2 && ! same_events unedited.lhe $group/ours/events.lhe
+}
+
+passes_trial() {
+    follows_edit && prints 'run_ahead passed a trial.*dummy_fct.f' madwarp status process
+}
+
+fails_trial() {
+    stock_events_with 'unbatched: .*trial gave other events' && prints 'run_ahead is off' madwarp status process
+}
+
+is_rolled_back() {
+    stock_events_with '.* [1-9][0-9]* rolled back'
+}
+
+same_as_stock $group 2 >/dev/null && cp $group/ours/events.lhe unedited.lhe
+linked=$(stat -c %y $group/madevent)
+check "a second make" relink process
+check "links nothing" test "$linked" = "$(stat -c %y $group/madevent)"
+
+vertex=../../Source/DHELAS/FFV1_1.f
+rebuild_vertices() {
+    make -s -C process/Source/DHELAS && link_both process && "$@"
+}
+check "an edited vertex gets a new kernel" edited $vertex 's/DENOM = COUP/DENOM = 1.5D0*COUP/' rebuild_vertices follows_edit
+check "and so does its repair" rebuild_vertices same_as_stock $group 2
+check "a statement that is not understood stays in Fortran" \
+    edited matrix1_orig.f 's/^ *JAMP(:,:) = .*/&\n      CALL RANMAR(MATRIX1)/' falls_back 'matrix1_orig.f:[0-9]+'
+check "a job finds out that the linked Fortran is not the kernel's source" \
+    edited matrix1_optim.f 's|ANS=ANS/DBLE(IDEN)|ANS=ANS/DBLE(IDEN+1)|' falls_back 'where the Fortran gave'
+check "edited cuts pass their trial" \
+    edited dummy_fct.f 's/dummy_cuts *= *.true./dummy_cuts = abs(p(1,3)).gt.50d0/' passes_trial
+check "unweighting that reads what the cuts saved fails it" \
+    edited unwgt.f '0,/^ *xwgt = abs(wgt)/s//      call ranmar(xwgt)\n&/' fails_trial
+
+# The amplitude vanishes, or is no number, in part of phase space. Stock then draws other random numbers.
+for factor in 0d0 'sqrt(100d0-p(1))'; do
+    check "amplitudes times $factor are treated as stock treats them" edited ../../Source/DHELAS/aloha_functions.f \
+        "/subroutine oxxxxx/,/^ *return/s/^ *return/      do ip=3,6\n      if (p(1).gt.100d0) fo(ip)=fo(ip)*$factor\n      enddo\n&/" \
+        rebuild_vertices is_rolled_back
+done
+finish

@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# A gridpack that was made in an attached directory, on machines that have less than the one that made it.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$srcdir/tests/lib/madgraph.sh"
+. "$srcdir/tests/lib/jobs.sh"
+
+need_madgraph
+unset MAKEFLAGS
+chmod a+x "$scratch"
+
+make_gridpack() {
+    generated process 'generate g g > t t~' && madwarp attach process &&
+        set_run_card process gridpack=True iseed=1 use_syst=False && launch process
+    mkdir pack && tar -xzf process/run_01_gridpack.tar.gz -C pack &&
+        link_both process && cp process/SubProcesses/P1_gg_ttx/madevent_stock . && rm -rf process
+}
+
+# A PATH with no compiler, no make and no madwarp.
+make_bare_path() {
+    mkdir bare && ln -s /usr/bin/* bare &&
+        rm -f bare/{*gcc*,cc,*g++*,c++,*clang*,*fortran*,f77,f95,make,*make,ld,*-ld,madwarp}
+}
+
+# generates FOLDER SEED [COMMAND...]: runs the gridpack there, under that command.
+generates() {
+    mkdir -p "$1" && chmod a+w "$1" && (cd "$1" && PATH=$scratch/bare "${@:3}" "$scratch/pack/run.sh" 200 "$2") &&
+        (($(count_events "$1/events.lhe.gz") == 200)) &&
+        grep -E '^madwarp: [0-9]{3,} matrix elements on kernels' "$1/madwarp.log"
+}
+
+# newest_versions PROGRAM...: of each library whose symbols have versions, the newest that is asked for.
+newest_versions() {
+    objdump -p "$@" | grep -Eo '\b(GLIBC|GFORTRAN|GCC)_[0-9.]+' | sort -ruV | sort -s -u -t_ -k1,1
+}
+
+group=pack/madevent/SubProcesses/P1_gg_ttx
+check "a gridpack is made" make_gridpack && make_bare_path || finish
+check "it needs no GLib" exits 1 '^0$' grep -c glib-2 <(ldd $group/madevent)
+check "it asks for no newer libraries than stock" \
+    diff <(newest_versions madevent_stock) <(newest_versions madevent_stock $group/madevent pack/madevent/lib/madwarp/*.so*)
+check "it runs without a compiler, and keeps a record beside its events" generates pack 7
+MADWARP_BACKEND=cppnone MADWARP_PRECISION=single check "it runs with other settings" generates pack 8
+check "and has their kernels" grep 'backend cppnone, precision single' pack/madwarp.log
+
+stops_visibly() {
+    rm -f pack/events.lhe.gz
+    (cd pack && MADWARP_BACKEND=nothing exits 1 'madwarp: stopped' ./run.sh 200 9) && [[ ! -e pack/events.lhe.gz ]]
+}
+check "a job that is stopped fails run.sh, and leaves no events" stops_visibly
+
+# Modes do not stop root.
+unprivileged=()
+((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+runs_read_only() {
+    local before first second
+    rm -f pack/madevent/{error,RunWeb}
+    (cd pack/madevent && bin/internal/restore_data default) && chmod -R a+rX,a-w pack || return
+    before=$(fingerprint pack)
+    generates first 11 "${unprivileged[@]}" &
+    first=$!
+    generates second 12 "${unprivileged[@]}" &
+    second=$!
+    wait $first && wait $second && [[ $(fingerprint pack) == "$before" ]]
+}
+check "it runs read-only, twice at once" runs_read_only
+chmod -R u+w pack
+
+runs_on_nehalem() {
+    printf '%s\n' '#!/bin/sh' 'exec qemu-x86_64 -cpu Nehalem ../madevent' >$group/emulated && chmod +x $group/emulated &&
+        JOB_POINTS='300 1 1' job $group 2 emulated old && grep 'backend cppsse4' $group/old/log.txt &&
+        ran_on_kernels $group/old/log.txt && JOB_POINTS='300 1 1' job $group 2 madevent new &&
+        same_events $group/{old,new}/events.lhe
+}
+if [[ $(uname -m) == x86_64 ]]; then
+    need_packages qemu-user
+    check "it runs on a Nehalem" runs_on_nehalem
+fi
+finish

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# The run_card's options, each surveyed in an attached directory, give the same events as stock.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$srcdir/tests/lib/madgraph.sh"
+. "$srcdir/tests/lib/jobs.sh"
+
+
+need_madgraph
+
+# prepared NAME COMMAND...
+prepared() {
+    generated "$@" && set_run_card "$1" iseed=1 use_syst=False && cp "$1/Cards/run_card.dat" "$1.card" &&
+        madwarp attach "$1"
+}
+
+# with DIR KEY=VALUE...: on top of the directory's first card.
+with() {
+    cp "$1.card" "$1/Cards/run_card.dat" && set_run_card "$@" && survey "$1" && link_both "$1" &&
+        all_same_as_stock "$1"
+}
+
+# events_have DIR PATTERN
+events_have() {
+    grep -Eq "$2" "$1"/SubProcesses/P*/ours/events.lhe
+}
+
+check "a process with mirrors is attached" prepared jets 'define q = u d' 'define x = g u d' 'generate x x > z q' || finish
+sed -Ei.kept 's/(LIMHEL *= *)[^)]*/\10.3/I' jets/Source/genps.inc
+check "hel_recycling off, a large LIMHEL, sde_strategy 1" with jets hel_recycling=False sde_strategy=1
+mv jets/Source/genps.inc{.kept,} && rm -f jets/SubProcesses/P*/matrix*.o
+JOB_NHEL=1 check "nhel=1 without recycling" with jets hel_recycling=False nhel=1
+check "MLM with use_syst" with jets ickkw=1 xqcut=20 use_syst=True
+check "which writes its scales" events_have jets '<mgrwt>'
+check "a bias module" with jets bias_module=ptj_bias "bias_parameters={'ptj_bias_target_ptj': 500}"
+
+check "ungrouped lepton beams are attached" prepared leptons 'set group_subprocesses False' 'generate e+ e- > mu+ mu- a'
+check "polarised beams" with leptons polbeam1=30 polbeam2=-80
+check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll
+all_tests || finish
+
+JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
+JOB_NHEL=1 check "nhel=1 with recycling" with jets nhel=1
+check "tmin_for_channel" with jets sde_strategy=1 tmin_for_channel=-0.01
+check "fixed scales" with jets fixed_ren_scale=True fixed_fac_scale=True
+check "another dynamic scale" with jets dynamical_scale_choice=3 scalefact=0.5
+check "CKKW-L" with jets ktdurham=30
+check "cuts that pass few points" with jets etaj=0.01 ptj=300
+cat >cuts.f <<'END'
+      logical function dummy_cuts(p)
+      implicit none
+      include 'nexternal.inc'
+      real*8 p(0:3,nexternal)
+      dummy_cuts = p(1,3).gt.0d0
+      end
+END
+check "custom_fcts" with jets "custom_fcts=$PWD/cuts.f"
+check "which passed a trial" prints 'run_ahead passed' madwarp status jets
+
+check "grouped lepton beams are attached" prepared grouped 'generate e+ e- > t t~'
+check "polarised beams, recycled" with grouped polbeam1=-60 polbeam2=100
+check "polarised beams, not recycled" with grouped polbeam1=-60 polbeam2=20 hel_recycling=False
+check "ISR with beamstrahlung" with grouped lpp1=-3 lpp2=3 pdlabel=ilc500ll ebeam1=250 ebeam2=250
+check "polarised particles are attached" prepared frame 'generate u u~ > z{0} z{T} g'
+check "me_frame" with frame 'me_frame=[3,4]'
+check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
+check "photons from protons" with photons lpp1=2 lpp2=2 fixed_fac_scale=True pdlabel=iww
+check "photons from electrons" with photons lpp1=3 lpp2=-3 ebeam1=500 ebeam2=500 pdlabel=iww
+check "mixed beams are attached" prepared mixed 'generate e- u > e- u'
+check "a polarised electron on a proton" with mixed polbeam1=80
+check "EVA beams are attached" prepared eva 'set group_subprocesses False' 'generate w+ w- > t t~'
+check "EVA" with eva
+
+. "$srcdir/tests/lib/downstream.sh"
+make_pdf_set
+echo "lhapdf = $tools/bin/lhapdf-config" >>jets/Cards/me5_configuration.txt
+export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$tools/lib
+check "LHAPDF, with MLM" with jets pdlabel=lhapdf lhaid=247000 ickkw=1 xqcut=20
+check "which is linked" grep -aq libLHAPDF jets/SubProcesses/P*/madevent
+finish
