@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder adds its own part in its local.am.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/bridge
+AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/bridge $(GPU_CPPFLAGS)
 AM_CFLAGS = -std=gnu11 -ffp-contract=off $(WARN_CFLAGS)
 AM_FCFLAGS = $(WARN_FCFLAGS)
 
@@ -19,7 +19,7 @@ pkglib_LIBRARIES =
 # The run time, which needs libc and libm alone.
 noinst_LTLIBRARIES += libmadwarp.la
 libmadwarp_la_SOURCES =
-libmadwarp_la_LIBADD = -lm
+libmadwarp_la_LIBADD = -lm -ldl -lpthread
 libmadwarp_la_LDFLAGS = -rpath /usr/lib -version-info 0:0:0 -export-symbols-regex '^madwarp_'
 
 # The build-time tool, which uses GLib. All but main() is in a library that the tests link too.

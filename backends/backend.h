@@ -5,6 +5,8 @@
 #include "plan/load.h"
 #include "plan/process.h"
 
+#include <time.h>
+
 /* What a program is made for. The bridge keeps all that this points to unchanged while the program lives. */
 typedef struct request {
     const plan *plan;
@@ -23,6 +25,7 @@ typedef struct selection {
     const double *helicity_weights;
     const uint32_t *diagram_configs; /* the configuration of each diagram, or PLAN_NONE */
     double tmin;
+    int threads;
 } selection;
 
 typedef struct backend backend;
@@ -32,6 +35,7 @@ typedef struct program {
     const backend *backend;
     request request;
     long flops;
+    bool calls_libm; /* whose functions round differently on a GPU */
 } program;
 
 struct backend {
@@ -41,7 +45,20 @@ struct backend {
     program *(*prepare)(const backend *self, const request *wanted, madwarp_error *error);
     int (*run)(program *prepared, const selection *events, madwarp_error *error);
     void (*release)(program *prepared);
+    bool fuses; /* whether it has a fused multiply-add */
+
+    /* Only where each bridge has a backend of its own. */
+    void (*close)(backend *self);
+    double (*time_on_device)(program *prepared, const selection *events, int repeats, madwarp_error *error);
+    const char *notice; /* for madwarp_bridge_notice() */
 };
+
+static inline double backend_clock(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
 
 /* Finds the backend that madwarp_bridge_create() is asked for, and the process's codelets for it. */
 const backend *backend_choose(const madwarp_process *process, const char *name, const char *precision,

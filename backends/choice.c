@@ -1,18 +1,99 @@
 /* Picks a backend: by name, or the best that both the machine and the compiled kernels have. */
+#include "config.h"
+
+#include "backends/gpu/gpu.h"
 #include "backends/reference/reference.h"
 #include "backends/simd/simd.h"
 #include "bridge/error.h"
 
-#include <string.h>
+#include <stdio.h>
 
 static const char *const precisions[SIMD_PRECISION_COUNT] = {"double", "mixed", "single"};
 
-static const void *codelets_for(const madwarp_process *process, const backend *wanted)
+static const platform *const platforms[] = {
+#if WITH_CUDA
+    &cuda_platform,
+#endif
+#if WITH_HIP
+    &hip_platform,
+#endif
+    NULL};
+
+static const void *codelets_for(const madwarp_process *process, const char *name, const char *precision)
 {
     for (const codelet_set *set = process->sets; set->backend; set++)
-        if (strcmp(set->backend, wanted->name) == 0 && strcmp(set->precision, wanted->codelet_precision) == 0)
+        if (strcmp(set->backend, name) == 0 && strcmp(set->precision, precision) == 0)
             return set->codelets;
     return NULL;
+}
+
+static const backend *not_built(const char *name, const char *precision, madwarp_error *error)
+{
+    madwarp_error_set(
+        error,
+        "the kernels were not built for %s in %s precision: ask for it in the run_card, or with "
+        "--backends and --precisions of `madwarp compile`",
+        name, precision);
+    return NULL;
+}
+
+static const backend *choose_simd(const madwarp_process *process, const char *name, int variant,
+                                  const void **codelets, madwarp_error *error)
+{
+    bool any = strcmp(name, "auto") == 0 || strcmp(name, "cpp") == 0;
+    madwarp_error_set(
+        error, "`%s` is not a backend here: use auto, cpp, " SIMD_NAMES ", cuda, hip or reference", name);
+    for (const instruction_set *set = simd_instruction_sets; set->is_available; set++) {
+        const backend *candidate = set->backends[variant];
+        if (!any && strcmp(name, candidate->name) != 0)
+            continue;
+        if (!set->is_available())
+            madwarp_error_set(error, "this processor lacks the instructions of %s: use auto",
+                              candidate->name);
+        else if (!(*codelets = codelets_for(process, candidate->name, candidate->codelet_precision)))
+            not_built(name, precisions[variant], error);
+        else
+            return candidate;
+    }
+    return NULL;
+}
+
+static const backend *choose_automatically(const madwarp_process *process, int variant, const void **codelets,
+                                           madwarp_error *error)
+{
+    const backend *cpu = choose_simd(process, "auto", variant, codelets, error);
+    for (const platform *const *vendor = platforms; cpu && *vendor; vendor++) {
+        gpu_choice choice = {
+            *vendor, codelets_for(process, (*vendor)->name, cpu->precision), cpu->precision, {0}};
+        if (choice.image)
+            return automatic_open(cpu, &choice, error);
+    }
+    return cpu;
+}
+
+static const backend *choose_gpu(const madwarp_process *process, const char *kind, const char *options,
+                                 int variant, const void **codelets, madwarp_error *error)
+{
+    gpu_choice choice = {.precision = precisions[variant]};
+    for (const platform *const *vendor = platforms; *vendor; vendor++)
+        choice.vendor = strcmp((*vendor)->name, kind) == 0 ? *vendor : choice.vendor;
+    if (!choice.vendor && strcmp(kind, "emulated") != 0) {
+        madwarp_error_set(error,
+                          "this madwarp was built without the %s backend: use auto, or configure it with "
+                          "--with-backend=%s",
+                          kind, kind);
+        return NULL;
+    }
+    if (gpu_options_read(&choice.options, options, error) != 0)
+        return NULL;
+    char set[32];
+    snprintf(set, sizeof set, "%s%s", kind, choice.vendor && choice.options.unbounded ? "_unbounded" : "");
+    if (!(choice.image = codelets_for(process, set, choice.precision)))
+        return not_built(set, choice.precision, error);
+    if (!choice.options.automatic)
+        return gpu_open(&choice, error);
+    const backend *cpu = choose_simd(process, "cpp", variant, codelets, error);
+    return cpu ? automatic_open(cpu, &choice, error) : NULL;
 }
 
 const backend *backend_choose(const madwarp_process *process, const char *name, const char *precision,
@@ -29,27 +110,11 @@ const backend *backend_choose(const madwarp_process *process, const char *name, 
         madwarp_error_set(error, "the reference backend has double precision only");
         return variant == 0 ? &reference_backend : NULL;
     }
-
-    bool automatic = strcmp(name, "auto") == 0 || strcmp(name, "cpp") == 0;
-    if (strcmp(name, "cuda") == 0 || strcmp(name, "hip") == 0)
-        madwarp_error_set(error, "this madwarp was built without the %s backend: use auto", name);
-    else
-        madwarp_error_set(error, "`%s` is not a backend here: use auto, cpp, " SIMD_NAMES " or reference",
-                          name);
-    for (const instruction_set *set = simd_instruction_sets; set->is_available; set++) {
-        const backend *candidate = set->backends[variant];
-        if (!automatic && strcmp(name, candidate->name) != 0)
-            continue;
-        if (!set->is_available())
-            madwarp_error_set(error, "this processor lacks the instructions of %s: use auto",
-                              candidate->name);
-        else if (!(*codelets = codelets_for(process, candidate)))
-            madwarp_error_set(error,
-                              "the kernels were not built for %s in %s precision: ask for it in the "
-                              "run_card, or with --backends and --precisions of `madwarp compile`",
-                              name, precision);
-        else
-            return candidate;
-    }
-    return NULL;
+    if (strcmp(name, "auto") == 0)
+        return choose_automatically(process, variant, codelets, error);
+    size_t length = strcspn(name, ":");
+    for (const char *const *kind = (const char *const[]){"cuda", "hip", "emulated", NULL}; *kind; kind++)
+        if (strlen(*kind) == length && strncmp(name, *kind, length) == 0)
+            return choose_gpu(process, *kind, name + length, variant, codelets, error);
+    return choose_simd(process, name, variant, codelets, error);
 }

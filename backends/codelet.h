@@ -1,5 +1,5 @@
 /* Gives meaning to the words in which the compiler prints codelets. A body computes one result from its
- * operands, and CODELET makes a codelet_function of it. */
+ * operands, and CODELET makes a codelet_function of it, or for a GPU a function that does one row. */
 #ifndef MADWARP_BACKENDS_CODELET_H
 #define MADWARP_BACKENDS_CODELET_H
 
@@ -22,8 +22,15 @@
 #define STORE_CURRENT(result, index, value) (*narrow_at(result, index) = (value))
 #define PARTS_CURRENT 1
 
-#define OPERAND(index) (scratch + rows[index])
+#define OPERAND(index) value_at(scratch, rows[index])
 
+#if GPU_LANES
+#define CODELET(number, stage, row_length, ...)                                                              \
+    LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *rows)                                 \
+    {                                                                                                        \
+        body##number(0, __VA_ARGS__);                                                                        \
+    }
+#else
 #define CODELET(number, stage, row_length, ...)                                                              \
     static void codelet##number(char *scratch, const uint32_t *rows, uint32_t row_count)                     \
     {                                                                                                        \
@@ -34,5 +41,6 @@
 
 #define CODELET_ENTRY(number) codelet##number,
 #define CODELET_TABLE(name) codelet_function *const name[] = {EACH_CODELET(CODELET_ENTRY) NULL};
+#endif
 
 #endif

@@ -3,25 +3,47 @@
  * `narrow` holds a real of a current for LANES events, in float if SINGLE_CURRENTS is 1 and else in double.
  * `wide` is a register of doubles, for kinematics; a kinematic real takes WIDE_PARTS of them. A complex
  * number is its real parts followed by its imaginary parts. VECTOR_BYTES is the size of a register, or 0 for
- * scalar code.
+ * scalar code. GPU_LANES is 1 in a GPU's kernels, where a lane is a thread and memory is laid out for that.
  *
  * Code must be compiled with -ffp-contract=off: every fused multiply-add is spelt out, so that all
- * instruction sets which have one agree bit for bit. */
+ * instruction sets which have one agree bit for bit. It needs -fno-strict-aliasing too, because scratch
+ * memory holds one type after another. */
 #ifndef MADWARP_BACKENDS_LANES_H
 #define MADWARP_BACKENDS_LANES_H
 
+#include <math.h>
 #include <stdint.h>
+#include <string.h>
 
-#define LANES_FUNCTION static inline __attribute__((always_inline))
+#ifndef GPU_LANES
+#define GPU_LANES 0
+#define DEVICE_FUNCTION static inline
+#endif
+#define LANES_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))
+
+#if defined __clang__ || defined __CUDACC__
+#define UNROLLED _Pragma("unroll")
+#define UNROLLED_BY_4 _Pragma("unroll 4")
+#define ROLLED _Pragma("unroll 1")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_BY_4 _Pragma("GCC unroll 4")
+#define ROLLED _Pragma("GCC unroll 1")
+#endif
 
 #if SINGLE_CURRENTS
 typedef float real;
-#define narrow_fma float_fma
+#define IN_REAL(operation) float_##operation
 #else
 typedef double real;
-#define narrow_fma double_fma
+#define IN_REAL(operation) double_##operation
 #endif
-#define wide_fma double_fma
+
+/* a * b + c, and c - a * b, which is spelt out so that no compiler keeps -a in a register. */
+#define narrow_fma(a, b, c) ((narrow)IN_REAL(fma)(a, b, c))
+#define narrow_fnma(a, b, c) ((narrow)IN_REAL(fnma)(a, b, c))
+#define wide_fma(a, b, c) ((wide)double_fma(a, b, c))
+#define wide_fnma(a, b, c) ((wide)double_fnma(a, b, c))
 
 #if VECTOR_BYTES
 #include "backends/lanes_vector.h"
@@ -34,12 +56,14 @@ enum { WIDE_PARTS = LANES / WIDE_LANES };
 /* Taking away zero, unlike adding it, changes no number and costs nothing. */
 LANES_FUNCTION wide wide_splat(double a)
 {
-    return a - (wide){0};
+    wide zero = {0};
+    return a - zero;
 }
 
 LANES_FUNCTION narrow narrow_splat(real a)
 {
-    return a - (narrow){0};
+    narrow zero = {0};
+    return a - zero;
 }
 
 LANES_FUNCTION wide wide_reciprocal(wide a)
@@ -54,7 +78,7 @@ LANES_FUNCTION wide wide_abs(wide a)
 
 /* Models seldom need these, so they go lane by lane. */
 #define LANE_BY_LANE(name, expression)                                                                       \
-    static inline wide name(wide a)                                                                          \
+    DEVICE_FUNCTION wide name(wide a)                                                                        \
     {                                                                                                        \
         for (int lane = 0; lane < WIDE_LANES; lane++) {                                                      \
             double x = lane_of(a, lane);                                                                     \
@@ -62,32 +86,39 @@ LANES_FUNCTION wide wide_abs(wide a)
         }                                                                                                    \
         return a;                                                                                            \
     }
-LANE_BY_LANE(wide_exp, x == 0 ? 1 : __builtin_exp(x))
-LANE_BY_LANE(wide_log, __builtin_log(x))
-LANE_BY_LANE(wide_sin, __builtin_sin(x))
-LANE_BY_LANE(wide_cos, __builtin_cos(x))
+LANE_BY_LANE(wide_exp, x == 0 ? 1 : exp(x))
+LANE_BY_LANE(wide_log, log(x))
+LANE_BY_LANE(wide_sin, sin(x))
+LANE_BY_LANE(wide_cos, cos(x))
 
-static inline wide wide_atan2(wide y, wide x)
+DEVICE_FUNCTION wide wide_atan2(wide y, wide x)
 {
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        lane_of(y, lane) = __builtin_atan2(lane_of(y, lane), lane_of(x, lane));
+        lane_of(y, lane) = atan2(lane_of(y, lane), lane_of(x, lane));
     return y;
 }
 
-/* Real number `index` of a value in scratch memory. Kinematics are taken one part of the lanes at a time. */
-LANES_FUNCTION narrow *narrow_at(const char *value, uint32_t index)
+/* A coefficient among a schedule's words. */
+LANES_FUNCTION double double_in(const uint32_t *words)
 {
-    return (narrow *)(void *)value + index;
+    uint64_t bits = words[0] | (uint64_t)words[1] << 32;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-LANES_FUNCTION wide *wide_at(const char *value, uint32_t index, int part)
+LANES_FUNCTION float float_in(const uint32_t *words)
 {
-    return (wide *)(void *)value + index * WIDE_PARTS + part;
+    uint32_t bits = words[0];
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-LANES_FUNCTION narrow_part *narrow_part_at(const char *value, uint32_t index, int part)
-{
-    return (narrow_part *)(void *)value + index * WIDE_PARTS + part;
-}
+#if GPU_LANES
+#include "backends/gpu/places.h"
+#else
+#include "backends/simd/places.h"
+#endif
 
 #endif

@@ -2,32 +2,52 @@
 #ifndef MADWARP_BACKENDS_LANES_SCALAR_H
 #define MADWARP_BACKENDS_LANES_SCALAR_H
 
-enum { LANES = 1, WIDE_LANES = 1 };
+enum { LANES = 1, WIDE_LANES = 1, FUSES = GPU_LANES, REGISTERS = GPU_LANES ? 64 : 16 };
+
+#if GPU_LANES
+#define double_fma fma
+#define float_fma fmaf
+#else
+#define double_fma(a, b, c) ((a) * (b) + (c))
+#define float_fma(a, b, c) ((a) * (b) + (c))
+#endif
 
 typedef double wide;
 typedef real narrow;
 typedef real narrow_part;
 typedef double packed_double;
 typedef float packed_float;
+typedef uint32_t lane_bits;
 
+#define double_fnma(a, b, c) double_fma(-(a), b, c)
+#define float_fnma(a, b, c) float_fma(-(a), b, c)
 #define lane_of(vector, lane) (*((void)(lane), &(vector)))
 #define lanes_convert(vector, type) ((type)(vector))
-#define double_fma(a, b, c) ((a) * (b) + (c))
-#define float_fma(a, b, c) ((a) * (b) + (c))
+
+LANES_FUNCTION wide narrow_widened(narrow a, int part)
+{
+    (void)part;
+    return a;
+}
+
+LANES_FUNCTION wide wide_if_odd(lane_bits bits, wide a)
+{
+    return bits & 1 ? a : 0;
+}
 
 LANES_FUNCTION wide wide_sqrt(wide a)
 {
-    return __builtin_sqrt(a);
+    return sqrt(a);
 }
 
 LANES_FUNCTION wide wide_copysign(wide a, wide b)
 {
-    return __builtin_copysign(a, b);
+    return copysign(a, b);
 }
 
 LANES_FUNCTION narrow narrow_abs(narrow a)
 {
-    return (narrow)__builtin_fabs(a);
+    return (narrow)fabs(a);
 }
 
 LANES_FUNCTION narrow narrow_positive_part(narrow a)

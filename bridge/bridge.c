@@ -2,6 +2,7 @@
  * that it has met: all live helicities or a fixed one, with channel weights or without. */
 #include "backends/backend.h"
 #include "bridge/error.h"
+#include "bridge/measure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ struct madwarp_bridge {
     const void *codelets;
     plan_strategy strategy;
     double tmin;
+    int threads;
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
@@ -33,6 +35,8 @@ void madwarp_bridge_destroy(madwarp_bridge *bridge)
     if (!bridge)
         return;
     forget_programs(bridge);
+    if (bridge->backend && bridge->backend->close)
+        bridge->backend->close((backend *)bridge->backend);
     free(bridge->programs);
     free(bridge->rows);
     free(bridge->live_rows);
@@ -71,6 +75,7 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
     for (uint32_t i = header->channels.count; i-- > 0;)
         self->diagram_configs[self->plan.channels[i].diagram] = self->plan.channels[i].config;
     self->tmin = -1;
+    self->threads = 1;
     return madwarp_bridge_set_helicities(self, NULL, NULL, error);
 }
 
@@ -126,6 +131,15 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
     return 0;
 }
 
+int madwarp_bridge_set_threads(madwarp_bridge *bridge, int threads, madwarp_error *error)
+{
+    enum { MOST_THREADS = 1024 };
+    if (threads < 1 || threads > MOST_THREADS)
+        return madwarp_error_set(error, "%d threads were asked for: use 1 to %d", threads, MOST_THREADS);
+    bridge->threads = threads;
+    return 0;
+}
+
 static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weighs_channels,
                             madwarp_error *error)
 {
@@ -145,6 +159,14 @@ static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weigh
 const char *madwarp_bridge_backend(const madwarp_bridge *bridge)
 {
     return bridge->backend->name;
+}
+
+const char *madwarp_bridge_notice(madwarp_bridge *bridge)
+{
+    const char *notice = bridge->backend->notice;
+    if (notice)
+        ((backend *)bridge->backend)->notice = NULL;
+    return notice;
 }
 
 long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what)
@@ -218,7 +240,8 @@ static int run(madwarp_bridge *self, const madwarp_batch *batch, int fixed_helic
     if (count == 0)
         return 0;
     program *prepared = program_for(self, fixed_helicity, batch->channels != NULL, error);
-    selection chosen = {batch, events, count, self->weights, self->diagram_configs, self->tmin};
+    selection chosen = {batch,      events,       count, self->weights, self->diagram_configs,
+                        self->tmin, self->threads};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
@@ -249,4 +272,17 @@ int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, 
         return -1;
     return batch->fixed_helicities ? run_by_helicity(bridge, batch, error)
                                    : run(bridge, batch, 0, NULL, batch->event_count, error);
+}
+
+double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch *batch, int repeats,
+                                     madwarp_error *error)
+{
+    if (check_batch(bridge, batch, error) != 0)
+        return -1;
+    if (!bridge->backend->time_on_device || batch->event_count == 0)
+        return 0;
+    program *prepared = program_for(bridge, 0, batch->channels != NULL, error);
+    selection all = {batch,        NULL, batch->event_count, bridge->weights, bridge->diagram_configs,
+                     bridge->tmin, 1};
+    return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }

@@ -68,14 +68,19 @@ typedef enum madwarp_count {
 
 const char *madwarp_version(void);
 
-/* `backend` is auto, cpp, cppnone, cppsse4, cppavx2, cpp512y, cpp512z or reference; `precision` is double,
- * mixed or single. NULL means auto and double. Naming a backend that this machine or archive lacks fails. */
+/* `backend` is auto, cpp, cppnone, cppsse4, cppavx2, cpp512y, cpp512z, cuda, hip or reference; `precision` is
+ * double, mixed or single. NULL means auto and double. Naming a backend that this machine or archive lacks
+ * fails. */
 madwarp_bridge *madwarp_bridge_create(const madwarp_process *process, const char *backend,
                                       const char *precision, madwarp_error *error);
 void madwarp_bridge_destroy(madwarp_bridge *bridge);
 
-/* The backend in use: never auto or cpp. */
+/* The backend of the last batch: never auto or cpp. With auto it may change between batches. */
 const char *madwarp_bridge_backend(const madwarp_bridge *bridge);
+
+/* News for a log, given once, or NULL: that auto has given up the GPU, and why. No event was lost. */
+const char *madwarp_bridge_notice(madwarp_bridge *bridge);
+
 long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what);
 
 /* A parameter as Fortran would write it, in lower case: mdl_mt, real(gc_10), aimag(gc_10). */
@@ -93,6 +98,9 @@ int madwarp_bridge_set_helicities(madwarp_bridge *bridge, const int *live, const
 /* The run_card's sde_strategy and tmin_for_channel, which are 1 and -1 at creation. */
 int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy, double tmin_for_channel,
                                         madwarp_error *error);
+
+/* Spreads each batch over up to this many cores, with the same results. It is 1 at creation. */
+int madwarp_bridge_set_threads(madwarp_bridge *bridge, int threads, madwarp_error *error);
 
 int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error);
 

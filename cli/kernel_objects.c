@@ -13,7 +13,8 @@
 
 typedef struct job {
     const char *folder;
-    char *command; /* made of our own words and $CC, which is a command line by convention */
+    /* Made of our own words and $CC or the like, which is a command line by convention. */
+    char *image_command, *command; /* the first is NULL unless the object holds a GPU's kernels */
     char *object;
     char *cached; /* NULL if the object is not worth keeping */
     GError *error;
@@ -22,6 +23,7 @@ typedef struct job {
 static void job_clear(gpointer data)
 {
     job *self = data;
+    g_free(self->image_command);
     g_free(self->command);
     g_free(self->object);
     g_free(self->cached);
@@ -75,6 +77,7 @@ static void run_job(gpointer data, gpointer finished)
     job *self = data;
     g_autofree char *object = g_build_filename(self->folder, self->object, NULL);
     if (!(self->cached && take_from_cache(self, object)) &&
+        (!self->image_command || run_in(self->folder, self->image_command, &self->error)) &&
         run_in(self->folder, self->command, &self->error) && self->cached)
         put_in_cache(self, object);
     g_async_queue_push(finished, self);
@@ -100,6 +103,29 @@ static gboolean run_jobs(GArray *jobs, GError **error)
     return done;
 }
 
+static job codelet_job(const char *folder, const char *cc, const codelet_variant *variant,
+                       const char *checksum)
+{
+    g_autofree char *table = codelet_table_name(variant, checksum);
+    g_autofree char *stem = g_strdup_printf("codelets_%s_%s", variant->backend, variant->precision);
+    job made = {.folder = folder, .object = g_strconcat(stem, ".o", NULL)};
+    if (variant->gpu_compiler) {
+        made.image_command = g_strdup_printf("%s -I. %s -o %s.image " CODELET_SOURCE, variant->gpu_compiler,
+                                             variant->flags, stem);
+        made.command =
+            g_strdup_printf("%s -c -DTABLE_NAME=%s -DIMAGE=%s.image -o %s -x c backends/gpu/image.h", cc,
+                            table, stem, made.object);
+    } else {
+        made.command = g_strdup_printf("%s " COMMON_FLAGS " %s -DTABLE_NAME=%s -o %s " CODELET_SOURCE, cc,
+                                       variant->flags, table, made.object);
+    }
+    g_autofree char *ingredients =
+        g_strconcat(HOST_TRIPLET, checksum, made.command, made.image_command, NULL);
+    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ingredients, -1);
+    made.cached = g_build_filename(g_get_user_cache_dir(), "madwarp", "kernels", key, NULL);
+    return made;
+}
+
 gboolean build_kernel_archive(const char *folder, const char *archive, const GArray *variants,
                               const char *checksum, const GPtrArray *files, GError **error)
 {
@@ -107,17 +133,7 @@ gboolean build_kernel_archive(const char *folder, const char *archive, const GAr
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(job));
     g_array_set_clear_func(jobs, job_clear);
     for (guint i = 0; i < variants->len; i++) {
-        const codelet_variant *variant = &g_array_index(variants, codelet_variant, i);
-        g_autofree char *table = codelet_table_name(variant, checksum);
-        job next = {.folder = folder,
-                    .object = g_strdup_printf("codelets_%s_%s.o", variant->backend,
-                                              variant->single ? "single" : "double")};
-        next.command = g_strdup_printf("%s " COMMON_FLAGS
-                                       " %s -DSINGLE_CURRENTS=%d -DTABLE_NAME=%s -o %s " CODELET_SOURCE,
-                                       cc, variant->flags, variant->single, table, next.object);
-        g_autofree char *ingredients = g_strconcat(HOST_TRIPLET, checksum, next.command, NULL);
-        g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ingredients, -1);
-        next.cached = g_build_filename(g_get_user_cache_dir(), "madwarp", "kernels", key, NULL);
+        job next = codelet_job(folder, cc, &g_array_index(variants, codelet_variant, i), checksum);
         g_array_append_val(jobs, next);
     }
     for (guint i = 0; i < files->len; i++) {

@@ -10,48 +10,6 @@ static const struct {
     const char *path, *text;
 } headers[] = {CODELET_HEADERS};
 
-static const struct {
-    const char *backend, *flags;
-} instruction_sets[] = {INSTRUCTION_SETS};
-
-static gboolean check_names(char **names, const char *const *valid, const char *what, GError **error)
-{
-    g_autofree char *list = g_strjoinv(", ", (char **)valid);
-    for (; *names; names++)
-        if (!g_strv_contains(valid, g_strstrip(*names)))
-            return command_fail(error, "`%s` is not a %s that can be built here: use %s", *names, what, list);
-    return TRUE;
-}
-
-GArray *codelet_variants(const char *backends, const char *precisions, GError **error)
-{
-    const char *const valid_precisions[] = {"double", "mixed", "single", NULL};
-    const char *valid_backends[G_N_ELEMENTS(instruction_sets) + 4] = {"auto", "cpp", "reference"};
-    for (gsize i = 0; i < G_N_ELEMENTS(instruction_sets); i++)
-        valid_backends[3 + i] = instruction_sets[i].backend;
-    g_auto(GStrv) backend_list = g_strsplit(backends && *backends ? backends : "auto", ",", -1);
-    g_auto(GStrv) precision_list = g_strsplit(precisions && *precisions ? precisions : "double", ",", -1);
-    if (!check_names(backend_list, valid_backends, "backend", error) ||
-        !check_names(precision_list, valid_precisions, "precision", error))
-        return NULL;
-
-    const char *const *sets = (const char *const *)backend_list, *const *wanted =
-                                                                     (const char *const *)precision_list;
-    gboolean all = g_strv_contains(sets, "auto") || g_strv_contains(sets, "cpp");
-    GArray *variants = g_array_new(FALSE, FALSE, sizeof(codelet_variant));
-    for (gsize i = 0; i < G_N_ELEMENTS(instruction_sets); i++) {
-        codelet_variant next = {instruction_sets[i].backend, instruction_sets[i].flags, FALSE};
-        if (!all && !g_strv_contains(sets, next.backend))
-            continue;
-        if (g_strv_contains(wanted, "double") || g_strv_contains(wanted, "mixed"))
-            g_array_append_val(variants, next);
-        next.single = TRUE;
-        if (g_strv_contains(wanted, "single"))
-            g_array_append_val(variants, next);
-    }
-    return variants;
-}
-
 static gboolean write_file(const char *folder, const char *name, const char *contents, gssize size,
                            GError **error)
 {
@@ -63,8 +21,10 @@ static gboolean write_file(const char *folder, const char *name, const char *con
 char *write_codelet_sources(const char *folder, const compiler *from, GError **error)
 {
     g_autofree char *codelets = compiler_codelet_source(from);
-    g_autofree char *source =
-        g_strconcat("#include \"backends/codelet.h\"\n\n", codelets, "\nCODELET_TABLE(TABLE_NAME)\n", NULL);
+    g_autofree char *source = g_strconcat(
+        "#include \"backends/codelet.h\"\n\n", codelets,
+        "\n#if GPU_LANES\n#include \"backends/gpu/kernels.h\"\n#else\nCODELET_TABLE(TABLE_NAME)\n#endif\n",
+        NULL);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(checksum, (const guchar *)source, -1);
     for (gsize i = 0; i < G_N_ELEMENTS(headers); i++) {
@@ -76,12 +36,6 @@ char *write_codelet_sources(const char *folder, const compiler *from, GError **e
                                                                  : NULL;
 }
 
-char *codelet_table_name(const codelet_variant *variant, const char *checksum)
-{
-    return g_strdup_printf("madwarp_codelets_%s_%s_%.16s", variant->backend,
-                           variant->single ? "single" : "double", checksum);
-}
-
 static GString *begin_processes(const GArray *variants, const char *checksum)
 {
     GString *text = g_string_new("#include \"plan/generated.h\"\n\n");
@@ -90,8 +44,8 @@ static GString *begin_processes(const GArray *variants, const char *checksum)
         const codelet_variant *variant = &g_array_index(variants, codelet_variant, i);
         g_autofree char *table = codelet_table_name(variant, checksum);
         g_string_append_printf(text, "extern codelet_function *const %s[];\n", table);
-        g_string_append_printf(sets, "    {\"%s\", \"%s\", %s},\n", variant->backend,
-                               variant->single ? "single" : "double", table);
+        g_string_append_printf(sets, "    {\"%s\", \"%s\", %s},\n", variant->backend, variant->precision,
+                               table);
     }
     g_string_append_printf(text, "%s    {NULL, NULL, NULL}};\n\n", sets->str);
     return text;

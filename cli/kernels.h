@@ -11,8 +11,10 @@
 #define KERNELS_REPORT "kernels.ini"
 
 typedef struct kernels_options {
-    const char *backends;   /* comma-separated, as madwarp.h names them; NULL for every instruction set */
-    const char *precisions; /* comma-separated; NULL for double */
+    /* Comma-separated, as madwarp.h names them; gpu is each that this build has. NULL is auto, which is all.
+     */
+    const char *backends;
+    const char *precisions;      /* comma-separated; NULL for double */
     const char *disabled_passes; /* comma-separated; NULL for none */
 } kernels_options;
 

@@ -114,11 +114,10 @@ typedef struct plan_colour_weight {
     uint32_t colour, a, b, weight;
 } plan_colour_weight;
 
-/* After JAMP2, flows a and b are replaced by a + b and a - b, which makes the colour matrix block diagonal.
+/* After JAMP2, each orbit of flows is replaced by its Walsh-Hadamard transform, which makes the colour matrix
+ * block diagonal. An orbit is a range of orbit_flows whose length is a power of two, and each flow is in one.
  */
-typedef struct plan_butterfly {
-    uint32_t a, b;
-} plan_butterfly;
+enum { PLAN_LARGEST_ORBIT = 16 };
 
 /* The squared amplitude gains weight * Re(flow row * conjugate of flow column). A row's entries are adjacent.
  */
@@ -163,7 +162,8 @@ typedef struct plan_recipe {
     SECTION(plan_square_term, square_terms)                                                                  \
     SECTION(plan_square, squares)                                                                            \
     SECTION(plan_colour_weight, colour_weights)                                                              \
-    SECTION(plan_butterfly, butterflies)                                                                     \
+    SECTION(uint32_t, orbit_flows)                                                                           \
+    SECTION(plan_range, orbits)                                                                              \
     SECTION(plan_colour_entry, colour_entries)                                                               \
     SECTION(plan_channel, channels)
 

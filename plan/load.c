@@ -67,7 +67,8 @@ static bool value_is_sound(const plan *self, uint32_t index)
     for (uint32_t i = 0; i < value->operands.count; i++) {
         const plan_operand *operand = &self->operands[value->operands.first + i];
         plan_range used = {operand->offset, value->kind == PLAN_VALUE_SUM ? value->size : 1};
-        if (operand->value >= index || !within(used, self->values[operand->value].size) ||
+        if (operand->value >= index || operand->offset % 2 ||
+            !within(used, self->values[operand->value].size) ||
             (value->kind == PLAN_VALUE_SUM && !is_constant(self, operand->coefficient)))
             return false;
     }
@@ -98,7 +99,7 @@ static bool current_is_sound(const plan *self, const plan_current *current)
         const plan_state *state = &self->states[current->states.first + i];
         if (!within(state->components, MOST_COMPONENTS))
             return false;
-        if (state->components.count && (state->value >= header->values.count ||
+        if (state->components.count && (state->value >= header->values.count || state->offset % 2 ||
                                         !within((plan_range){state->offset, 2 * state->components.count},
                                                 self->values[state->value].size)))
             return false;
@@ -144,7 +145,9 @@ static bool sums_are_sound(const plan *self)
                               item->terms.count && within(item->terms, header->square_terms.count))
     REQUIRE_EACH(colour_weights, item->colour < header->colour_count && item->a < flows && item->b < flows &&
                                      is_constant(self, item->weight))
-    REQUIRE_EACH(butterflies, item->a < flows && item->b < flows)
+    REQUIRE_EACH(orbit_flows, *item < flows)
+    REQUIRE_EACH(orbits, within(*item, header->orbit_flows.count) && __builtin_popcount(item->count) == 1 &&
+                             item->count <= PLAN_LARGEST_ORBIT)
     REQUIRE_EACH(colour_entries, item->row < flows && item->column < flows && is_constant(self, item->weight))
     REQUIRE_EACH(channels, channel_is_sound(self, item))
     return true;

@@ -117,6 +117,17 @@ static void add_diagrams(const reference *self, const plan_recipe *recipe, uint3
     }
 }
 
+static void transform_orbit(double complex *flows, const uint32_t *orbit, uint32_t size)
+{
+    for (uint32_t step = 1; step < size; step *= 2)
+        for (uint32_t i = 0; i < size; i++)
+            if (!(i & step)) {
+                double complex a = flows[orbit[i]], b = flows[orbit[i + step]];
+                flows[orbit[i]] = a + b;
+                flows[orbit[i + step]] = a - b;
+            }
+}
+
 /* Adds to JAMP2, and returns the squared amplitude summed over colours. */
 static double sum_colours(const reference *self, const plan_recipe *recipe, uint32_t helicity)
 {
@@ -133,11 +144,8 @@ static double sum_colours(const reference *self, const plan_recipe *recipe, uint
         self->jamp2[next->colour] +=
             of->constants[next->weight] * fabs(creal(flows[next->a] * conj(flows[next->b])));
     }
-    for (uint32_t i = 0; i < of->header->butterflies.count; i++) {
-        double complex a = flows[of->butterflies[i].a], b = flows[of->butterflies[i].b];
-        flows[of->butterflies[i].a] = a + b;
-        flows[of->butterflies[i].b] = a - b;
-    }
+    for (uint32_t i = 0; i < of->header->orbits.count; i++)
+        transform_orbit(flows, &of->orbit_flows[of->orbits[i].first], of->orbits[i].count);
     double sum = 0;
     for (uint32_t i = 0; i < of->header->colour_entries.count; i++) {
         const plan_colour_entry *next = &of->colour_entries[i];
@@ -252,7 +260,7 @@ static program *prepare(const backend *own, const request *wanted, madwarp_error
     reference *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (reference){.base = {own, *wanted, 0},
+    *self = (reference){.base = {.backend = own, .request = *wanted},
                         .plan = wanted->plan,
                         .places = calloc(header->values.count + 1, sizeof *self->places),
                         .known = calloc(header->values.count + 1, sizeof *self->known),
@@ -273,4 +281,9 @@ static program *prepare(const backend *own, const request *wanted, madwarp_error
     return NULL;
 }
 
-const backend reference_backend = {"reference", "double", NULL, 1, prepare, run, release};
+const backend reference_backend = {.name = "reference",
+                                   .precision = "double",
+                                   .lanes = 1,
+                                   .prepare = prepare,
+                                   .run = run,
+                                   .release = release};

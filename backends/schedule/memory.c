@@ -1,110 +1,92 @@
-/* The scheduler's bookkeeping: its growing arrays, the slots of the scratch memory, and the words of steps.
- */
+/* Gives each slot its place in the scratch memory, in the order in which the steps will run. */
 #include "backends/schedule/scheduler.h"
 
-#include <stdlib.h>
-#include <string.h>
+enum { MOST_COLUMNS = 16 };
 
-/* Slots of one size that are free, the latest on top. */
+/* Places of one size in one column that are free, the latest on top. */
 typedef struct free_stack {
-    uint32_t size, top; /* a slot's number, or PLAN_NONE */
+    uint32_t size;
+    uint32_t tops[MOST_COLUMNS]; /* the number of the slot that had it last, plus 1 */
 } free_stack;
 
-void *list_append(scheduler *self, list *to, size_t item_size)
+typedef struct arena {
+    scheduler *scheduler;
+    uint64_t ends[MOST_COLUMNS], taken[MOST_COLUMNS];
+} arena;
+
+static uint32_t *top_for(scheduler *self, const slot *wanted)
 {
-    if (to->count == to->capacity) {
-        void *larger = to->capacity < UINT32_MAX / 4
-                           ? realloc(to->items, (2 * (size_t)to->capacity + 64) * item_size)
-                           : NULL;
-        if (!larger)
-            longjmp(self->out_of_memory, 1);
-        to->items = larger;
-        to->capacity = 2 * to->capacity + 64;
+    free_stack *stacks = self->free_stacks.items;
+    for (uint32_t i = 0; i < self->free_stacks.count; i++)
+        if (stacks[i].size == wanted->size)
+            return &stacks[i].tops[wanted->column];
+    free_stack *added = LIST_APPEND(self, free_stacks, free_stack);
+    added->size = wanted->size;
+    return &added->tops[wanted->column];
+}
+
+static void occupy(arena *self, slot *placed, uint32_t column)
+{
+    placed->column = column;
+    self->taken[column] += placed->size;
+    uint32_t *top = top_for(self->scheduler, placed);
+    if (*top) {
+        const slot *earlier = slot_at(self->scheduler, *top - 1);
+        placed->offset = earlier->offset;
+        *top = earlier->next_free;
+        return;
     }
-    return memset((char *)to->items + item_size * to->count++, 0, item_size);
+    placed->offset = (uint32_t)self->ends[column] + column * self->scheduler->format.column_size;
+    self->ends[column] += placed->size;
 }
 
-uint32_t reserve_region(scheduler *self, uint64_t size)
+/* Neighbouring threads work on neighbouring rows, so those go in different columns, which are banks. */
+static void occupy_results(arena *self, const draft_step *writer)
 {
-    uint64_t alignment = self->format.narrow_size, start = self->scratch_size;
-    if (size >= self->format.wide_size)
-        alignment = self->format.wide_size;
-    start = (start + alignment - 1) / alignment * alignment;
-    self->scratch_size = start + size;
-    if (self->scratch_size >= PLAN_NONE)
-        longjmp(self->out_of_memory, 1);
-    return (uint32_t)start;
+    uint32_t columns = self->scheduler->format.columns, column = 0;
+    for (uint32_t i = 1; i < columns; i++)
+        column = self->taken[i] < self->taken[column] ? i : column;
+    const reference *all = references_of(self->scheduler, writer);
+    for (uint32_t i = 0; i < writer->references.count; i++)
+        if (all[i].role == ROLE_WRITES)
+            occupy(self, slot_at(self->scheduler, all[i].slot), column++ & (columns - 1));
 }
 
-uint32_t add_slot(scheduler *self, uint32_t size)
+static void release_operands(arena *self, const draft_step *reader)
 {
-    LIST_APPEND(self, slots, slot)->size = size;
-    return self->slots.count - 1;
-}
-
-static free_stack *stack_for(scheduler *self, uint32_t size)
-{
-    free_stack *stacks = self->free_slots.items;
-    for (uint32_t i = 0; i < self->free_slots.count; i++)
-        if (stacks[i].size == size)
-            return &stacks[i];
-    free_stack *added = LIST_APPEND(self, free_slots, free_stack);
-    *added = (free_stack){size, PLAN_NONE};
-    return added;
-}
-
-uint32_t occupy_slot(scheduler *self, uint32_t number)
-{
-    slot *taken = slot_at(self, number);
-    taken->made = true;
-    if (self->counting)
-        return 0;
-    free_stack *stack = stack_for(self, taken->size);
-    if (stack->top == PLAN_NONE)
-        return taken->offset = reserve_region(self, taken->size);
-    const slot *earlier = slot_at(self, stack->top);
-    stack->top = earlier->next_free;
-    return taken->offset = earlier->offset;
-}
-
-uint32_t use_slot(scheduler *self, uint32_t number)
-{
-    slot *used = slot_at(self, number);
-    if (self->counting)
-        used->uses++;
-    else if (--used->uses == 0)
-        *LIST_APPEND(self, released, uint32_t) = number;
-    return used->offset;
-}
-
-void begin_step(scheduler *self, step_kind kind, uint32_t detail)
-{
-    for (const uint32_t *numbers = self->released.items; self->released.count > 0;) {
-        uint32_t number = numbers[--self->released.count];
-        free_stack *stack = stack_for(self, slot_at(self, number)->size);
-        slot_at(self, number)->next_free = stack->top;
-        stack->top = number;
+    const reference *all = references_of(self->scheduler, reader);
+    for (uint32_t i = 0; i < reader->references.count; i++) {
+        slot *used = slot_at(self->scheduler, all[i].slot);
+        if (all[i].role == ROLE_ADDS || --used->uses > 0)
+            continue;
+        uint32_t *top = top_for(self->scheduler, used);
+        used->next_free = *top;
+        *top = all[i].slot + 1;
+        self->taken[used->column] -= used->size;
     }
-    *LIST_APPEND(self, steps, step) = (step){kind, detail, 0, self->words.count};
 }
 
-uint32_t put_word(scheduler *self, uint32_t word)
+uint64_t place_slots(scheduler *self)
 {
-    *LIST_APPEND(self, words, uint32_t) = word;
-    return self->words.count - 1;
-}
+    arena memory = {.scheduler = self};
+    for (uint32_t i = 0; i < self->format.columns; i++)
+        memory.ends[i] = self->fixed_size;
+    self->free_stacks.count = 0;
+    const reference *references = self->references.items;
+    for (uint32_t i = 0; i < self->references.count; i++)
+        slot_at(self, references[i].slot)->uses += references[i].role != ROLE_ADDS;
 
-void put_coefficient(scheduler *self, double value, bool single)
-{
-    uint32_t words[2];
-    coefficient stored = coefficient_of(value, single);
-    memcpy(words, &stored, sizeof words);
-    put_word(self, words[0]);
-    put_word(self, words[1]);
-}
-
-void end_row(scheduler *self, long flops)
-{
-    ((step *)self->steps.items)[self->steps.count - 1].row_count++;
-    self->result->flops += flops;
+    const draft_step *steps = self->steps.items;
+    const uint32_t *order = self->order.items;
+    for (uint32_t first = 0, end = 0; first < self->order.count;) {
+        for (; end < self->order.count && steps[order[end]].step.level == steps[order[first]].step.level;
+             end++)
+            occupy_results(&memory, &steps[order[end]]);
+        for (; first < end; first++)
+            release_operands(&memory, &steps[order[first]]);
+    }
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < self->format.columns; i++)
+        size = memory.ends[i] > size ? memory.ends[i] : size;
+    return size;
 }

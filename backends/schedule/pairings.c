@@ -1,37 +1,51 @@
-/* Schedules a pairing: its dot product for each live helicity, added to the flows that it belongs to. */
+/* Schedules a pairing: its dot product for each helicity, added to the flows that it belongs to.
+ *
+ * Two left states that meet the same two right states are taken as a block, whose eight sums keep a core's
+ * multipliers busy and share their loads. */
 #include "backends/schedule/scheduler.h"
 
 #include <stdlib.h>
 
-static int compare_rows(const contact *a, const contact *b)
+typedef struct dots {
+    scheduler *scheduler;
+    plan_range targets;
+    bool makes_norms;
+    uint32_t kind, components; /* of the step that is open */
+    long flops;                /* of each of its products */
+} dots;
+
+static int compare_numbers(uint32_t a, uint32_t b)
 {
-    if (a->components.count != b->components.count)
-        return a->components.count < b->components.count ? -1 : 1;
-    if (a->left_number != b->left_number)
-        return a->left_number < b->left_number ? -1 : 1;
-    return (a->components.first > b->components.first) - (a->components.first < b->components.first);
+    return (a > b) - (a < b);
+}
+
+static int compare_components(const contact *a, const contact *b)
+{
+    int order = compare_numbers(a->components.count, b->components.count);
+    return order ? order : compare_numbers(a->components.first, b->components.first);
 }
 
 static int compare_contacts(const void *left, const void *right)
 {
     const contact *a = left, *b = right;
-    int order = compare_rows(a, b);
-    return order ? order : (a->position > b->position) - (a->position < b->position);
+    int order = compare_components(a, b);
+    order = order ? order : compare_numbers(a->left_number, b->left_number);
+    order = order ? order : compare_numbers(a->right_number, b->right_number);
+    return order ? order : compare_numbers(a->position, b->position);
 }
 
-const contact *find_contacts(scheduler *self, uint32_t pairing, uint32_t *count)
+contact *find_contacts(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count)
 {
     const plan *of = self->plan;
     const plan_pairing *source = &of->pairings[pairing];
     self->contacts.count = 0;
-    for (uint32_t position = 0; position < self->request->helicity_count; position++) {
-        uint32_t helicity = self->request->helicities[position];
-        contact next = {position,
-                        plan_state_number(of, source->left, helicity),
-                        plan_state_number(of, source->right, helicity),
-                        plan_state_at(of, source->left, helicity),
-                        plan_state_at(of, source->right, helicity),
-                        {0, 0}};
+    for (uint32_t position = 0; position < *count; position++) {
+        uint32_t helicity = helicities[position];
+        contact next = {.position = position,
+                        .left_number = plan_state_number(of, source->left, helicity),
+                        .right_number = plan_state_number(of, source->right, helicity),
+                        .left = plan_state_at(of, source->left, helicity),
+                        .right = plan_state_at(of, source->right, helicity)};
         next.components = plan_overlap(next.left, next.right);
         if (!next.components.count)
             continue;
@@ -46,54 +60,145 @@ const contact *find_contacts(scheduler *self, uint32_t pairing, uint32_t *count)
     return self->contacts.items;
 }
 
-uint32_t use_state(scheduler *self, const plan_state *state, uint32_t component)
+void put_state(scheduler *self, const plan_state *state, uint32_t component)
 {
-    return use_slot(self, state->value) + plan_component_offset(state, component) * self->format.narrow_size;
+    put_operand(self, state->value, plan_component_offset(state, component));
 }
 
-double single_term_weight(const plan *of, const plan_square *square)
+void put_norm(scheduler *self)
 {
-    const double *parts = &of->constants[of->square_terms[square->terms.first].coefficient];
-    return of->constants[square->weight] * (parts[0] * parts[0] + parts[1] * parts[1]);
+    put_result(self, *LIST_APPEND(self, norms, uint32_t) = add_slot(self, 1, false));
 }
 
-uint32_t amp2_offset(const scheduler *self, const plan_square *square)
+static void clear(scheduler *self, uint32_t flow, uint32_t position)
 {
-    return self->result->amp2 + square->diagram * self->format.narrow_size;
+    begin_row(self, 0);
+    put_word(self, flow_offset(self, flow) + position_offset(self, position));
+    add_to_sum(self, flow_slot(self, flow));
 }
 
-/* Returns the number of targets. */
-static uint32_t begin_dot(scheduler *self, uint32_t components, plan_range targets, const plan_square *square)
+void clear_unused_flows(scheduler *self)
 {
-    begin_step(self, STEP_DOT, components);
-    uint32_t place = put_word(self, 0), count = 0;
+    begin_step(self, STEP_CLEAR, 0);
+    for (uint32_t flow = 0; flow < self->plan->header->flow_count; flow++)
+        if (!slot_at(self, flow_slot(self, flow))->made)
+            for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+                clear(self, flow, position);
+}
+
+/* The first pairing of a flow writes it rather than adds to it, so what that pairing lacks must be cleared.
+ * The flow is marked as wanted for the length of that turn. */
+static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
+{
+    const plan *of = self->plan;
+    const uint32_t *helicities = self->request->helicities + self->pass.first_position;
+    begin_step(self, STEP_CLEAR, 0);
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++) {
-        const plan_target *target = &self->plan->targets[i];
-        count += put_terms(self, self->result->flows + target->flow * self->result->flow_stride,
-                           target->coefficient);
+        slot *sum = slot_at(self, flow_slot(self, of->targets[i].flow));
+        if (sum->made)
+            continue;
+        sum->wanted = true;
+        for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+            if (!plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicities[position]),
+                              plan_state_at(of, of->pairings[pairing].right, helicities[position]))
+                     .count)
+                clear(self, of->targets[i].flow, position);
     }
-    *word_at(self, place) = count;
-    put_word(self, square ? amp2_offset(self, square) : PLAN_NONE);
-    put_coefficient(self, square ? single_term_weight(self->plan, square) : 0, self->format.single_currents);
+}
+
+static uint32_t put_targets(scheduler *self, plan_range targets)
+{
+    const plan_target *all = &self->plan->targets[targets.first];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        const double *parts = &self->plan->constants[all[i].coefficient];
+        /* A flow's terms are adjacent. */
+        bool first =
+            slot_at(self, flow_slot(self, all[i].flow))->wanted && (i == 0 || all[i - 1].flow != all[i].flow);
+        for (uint32_t part = 0; part < 2; part++) {
+            if (parts[part] == 0 && (part == 1 || parts[1] != 0))
+                continue;
+            put_word(self, flow_offset(self, all[i].flow));
+            put_word(self, (part ? TARGET_IMAGINARY : 0) | (first ? TARGET_FIRST : 0));
+            put_coefficient(self, parts[part], self->format.single_currents);
+            first = false;
+            count++;
+        }
+        add_to_sum(self, flow_slot(self, all[i].flow));
+    }
     return count;
 }
 
-void schedule_pairing(scheduler *self, uint32_t pairing, const plan_square *square, plan_range targets)
+/* A block's contacts are in the order of its products: the left state changes last. */
+static void put_row(dots *self, step_kind kind, contact *const *members, uint32_t count)
 {
-    uint32_t count, target_count = 0;
-    const contact *contacts = find_contacts(self, pairing, &count);
-    for (uint32_t first = 0, end; first < count; first = end) {
-        plan_range components = contacts[first].components;
-        if (first == 0 || components.count != contacts[first - 1].components.count)
-            target_count = begin_dot(self, components.count, targets, square);
-        for (end = first; end < count && compare_rows(&contacts[first], &contacts[end]) == 0;)
-            end++;
-        put_word(self, use_state(self, contacts[first].left, components.first));
-        put_word(self, end - first);
-        for (uint32_t i = first; i < end; i++) {
-            put_word(self, use_state(self, contacts[i].right, components.first));
-            put_word(self, 2 * contacts[i].position * self->format.narrow_size);
-        }
-        end_row(self, (end - first) * (8L * components.count - 2 + 4L * target_count + (square ? 4 : 0)));
+    scheduler *owner = self->scheduler;
+    plan_range components = members[0]->components;
+    if (self->kind != kind || self->components != components.count) {
+        begin_step(owner, self->kind = kind, self->components = components.count);
+        put_word(owner, self->makes_norms);
+        uint32_t place = put_word(owner, 0), terms = put_targets(owner, self->targets);
+        *word_at(owner, place) = terms;
+        self->flops = 8L * components.count - 2 + 4L * terms + (self->makes_norms ? 4 : 0);
     }
+    begin_row(owner, count * self->flops);
+    for (uint32_t i = 0; i < count; i += 2)
+        put_state(owner, members[i]->left, components.first);
+    for (uint32_t i = 0; i < count && i < 2; i++)
+        put_state(owner, members[i]->right, components.first);
+    for (uint32_t i = 0; i < count; i++) {
+        put_word(owner, position_offset(owner, members[i]->position));
+        members[i]->scheduled = true;
+    }
+    if (self->makes_norms)
+        put_norm(owner);
+    else
+        put_word(owner, 0);
+}
+
+/* How many contacts from `first` on have its components and left state. */
+static uint32_t run_length(const contact *first, const contact *end)
+{
+    const contact *next = first;
+    while (next < end && compare_components(first, next) == 0 && next->left_number == first->left_number)
+        next++;
+    return (uint32_t)(next - first);
+}
+
+static contact *find_partner(contact *first, uint32_t length, const contact *end)
+{
+    uint32_t other_length;
+    for (contact *other = first + length; other < end && compare_components(first, other) == 0;
+         other += other_length) {
+        bool same = (other_length = run_length(other, end)) == length && !other->scheduled;
+        for (uint32_t i = 0; same && i < length; i++)
+            same = first[i].right_number == other[i].right_number;
+        if (same)
+            return other;
+    }
+    return NULL;
+}
+
+void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms)
+{
+    uint32_t count = targets.count ? self->pass.helicity_count : self->request->helicity_count, length;
+    contact *contacts = find_contacts(
+        self, pairing, self->request->helicities + (targets.count ? self->pass.first_position : 0), &count);
+    if (count == 0)
+        return;
+    self->turn++;
+    begin_flows(self, pairing, targets);
+    dots writer = {self, targets, makes_norms, STEP_CLEAR, 0, 0};
+    for (contact *first = contacts, *end = contacts + count; first < end; first += length) {
+        length = run_length(first, end);
+        contact *second = first->scheduled ? NULL : find_partner(first, length, end);
+        for (uint32_t i = 0, half = length / 2; second && i < half; i++)
+            put_row(&writer, STEP_BLOCK,
+                    (contact *[]){first + i, first + half + i, second + i, second + half + i}, 4);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!contacts[i].scheduled)
+            put_row(&writer, STEP_DOT, (contact *[]){contacts + i}, 1);
+    for (uint32_t i = targets.first; i < targets.first + targets.count; i++)
+        slot_at(self, flow_slot(self, self->plan->targets[i].flow))->wanted = false;
 }

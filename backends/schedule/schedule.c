@@ -1,78 +1,25 @@
-/* Makes a schedule: reserves the fixed regions of the scratch memory, and walks the plan. */
+/* Makes a schedule: walks the plan, orders the steps, and fills in their offsets. */
 #include "backends/schedule/scheduler.h"
 #include "bridge/error.h"
 
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64 };
-
-static uint32_t larger(uint32_t a, uint32_t b)
+static void export_cuts(scheduler *self)
 {
-    return a > b ? a : b;
-}
-
-static void reserve_regions(scheduler *self)
-{
-    const plan_header *header = self->plan->header;
-    const schedule_format *format = &self->format;
-    schedule *result = self->result;
-    uint64_t narrow = format->narrow_size;
-    uint32_t helicities = (self->request->helicity_count + format->helicity_chunk - 1) /
-                          format->helicity_chunk * format->helicity_chunk;
-    /* An odd number of cache lines apart, one helicity's flows do not compete for a set of the cache. */
-    result->flow_stride =
-        (uint32_t)((2 * narrow * helicities + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
-    result->colour_copy =
-        reserve_region(self, (uint64_t)header->flow_count * COLOUR_COLUMNS * format->colour_size);
-    result->flows = reserve_region(self, (uint64_t)header->flow_count * result->flow_stride);
-    result->amp2 = reserve_region(self, header->diagram_count * narrow);
-    result->jamp2 = reserve_region(self, header->colour_count * narrow);
-    result->sums_end = reserve_region(self, 0);
-    result->squares = reserve_region(self, helicities * narrow);
-    result->wide_work =
-        reserve_region(self, (uint64_t)format->wide_size *
-                                 larger(header->diagram_count, larger(helicities, header->colour_count)));
-}
-
-static void make_factors(scheduler *self)
-{
-    uint32_t count = self->plan->header->constants.count;
-    bool single = self->format.single_currents;
-    factor *factors = self->result->factors = calloc(count + 1, sizeof *factors);
-    if (!factors)
-        longjmp(self->out_of_memory, 1);
-    for (uint32_t i = 0; i < count; i++) {
-        double part = self->plan->constants[i];
-        factors[i] = (factor){coefficient_of(i % 2 ? -part : part, single), coefficient_of(part, single),
-                              i % 2 * self->format.narrow_size};
-    }
-}
-
-/* Inputs are loaded before the first step, and keep their slots. */
-static void place_inputs(scheduler *self)
-{
-    for (uint32_t i = 0; i < self->plan->header->values.count; i++) {
-        const plan_value *value = &self->plan->values[i];
-        if (value->kind >= PLAN_VALUE_CODELET || (!self->counting && slot_at(self, i)->uses == 0))
-            continue;
-        uint32_t offset = occupy_slot(self, i);
-        *LIST_APPEND(self, inputs, input) = (input){value->kind, value->which, offset};
-    }
-}
-
-static void schedule_channels(scheduler *self)
-{
-    const plan *of = self->plan;
-    for (uint32_t i = 0; i < of->header->channels.count; i++)
-        if (of->channels[i].cuts[self->request->strategy] != PLAN_NONE)
-            want_value(self, of->channels[i].cuts[self->request->strategy]);
+    const plan_channel *channels = self->plan->channels;
+    uint32_t count = self->plan->header->channels.count, strategy = self->request->strategy;
+    for (uint32_t i = 0; i < count; i++)
+        if (channels[i].cuts[strategy] != PLAN_NONE)
+            want_value(self, channels[i].cuts[strategy]);
     make_wanted_values(self);
-    for (uint32_t i = 0; i < of->header->channels.count; i++) {
-        uint32_t cut = of->channels[i].cuts[self->request->strategy],
-                 offset = cut == PLAN_NONE ? cut : use_slot(self, cut);
-        *LIST_APPEND(self, channels, schedule_channel) = (schedule_channel){of->channels[i].diagram, offset};
-    }
-    self->result->flops += 2L * self->channels.count;
+    begin_step(self, STEP_EXPORT, 0);
+    for (uint32_t i = 0, entry = self->record->cuts; i < count; i++)
+        if (channels[i].cuts[strategy] != PLAN_NONE) {
+            begin_row(self, 1);
+            put_word(self, entry++);
+            put_operand(self, channels[i].cuts[strategy], 0);
+        }
+    self->result->flops += count;
 }
 
 static void walk(scheduler *self)
@@ -80,23 +27,56 @@ static void walk(scheduler *self)
     const plan *of = self->plan;
     const plan_recipe *recipe = &of->header->recipes[self->request->strategy];
     const plan_square *square = &of->squares[recipe->squares.first];
-    const plan_square *end = square + (self->request->weighs_channels ? recipe->squares.count : 0);
-    self->steps.count = self->words.count = self->inputs.count = self->channels.count = 0;
-    self->result->flops = 0;
-    for (uint32_t i = 0; i < self->slots.count; i++)
-        slot_at(self, i)->made = false;
-
-    place_inputs(self);
+    const plan_square *end = square + (self->pass.makes_channels ? recipe->squares.count : 0);
+    bool whole = self->pass.helicity_count == self->request->helicity_count;
     for (uint32_t i = recipe->pairings.first; i < recipe->pairings.first + recipe->pairings.count; i++) {
+        plan_range targets = of->pairings[i].targets;
         /* A diagram that a flow needs alone is squared on the way. */
-        bool alone = square < end && square->after_pairing == i && square->terms.count == 1;
-        if (of->pairings[i].targets.count)
-            schedule_pairing(self, i, alone ? square++ : NULL, of->pairings[i].targets);
+        bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
+        if (targets.count && self->pass.helicity_count)
+            schedule_pairing(self, i, targets, alone && whole);
+        if (alone && whole)
+            schedule_total(self, square++);
+        else if (alone)
+            schedule_square(self, square++, true);
         for (; square < end && square->after_pairing == i; square++)
-            schedule_square(self, square);
+            schedule_square(self, square, false);
     }
-    if (self->request->weighs_channels)
-        schedule_channels(self);
+    clear_unused_flows(self);
+    if (self->pass.makes_channels) {
+        clear_unused_diagrams(self);
+        export_cuts(self);
+    }
+}
+
+/* A CPU does rows in order, so steps of one kind that follow each other can be one. */
+static bool continues(const scheduler *self, const step *last, const step *next)
+{
+    return self->format.copy_size && last->kind == next->kind && last->detail == next->detail &&
+           next->kind != STEP_BLOCK && next->kind != STEP_DOT;
+}
+
+static int finish(scheduler *self)
+{
+    schedule *result = self->result;
+    const reference *references = self->references.items;
+    for (uint32_t i = 0; i < self->references.count; i++)
+        if (references[i].role != ROLE_ADDS)
+            *word_at(self, references[i].word) += slot_at(self, references[i].slot)->offset;
+    if (!(result->steps = calloc(self->steps.count + 1, sizeof *result->steps)))
+        return -1;
+    draft_step *drafts = self->steps.items;
+    for (uint32_t i = self->steps.count, end = result->colour.positions; i-- > 0;
+         end = drafts[i].step.first_word)
+        drafts[i].step.word_count = end - drafts[i].step.first_word;
+    for (uint32_t i = 0; i < self->steps.count; i++) {
+        const step *next = &drafts[((uint32_t *)self->order.items)[i]].step;
+        if (result->step_count && continues(self, &result->steps[result->step_count - 1], next))
+            result->steps[result->step_count - 1].row_count += next->row_count;
+        else if (next->row_count)
+            result->steps[result->step_count++] = *next;
+    }
+    return 0;
 }
 
 static int build(scheduler *self)
@@ -107,34 +87,34 @@ static int build(scheduler *self)
     if (!(self->newest_grams = calloc(of->header->currents.count + 1, sizeof *self->newest_grams)))
         return -1;
     for (uint32_t i = 0; i < of->header->values.count; i++)
-        add_slot(self,
-                 of->values[i].size * (plan_value_is_wide(of, &of->values[i]) ? self->format.wide_size
-                                                                              : self->format.narrow_size));
-    reserve_regions(self);
-    make_factors(self);
-    self->counting = true;
-    walk(self);
-    self->counting = false;
+        add_slot(self, of->values[i].size, plan_value_is_wide(of, &of->values[i]));
+    for (uint32_t i = 0; i < of->header->flow_count + of->header->diagram_count; i++)
+        add_slot(self, 0, false);
+    reserve_flows(self);
     walk(self);
     schedule_colour_sum(self);
-    return 0;
+    order_steps(self);
+    return finish(self);
 }
 
-int schedule_make(schedule *self, const request *wanted, const schedule_format *format, madwarp_error *error)
+int schedule_make(schedule *self, const request *wanted, const summary *record, const schedule_format *format,
+                  const schedule_pass *pass, madwarp_error *error)
 {
     *self = (schedule){0};
-    scheduler maker = {.plan = wanted->plan, .request = wanted, .format = *format, .result = self};
+    scheduler maker = {.plan = wanted->plan,
+                       .request = wanted,
+                       .record = record,
+                       .format = *format,
+                       .pass =
+                           pass ? *pass : (schedule_pass){0, wanted->helicity_count, wanted->weighs_channels},
+                       .result = self};
     int status = build(&maker);
-    self->steps = maker.steps.items;
-    self->step_count = maker.steps.count;
     self->words = maker.words.items;
-    self->inputs = maker.inputs.items;
-    self->input_count = maker.inputs.count;
-    self->channels = maker.channels.items;
-    self->channel_count = maker.channels.count;
-    self->scratch_size = maker.scratch_size;
-    void *temporary[] = {maker.slots.items,  maker.free_slots.items, maker.released.items,
+    self->word_count = maker.words.count;
+    self->row_words = maker.row_words.items;
+    void *temporary[] = {maker.steps.items,  maker.references.items, maker.slots.items,
                          maker.wanted.items, maker.contacts.items,   maker.grams.items,
+                         maker.norms.items,  maker.order.items,      maker.free_stacks.items,
                          maker.newest_grams};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
@@ -149,7 +129,6 @@ void schedule_free(schedule *self)
 {
     free(self->steps);
     free(self->words);
-    free(self->factors);
-    free(self->inputs);
-    free(self->channels);
+    free(self->row_words);
+    *self = (schedule){0};
 }

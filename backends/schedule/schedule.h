@@ -1,89 +1,72 @@
 /* A schedule: a plan cut down to the live helicities, put in order, and given places in scratch memory.
  *
- * Each step is a run of 32-bit words that one kernel works through. Words that name data are byte offsets
- * into the scratch memory, whose unit is one real for every lane. A coefficient takes two words. */
+ * The format decides where things lie and when they are done, but never the order of a sum. So all schedules
+ * of one request give the same bits. */
 #ifndef MADWARP_BACKENDS_SCHEDULE_SCHEDULE_H
 #define MADWARP_BACKENDS_SCHEDULE_SCHEDULE_H
 
 #include "backends/backend.h"
+#include "backends/schedule/steps.h"
 
-typedef enum step_kind {
-    /* Rows as codelet_function takes them. */
-    STEP_CODELET,
-    /* Each row: result, terms, then for each term its offset and factor. */
-    STEP_SUM,
-    /* Once: targets; for each its flow and factor; AMP2's element or PLAN_NONE; a coefficient for that.
-     * Each row: a left state, partners, then for each its right state and the helicity's offset in a flow. */
-    STEP_DOT,
-    /* Once: AMP2's element, a coefficient. Each row is a helicity: terms, then for each its left state, right
-     * state, components and the factor of its real part, which that of its imaginary part follows. */
-    STEP_SQUARE,
-    /* One row: result, states, then each state. */
-    STEP_GRAM,
-    /* One row: AMP2's element, a coefficient, two Gram matrices. */
-    STEP_TRACE
-} step_kind;
+#include <string.h>
 
 typedef struct step {
-    uint32_t kind;
-    uint32_t detail; /* the codelet's number, or how many complex components there are */
-    uint32_t row_count, first_word;
+    uint32_t kind, detail;
+    uint32_t row_count, first_word, word_count;
+    uint32_t first_row; /* in row_words */
+    uint32_t level;     /* the steps of one level may run at once */
 } step;
 
-/* In the precision of the kernel that reads it. */
-typedef union coefficient {
-    double as_double;
-    float as_float;
-} coefficient;
-
-/* Multiplies by a real or an imaginary number. For an imaginary one the parts are swapped first: `swap` is
- * then the size of a real, and otherwise 0. `re` and `im` make the real and imaginary part of the result. */
-typedef struct factor {
-    coefficient re, im;
-    uint32_t swap;
-} factor;
-
-/* The colour sum works on a copy of the flows that has this many vectors for each. */
-enum { COLOUR_COLUMNS = 4 };
+/* The most helicities that a colour sum takes at once, and so the most that it runs past the last. */
+enum { LARGEST_HELICITY_CHUNK = 4 };
 
 typedef struct schedule_format {
-    uint32_t wide_size, narrow_size, colour_size; /* bytes of a vector of kinematics, currents, colour sums */
-    uint32_t helicity_chunk;                      /* helicities that the colour sum takes at once */
+    /* Bytes from one pair of reals to the next, in a current and in kinematics. */
+    uint32_t pair_size, wide_pair_size;
+    /* Values may lie side by side, each in a column this many bytes from the last. A power of two. */
+    uint32_t columns, column_size;
+    /* Bytes for each flow in the colour sum's copy; 0 if it works in place. */
+    uint32_t copy_size;
+    /* 0 for one worker. Else steps are sorted into levels, as few as keep the scratch memory to this size. */
+    uint32_t level_budget;
     bool single_currents, single_colours;
+    bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
 } schedule_format;
 
-typedef struct input {
-    uint32_t kind, which, offset; /* as in plan_value */
-} input;
-
-typedef struct schedule_channel {
-    uint32_t diagram, cut; /* the cut's offset, or PLAN_NONE */
-} schedule_channel;
+/* Where memory is short, a request is split into passes that share nothing but the record. */
+typedef struct schedule_pass {
+    uint32_t first_position, helicity_count; /* the live helicities whose flows it makes */
+    bool makes_channels;
+} schedule_pass;
 
 typedef struct schedule {
-    step *steps;
+    step *steps; /* by level */
     uint32_t *words;
-    factor *factors;
-    input *inputs;
-    schedule_channel *channels;
-    uint32_t step_count, input_count, channel_count;
+    uint32_t *row_words; /* the index of each row's first word */
+    uint32_t step_count, word_count;
+    colour_program colour;
 
-    /* For each pair of rows of the colour matrix: both rows, columns, then for each column its offset and a
-     * coefficient for either row. Offsets are into the copy. */
-    uint32_t colour_word, row_pair_count;
-
-    /* Regions of the scratch memory. */
-    uint32_t flows, flow_stride;    /* [flow][live helicity], complex; zero before and after each warp */
-    uint32_t amp2, jamp2, sums_end; /* adjacent; narrow */
-    uint32_t squares;               /* [live helicity], narrow */
-    uint32_t colour_copy;
-    uint32_t wide_work; /* a wide vector for each diagram, helicity or colour */
     size_t scratch_size;
-
     long flops;
+    bool calls_libm;
 } schedule;
 
-int schedule_make(schedule *self, const request *wanted, const schedule_format *format, madwarp_error *error);
+static inline void coefficient_to_words(double value, bool single, uint32_t *words)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    words[0] = (uint32_t)bits;
+    words[1] = (uint32_t)(bits >> 32);
+    if (single)
+        memcpy(words, &(float){(float)value}, sizeof(float));
+}
+
+/* Returns the summary's words, which the caller frees, or NULL. */
+uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_count, madwarp_error *error);
+
+/* A NULL `pass` does it all. The scratch memory may come out larger than the format's budget. */
+int schedule_make(schedule *self, const request *wanted, const summary *record, const schedule_format *format,
+                  const schedule_pass *pass, madwarp_error *error);
 void schedule_free(schedule *self);
 
 #endif

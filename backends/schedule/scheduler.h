@@ -1,8 +1,8 @@
 /* The state of a schedule in the making.
  *
- * The plan is walked twice in the same way. The first walk counts how often each value is used; the second
- * gives each a slot when it is made and takes the slot back at its last use, so that few slots serve and stay
- * in cache. */
+ * A walk over the plan writes steps whose words refer to slots, each of which is written once. The steps are
+ * then sorted into levels. Last, each slot gets an offset when it is written and gives it back after its last
+ * use, so that little memory serves and stays in cache. */
 #ifndef MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 #define MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 
@@ -16,62 +16,83 @@ typedef struct list {
     uint32_t count, capacity;
 } list;
 
-/* One for each of the plan's values, and then one for each Gram matrix. */
+/* There is one for each of the plan's values, then one for each flow and each diagram, and then more for Gram
+ * matrices and norms. Those of flows and diagrams have no size: they only order the sums. */
 typedef struct slot {
-    uint32_t offset, size; /* in bytes */
-    uint32_t uses, next_free;
-    uint32_t level; /* within the values that are being made together */
-    bool made, wanted;
+    uint32_t size, offset; /* in bytes */
+    bool made, wanted, written;
+    uint32_t copy;  /* the slot that holds it now, if it was made a second time */
+    uint32_t depth; /* among the values that are being made together */
+    uint32_t uses, column, next_free;
+    uint32_t ready_level, turn, turn_level; /* see levels.c */
 } slot;
+
+typedef enum role { ROLE_READS, ROLE_WRITES, ROLE_ADDS } role;
+
+typedef struct reference {
+    uint32_t slot, role;
+    uint32_t
+        word; /* to which the slot's offset is added; for ROLE_ADDS the turn, in which rows never collide */
+} reference;
+
+typedef struct draft_step {
+    step step;
+    plan_range references;
+} draft_step;
 
 /* A helicity for which a pairing is not zero. */
 typedef struct contact {
-    uint32_t position; /* among the live helicities */
+    uint32_t position; /* among the helicities that were asked for */
     uint32_t left_number, right_number;
     const plan_state *left, *right;
     plan_range components;
+    bool scheduled;
 } contact;
 
 typedef struct scheduler {
     const plan *plan;
     const request *request;
+    const summary *record;
     schedule_format format;
+    schedule_pass pass;
     schedule *result;
-    bool counting;
     jmp_buf out_of_memory;
 
-    list steps, words, inputs, channels;
-    list slots, free_slots, released, wanted;
-    list contacts, grams;
-    uint32_t *newest_grams; /* of each current: an index into `grams`, plus 1 */
-    uint64_t scratch_size;
+    list steps, words, row_words, references, slots;
+    list wanted, contacts, grams, norms, free_stacks, order;
+    uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
+    uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
+    uint32_t turn;
 } scheduler;
 
-/* memory.c */
+/* words.c */
 void *list_append(scheduler *self, list *to, size_t item_size);
 #define LIST_APPEND(self, to, type) ((type *)list_append(self, &(self)->to, sizeof(type)))
-uint32_t reserve_region(scheduler *self, uint64_t size);
-uint32_t add_slot(scheduler *self, uint32_t size);
-uint32_t occupy_slot(scheduler *self, uint32_t number);
-/* Returns the slot's offset. It stays taken until the step ends. */
-uint32_t use_slot(scheduler *self, uint32_t number);
+uint32_t add_slot(scheduler *self, uint32_t reals, bool wide);
 void begin_step(scheduler *self, step_kind kind, uint32_t detail);
+void begin_row(scheduler *self, long flops);
 /* Returns the word's index, so that a count can be filled in later. */
 uint32_t put_word(scheduler *self, uint32_t word);
 void put_coefficient(scheduler *self, double value, bool single);
-void end_row(scheduler *self, long flops);
-
-static inline coefficient coefficient_of(double value, bool single)
-{
-    coefficient stored = {.as_double = single ? 0 : value};
-    if (single)
-        stored.as_float = (float)value;
-    return stored;
-}
+void put_result(scheduler *self, uint32_t number);
+/* `real` is even. */
+void put_operand(scheduler *self, uint32_t number, uint32_t real);
+/* Notes that the step adds to a flow or a diagram, in the present turn. */
+void add_to_sum(scheduler *self, uint32_t number);
 
 static inline slot *slot_at(const scheduler *self, uint32_t number)
 {
     return (slot *)self->slots.items + number;
+}
+
+static inline uint32_t flow_slot(const scheduler *self, uint32_t flow)
+{
+    return self->plan->header->values.count + flow;
+}
+
+static inline uint32_t diagram_slot(const scheduler *self, uint32_t diagram)
+{
+    return flow_slot(self, self->plan->header->flow_count) + diagram;
 }
 
 static inline uint32_t *word_at(const scheduler *self, uint32_t index)
@@ -79,25 +100,40 @@ static inline uint32_t *word_at(const scheduler *self, uint32_t index)
     return (uint32_t *)self->words.items + index;
 }
 
+static inline reference *references_of(const scheduler *self, const draft_step *owner)
+{
+    return (reference *)self->references.items + owner->references.first;
+}
+
 /* values.c */
 void want_value(scheduler *self, uint32_t value);
 void make_wanted_values(scheduler *self);
-/* Puts a term for each part of the constant that is not zero, and returns how many. */
-uint32_t put_terms(scheduler *self, uint32_t offset, uint32_t constant);
 
-/* pairings.c. Lists the contacts by number of components, then by left state. */
-const contact *find_contacts(scheduler *self, uint32_t pairing, uint32_t *count);
-uint32_t use_state(scheduler *self, const plan_state *state, uint32_t component);
-/* Adds the pairing to the targets, and to `square` unless that is NULL. It must be the square's one term. */
-void schedule_pairing(scheduler *self, uint32_t pairing, const plan_square *square, plan_range targets);
-/* The weight of a square with one term, with that term's coefficient taken into it. */
-double single_term_weight(const plan *of, const plan_square *square);
-uint32_t amp2_offset(const scheduler *self, const plan_square *square);
+/* pairings.c. Lists the contacts by components, then by left state, and makes their values. */
+contact *find_contacts(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
+void put_state(scheduler *self, const plan_state *state, uint32_t component);
+/* Writes a new slot, and lists it in `norms`. */
+void put_norm(scheduler *self);
+/* With no targets it takes every live helicity, and else the pass's. */
+void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
+void clear_unused_flows(scheduler *self);
 
-/* squares.c */
-void schedule_square(scheduler *self, const plan_square *square);
+/* squares.c. A square is `direct` if it is summed helicity by helicity whatever that costs. */
+void schedule_square(scheduler *self, const plan_square *square, bool direct);
+/* Adds the listed norms to the square's diagram. */
+void schedule_total(scheduler *self, const plan_square *square);
+void clear_unused_diagrams(scheduler *self);
 
 /* colour.c */
+void reserve_flows(scheduler *self);
+uint32_t flow_offset(const scheduler *self, uint32_t flow);
+uint32_t position_offset(const scheduler *self, uint32_t position);
 void schedule_colour_sum(scheduler *self);
+
+/* levels.c: fills `order` with the steps' numbers, by level, and places the slots. */
+void order_steps(scheduler *self);
+
+/* memory.c. Returns the size of the scratch memory. */
+uint64_t place_slots(scheduler *self);
 
 #endif

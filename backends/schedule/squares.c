@@ -80,7 +80,7 @@ static uint32_t gram_slot(scheduler *self, uint32_t current, uint64_t states, pl
             return known->slot;
         next = known->older;
     }
-    uint32_t added = add_slot(self, components.count * components.count * self->format.narrow_size);
+    uint32_t added = add_slot(self, components.count * components.count, false);
     *LIST_APPEND(self, grams, gram) = (gram){states, components, added, self->newest_grams[current]};
     self->newest_grams[current] = self->grams.count;
     return added;
@@ -92,20 +92,61 @@ static uint32_t make_gram(scheduler *self, uint32_t current, uint64_t states, pl
     if (slot_at(self, number)->made)
         return number;
     begin_step(self, STEP_GRAM, components.count);
-    put_word(self, occupy_slot(self, number));
+    begin_row(self, gram_flops(states, components.count));
+    put_result(self, number);
     put_word(self, (uint32_t)__builtin_popcountll(states));
     const plan_state *all = &self->plan->states[self->plan->currents[current].states.first];
     for (uint64_t left = states; left; left &= left - 1)
-        put_word(self, use_state(self, &all[__builtin_ctzll(left)], components.first));
-    end_row(self, gram_flops(states, components.count));
+        put_state(self, &all[__builtin_ctzll(left)], components.first);
     return number;
+}
+
+static void put_share(scheduler *self, uint32_t diagram, double weight)
+{
+    put_word(self, diagram);
+    put_word(self, slot_at(self, diagram_slot(self, diagram))->made ? 0 : TARGET_FIRST);
+    put_coefficient(self, weight, false);
+    self->turn++;
+    add_to_sum(self, diagram_slot(self, diagram));
+}
+
+/* The coefficient of a square's only term is taken into its weight. */
+static double weight_of(const plan *of, const plan_square *square)
+{
+    const double *parts = &of->constants[of->square_terms[square->terms.first].coefficient];
+    return of->constants[square->weight] *
+           (square->terms.count == 1 ? parts[0] * parts[0] + parts[1] * parts[1] : 1);
+}
+
+static void put_total(scheduler *self, uint32_t diagram, double weight)
+{
+    begin_step(self, STEP_TOTAL, 0);
+    begin_row(self, self->norms.count + 2L);
+    put_share(self, diagram, weight);
+    put_word(self, self->norms.count);
+    for (uint32_t i = 0; i < self->norms.count; i++)
+        put_operand(self, ((uint32_t *)self->norms.items)[i], 0);
+    self->norms.count = 0;
+}
+
+void schedule_total(scheduler *self, const plan_square *square)
+{
+    if (self->norms.count)
+        put_total(self, square->diagram, weight_of(self->plan, square));
+}
+
+void clear_unused_diagrams(scheduler *self)
+{
+    for (uint32_t i = 0; i < self->record->diagram_count; i++)
+        if (self->record->weighs_diagrams && !slot_at(self, diagram_slot(self, i))->made)
+            put_total(self, i, 0);
 }
 
 static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32_t pairing)
 {
-    uint32_t count;
+    uint32_t count = self->request->helicity_count;
     rectangle rectangles[MOST_RECTANGLES];
-    const contact *contacts = find_contacts(self, pairing, &count);
+    const contact *contacts = find_contacts(self, pairing, self->request->helicities, &count);
     uint32_t rectangle_count = find_rectangles(contacts, count, rectangles);
     if (!grams_pay(contacts, count, rectangles, rectangle_count))
         return false;
@@ -113,11 +154,10 @@ static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32
         uint32_t left = make_gram(self, self->plan->pairings[pairing].left, next->left, next->components);
         uint32_t right = make_gram(self, self->plan->pairings[pairing].right, next->right, next->components);
         begin_step(self, STEP_TRACE, next->components.count);
-        put_word(self, amp2_offset(self, square));
-        put_coefficient(self, single_term_weight(self->plan, square), self->format.single_currents);
-        put_word(self, use_slot(self, left));
-        put_word(self, use_slot(self, right));
-        end_row(self, 2L * next->components.count * next->components.count + 4);
+        begin_row(self, 2L * next->components.count * next->components.count + 4);
+        put_share(self, square->diagram, weight_of(self->plan, square));
+        put_operand(self, left, 0);
+        put_operand(self, right, 0);
     }
     return true;
 }
@@ -125,8 +165,7 @@ static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32
 static void put_helicity(scheduler *self, const plan_square *square, uint32_t helicity)
 {
     const plan *of = self->plan;
-    uint32_t place = put_word(self, 0), count = 0;
-    long flops = 4;
+    uint32_t count = PLAN_NONE;
     for (uint32_t i = 0; i < square->terms.count; i++) {
         const plan_square_term *term = &of->square_terms[square->terms.first + i];
         const plan_state *left = plan_state_at(of, of->pairings[term->pairing].left, helicity);
@@ -134,33 +173,34 @@ static void put_helicity(scheduler *self, const plan_square *square, uint32_t he
         plan_range both = plan_overlap(left, right);
         if (!both.count)
             continue;
-        put_word(self, use_state(self, left, both.first));
-        put_word(self, use_state(self, right, both.first));
+        if (count == PLAN_NONE) {
+            begin_row(self, 3);
+            put_norm(self);
+            count = put_word(self, 0);
+        }
+        ++*word_at(self, count);
+        put_state(self, left, both.first);
+        put_state(self, right, both.first);
         put_word(self, both.count);
-        put_word(self, term->coefficient);
-        flops += 8L * both.count + 6;
-        count++;
+        for (uint32_t part = 0; part < 2; part++)
+            put_coefficient(self, of->constants[term->coefficient + part], self->format.single_currents);
+        self->result->flops += 8L * both.count + 6;
     }
-    *word_at(self, place) = count;
-    if (count)
-        end_row(self, flops);
-    else
-        self->words.count--;
 }
 
-void schedule_square(scheduler *self, const plan_square *square)
+void schedule_square(scheduler *self, const plan_square *square, bool direct)
 {
     const plan_square_term *terms = &self->plan->square_terms[square->terms.first];
-    if (square->terms.count == 1) {
-        if (!self->plan->header->allows_grams || !schedule_by_grams(self, square, terms->pairing))
-            schedule_pairing(self, terms->pairing, square, (plan_range){0, 0});
-        return;
+    if (square->terms.count > 1) {
+        for (uint32_t i = 0; i < square->terms.count; i++)
+            find_contacts(self, terms[i].pairing, self->request->helicities,
+                          &(uint32_t){self->request->helicity_count});
+        begin_step(self, STEP_SQUARE, 0);
+        for (uint32_t i = 0; i < self->request->helicity_count; i++)
+            put_helicity(self, square, self->request->helicities[i]);
+    } else if (direct || !self->plan->header->allows_grams ||
+               !schedule_by_grams(self, square, terms->pairing)) {
+        schedule_pairing(self, terms->pairing, (plan_range){0, 0}, true);
     }
-    for (uint32_t i = 0, count; i < square->terms.count; i++)
-        find_contacts(self, terms[i].pairing, &count);
-    begin_step(self, STEP_SQUARE, 0);
-    put_word(self, amp2_offset(self, square));
-    put_coefficient(self, self->plan->constants[square->weight], self->format.single_currents);
-    for (uint32_t i = 0; i < self->request->helicity_count; i++)
-        put_helicity(self, square, self->request->helicities[i]);
+    schedule_total(self, square);
 }

@@ -1,22 +1,15 @@
-/* From the colour flows to each helicity's squared amplitude, and to JAMP2.
+/* From the colour flows to each helicity's squared amplitude, and to the terms of JAMP2.
  *
- * The colour matrix is real, so it treats real parts, imaginary parts and helicities alike. A few helicities
- * at a time are copied into COLOUR_COLUMNS vectors for each flow, which stay in the first cache. With
- * SINGLE_COLOURS and currents in double precision, a vector holds two of those parts side by side. */
+ * A few helicities at a time are transformed into the copy, which stays in the first cache. With
+ * SINGLE_COLOURS and currents in double precision, a vector of the copy holds a real and an imaginary part
+ * side by side. */
 #ifndef MADWARP_BACKENDS_SIMD_COLOUR_SUM_H
 #define MADWARP_BACKENDS_SIMD_COLOUR_SUM_H
 
-#include "backends/simd/steps.h"
+#include "backends/simd/simd.h"
 
-#if SINGLE_COLOURS
-typedef float colour_real;
-typedef packed_float colour_vector;
-#define colour_fma float_fma
-#else
-typedef double colour_real;
-typedef packed_double colour_vector;
-#define colour_fma double_fma
-#endif
+enum { COLOUR_COLUMNS = 4 };
+#include "backends/kernel/colour.h"
 
 #if VECTOR_BYTES
 typedef VECTOR_OF(colour_real, LANES * sizeof(colour_real)) colour_part;
@@ -25,115 +18,108 @@ typedef colour_real colour_part;
 #endif
 
 enum {
-    COLOUR_PARTS = COLOUR_COLUMNS * sizeof(colour_vector) / sizeof(colour_part),
-    HELICITY_CHUNK = COLOUR_PARTS / 2
+    COLUMN_PARTS = sizeof(colour_vector) / sizeof(colour_part),
+    HELICITY_CHUNK = COLOUR_COLUMNS * COLUMN_PARTS / 2
 };
+_Static_assert((int)HELICITY_CHUNK <= (int)LARGEST_HELICITY_CHUNK, "the schedule pads the flows for this");
 
-typedef union flow_copy {
-    colour_vector columns[COLOUR_COLUMNS];
-    colour_part parts[COLOUR_PARTS];
-} flow_copy;
-
-LANES_FUNCTION colour_vector splat_entry(const uint32_t *stored)
+LANES_FUNCTION colour_vector load_column(const char *flow, int column)
 {
-    colour_real value;
-    memcpy(&value, stored, sizeof value);
-    return value - (colour_vector){0};
+#if VECTOR_BYTES && SINGLE_COLOURS && !SINGLE_CURRENTS
+    return pack_floats(*narrow_at(flow, 2 * column), *narrow_at(flow, 2 * column + 1));
+#else
+    return (colour_vector)*narrow_at(flow, column);
+#endif
 }
 
-LANES_FUNCTION void add_colour_weights(const warp *self, const char *flows)
+LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const uint32_t *members, uint32_t size)
 {
-    const plan *of = self->request->plan;
-    const factor *factors = self->schedule->factors;
-    size_t stride = self->schedule->flow_stride;
-    narrow *jamp2 = narrow_at(self->scratch + self->schedule->jamp2, 0);
-    for (const plan_colour_weight *next = of->colour_weights, *end = next + of->header->colour_weights.count;
-         next < end; next++) {
-        const narrow *a = narrow_at(flows + next->a * stride, 0), *b = narrow_at(flows + next->b * stride, 0);
-        narrow weight = splat_coefficient(&factors[next->weight].re), sum = jamp2[next->colour];
+    const char *flows[PLAN_LARGEST_ORBIT];
+    colour_vector *copies[PLAN_LARGEST_ORBIT], column[PLAN_LARGEST_ORBIT];
+    UNROLLED
+    for (uint32_t i = 0; i < size; i++) {
+        flows[i] = chunk + members[2 * i];
+        copies[i] = copy_at(scratch, members[2 * i + 1]);
+    }
+    UNROLLED
+    for (int which = 0; which < COLOUR_COLUMNS; which++) {
         UNROLLED
-        for (int i = 0; i < COLOUR_PARTS; i += 2)
-            sum = narrow_fma(weight, narrow_abs(narrow_fma(a[i], b[i], a[i + 1] * b[i + 1])), sum);
-        jamp2[next->colour] = sum;
+        for (uint32_t i = 0; i < size; i++)
+            column[i] = load_column(flows[i], which);
+        transform_orbit(column, size);
+        UNROLLED
+        for (uint32_t i = 0; i < size; i++)
+            copies[i][which] = column[i];
     }
 }
 
-/* Leaves the flows zero, for the next warp to add to. */
-LANES_FUNCTION void take_flows(char *flows, size_t stride, uint32_t count, flow_copy *copy)
+/* Until the last chunk is done, a term's entry holds it in the precision of the currents. */
+LANES_FUNCTION void add_products(const warp *self, const char *chunk)
 {
-    for (uint32_t flow = 0; flow < count; flow++, flows += stride) {
-        narrow *parts = narrow_at(flows, 0);
+    const uint32_t *flows = self->schedule->words + self->schedule->colour.products;
+    char *sums = (char *)record_at(self->record, self->layout->products, 0);
+    for (uint32_t left = self->layout->product_count; left > 0; left--, flows += 2) {
+        const char *a = chunk + flows[0], *b = chunk + flows[1];
+        narrow sum = chunk == self->scratch ? narrow_splat(0) : *narrow_at(sums, 0);
         UNROLLED
-        for (int i = 0; i < COLOUR_PARTS; i++) {
-            __builtin_prefetch(&parts[COLOUR_PARTS + i], 1);
-            copy[flow].parts[i] = lanes_convert(parts[i], colour_part);
-            parts[i] = (narrow){0};
+        for (size_t at = 0; at < 2 * sizeof(narrow) * HELICITY_CHUNK; at += 2 * sizeof(narrow)) {
+            __builtin_prefetch(a + at + 2 * sizeof(narrow) * HELICITY_CHUNK);
+            sum = add_product(sum, a + at, b + at, a == b);
         }
+        *narrow_at(sums, 0) = sum;
+        sums += WIDE_PARTS * sizeof(wide);
     }
 }
 
-LANES_FUNCTION void run_butterflies(const plan *of, flow_copy *copy)
+LANES_FUNCTION void widen_products(const warp *self)
 {
-    for (const plan_butterfly *next = of->butterflies, *end = next + of->header->butterflies.count;
-         next < end; next++) {
-        colour_vector *a = copy[next->a].columns, *b = copy[next->b].columns;
+    for (uint32_t entry = self->layout->products;
+         entry < self->layout->products + self->layout->product_count; entry++) {
+        narrow sum = *narrow_at((char *)record_at(self->record, entry, 0), 0);
         UNROLLED
-        for (int i = 0; i < COLOUR_COLUMNS; i++) {
-            colour_vector x = a[i], y = b[i];
-            a[i] = x + y;
-            b[i] = x - y;
-        }
+        for (int part = 0; part < WIDE_PARTS; part++)
+            *record_at(self->record, entry, part) = narrow_widened(sum, part);
     }
 }
 
-LANES_FUNCTION const colour_vector *copy_at(const flow_copy *copy, uint32_t offset)
+LANES_FUNCTION void sum_groups(const warp *self, uint32_t first)
 {
-    return (const colour_vector *)(const void *)((const char *)copy + offset);
-}
-
-LANES_FUNCTION flow_copy quadratic_form(const schedule *order, const flow_copy *copy)
-{
-    flow_copy total = {0};
-    const uint32_t *words = order->words + order->colour_word;
-    for (uint32_t pair = 0; pair < order->row_pair_count; pair++) {
-        const colour_vector *upper_row = copy_at(copy, words[0]), *lower_row = copy_at(copy, words[1]);
-        const uint32_t *end = words + 3 + 5 * words[2];
-        colour_vector upper[COLOUR_COLUMNS] = {0}, lower[COLOUR_COLUMNS] = {0};
-        for (words += 3; words < end; words += 5) {
-            const colour_vector *column = copy_at(copy, words[0]);
-            colour_vector above = splat_entry(words + 1), below = splat_entry(words + 3);
+    const uint32_t *words = self->schedule->words, *groups = self->schedule->colour.groups;
+    const uint32_t count = self->layout->group_count;
+    for (uint32_t group = 0; group < count; group++) {
+        union {
+            colour_vector columns[COLOUR_COLUMNS];
+            colour_part parts[2 * HELICITY_CHUNK];
+        } totals;
+        sum_group(self->scratch, words + groups[group], words + groups[group + 1], totals.columns);
+        UNROLLED
+        for (uint32_t i = 0; i < HELICITY_CHUNK; i++) {
+            narrow square = lanes_convert(totals.parts[2 * i] + totals.parts[2 * i + 1], narrow);
             UNROLLED
-            for (int i = 0; i < COLOUR_COLUMNS; i++) {
-                upper[i] = colour_fma(above, column[i], upper[i]);
-                lower[i] = colour_fma(below, column[i], lower[i]);
-            }
+            for (int part = 0; part < WIDE_PARTS; part++)
+                *record_at(self->record, self->layout->squares + (first + i) * count + group, part) =
+                    narrow_widened(square, part);
         }
-        UNROLLED
-        for (int i = 0; i < COLOUR_COLUMNS; i++)
-            total.columns[i] =
-                colour_fma(upper[i], upper_row[i], colour_fma(lower[i], lower_row[i], total.columns[i]));
     }
-    return total;
 }
 
 static __attribute__((noinline)) void sum_colours(const warp *self)
 {
-    const schedule *order = self->schedule;
-    const plan *of = self->request->plan;
+    const colour_program *order = &self->schedule->colour;
+    const uint32_t *words = self->schedule->words;
     const madwarp_batch *batch = self->selection->batch;
-    flow_copy *copy = (flow_copy *)(void *)(self->scratch + order->colour_copy);
-    for (uint32_t first = 0; first < self->request->helicity_count; first += HELICITY_CHUNK) {
-        char *flows = self->scratch + order->flows + 2 * sizeof(narrow) * first;
-        if (batch->colours || batch->colour_weights)
-            add_colour_weights(self, flows);
-        take_flows(flows, order->flow_stride, of->header->flow_count, copy);
-        run_butterflies(of, copy);
-        flow_copy total = quadratic_form(order, copy);
-        UNROLLED
-        for (uint32_t i = 0; i < HELICITY_CHUNK; i++)
-            *narrow_at(self->scratch + order->squares, first + i) =
-                lanes_convert(total.parts[2 * i] + total.parts[2 * i + 1], narrow);
+    bool weighs = batch->colours || batch->colour_weights;
+    for (uint32_t first = 0; first < order->helicity_count; first += HELICITY_CHUNK) {
+        const char *chunk = self->scratch + 2 * sizeof(narrow) * first;
+        if (weighs)
+            add_products(self, chunk);
+        for (const uint32_t *orbit = words + order->orbits, *end = orbit + 2 * order->orbit_count;
+             orbit < end; orbit += 2)
+            FOR_ORBIT_SIZE(orbit[0], copy_orbit, self->scratch, chunk, words + orbit[1]);
+        sum_groups(self, first);
     }
+    if (weighs && SINGLE_CURRENTS)
+        widen_products(self);
 }
 
 #endif

@@ -3,54 +3,125 @@
 #ifndef MADWARP_BACKENDS_SIMD_KERNEL_H
 #define MADWARP_BACKENDS_SIMD_KERNEL_H
 
-#include "backends/simd/choices.h"
+#include "backends/kernel/results.h"
+#include "backends/kernel/squares.h"
 #include "backends/simd/colour_sum.h"
 
 _Static_assert((int)LANES <= (int)SIMD_MOST_LANES, "a warp lists an event for each lane");
 
+typedef void step_function(const warp *self, const step *work, const uint32_t *words);
+
 /* Events come as arrays of structs, and are turned into a struct of vectors. */
-LANES_FUNCTION void load_reals(const warp *self, uint32_t offset, const double *array, size_t stride,
-                               uint32_t count)
+LANES_FUNCTION void load_rows(const warp *self, const step *work, const uint32_t *row, const double *array,
+                              size_t stride, uint32_t count)
 {
     for (int part = 0; part < WIDE_PARTS; part++) {
+        const double *events[WIDE_LANES];
         UNROLLED
-        for (uint32_t i = 0; i < count; i++) {
-            wide gathered = {0};
+        for (int lane = 0; lane < WIDE_LANES; lane++)
+            events[lane] = array + self->events[part * WIDE_LANES + lane] * stride;
+        for (const uint32_t *next = row; next < row + 2 * work->row_count; next += 2) {
             UNROLLED
-            for (int lane = 0; lane < WIDE_LANES; lane++)
-                lane_of(gathered, lane) = array[self->events[part * WIDE_LANES + lane] * stride + i];
-            *wide_at(self->scratch + offset, i, part) = gathered;
+            for (uint32_t i = 0; i < count; i++) {
+                wide gathered = {0};
+                UNROLLED
+                for (int lane = 0; lane < WIDE_LANES; lane++)
+                    lane_of(gathered, lane) = events[lane][(size_t)count * next[1] + i];
+                *wide_at(self->scratch + next[0], i, part) = gathered;
+            }
         }
     }
 }
 
+static void run_inputs(const warp *self, const step *work, const uint32_t *row)
+{
+    const madwarp_batch *batch = self->selection->batch;
+    if (work->detail == PLAN_VALUE_MOMENTUM)
+        load_rows(self, work, row, batch->momenta, 4 * (size_t)self->request->plan->header->leg_count, 4);
+    else if (work->detail == PLAN_VALUE_PARAMETER)
+        load_rows(self, work, row, batch->parameters, batch->parameter_stride, 1);
+    else
+        load_rows(self, work, row, &self->selection->tmin, 0, 1);
+}
+
+LANES_FUNCTION void dot_rows(char *scratch, const step *work, const uint32_t *header, uint32_t side,
+                             uint32_t components)
+{
+    const uint32_t *row = header + 2 + TARGET_WORDS * header[1];
+    for (uint32_t left = work->row_count; left > 0; left--, row += side == 2 ? BLOCK_WORDS : DOT_WORDS)
+        dot_row(scratch, header, row, side, components);
+}
+
+#define DEFINE_DOTS(name, side)                                                                              \
+    static void name(const warp *self, const step *work, const uint32_t *header)                             \
+    {                                                                                                        \
+        if (work->detail == 4)                                                                               \
+            dot_rows(self->scratch, work, header, side, 4);                                                  \
+        else if (work->detail == 2)                                                                          \
+            dot_rows(self->scratch, work, header, side, 2);                                                  \
+        else                                                                                                 \
+            dot_rows(self->scratch, work, header, side, work->detail);                                       \
+    }
+DEFINE_DOTS(run_blocks, 2)
+DEFINE_DOTS(run_dots, 1)
+
+/* `advance` does one row and gives the next. */
+#define DEFINE_ROWS(name, advance)                                                                           \
+    static void name(const warp *self, const step *work, const uint32_t *row)                                \
+    {                                                                                                        \
+        const warp held = *self;                                                                             \
+        const step own = *work;                                                                              \
+        for (uint32_t i = 0; i < own.row_count; i++)                                                         \
+            row = advance;                                                                                   \
+    }
+DEFINE_ROWS(run_sums, sum_row(held.scratch, row, own.detail))
+DEFINE_ROWS(run_grams, gram_row(held.scratch, row, own.detail))
+DEFINE_ROWS(run_traces, trace_row(held.scratch, held.record, row, own.detail))
+DEFINE_ROWS(run_squares, square_row(held.scratch, row))
+DEFINE_ROWS(run_totals, total_row(held.scratch, held.record, row))
+DEFINE_ROWS(run_clears, clear_row(held.scratch, row))
+DEFINE_ROWS(run_exports, export_row(held.scratch, held.record, row))
+
 static void evaluate_warp(const warp *self)
 {
+    static step_function *const functions[] = {
+        [STEP_INPUT] = run_inputs,   [STEP_SUM] = run_sums,     [STEP_BLOCK] = run_blocks,
+        [STEP_DOT] = run_dots,       [STEP_GRAM] = run_grams,   [STEP_TRACE] = run_traces,
+        [STEP_SQUARE] = run_squares, [STEP_TOTAL] = run_totals, [STEP_CLEAR] = run_clears,
+        [STEP_EXPORT] = run_exports};
     const schedule *order = self->schedule;
-    const madwarp_batch *batch = self->selection->batch;
-    size_t momentum_stride = 4 * (size_t)self->request->plan->header->leg_count;
-    for (const input *next = order->inputs, *end = next + order->input_count; next < end; next++) {
-        if (next->kind == PLAN_VALUE_MOMENTUM)
-            load_reals(self, next->offset, batch->momenta + 4 * (size_t)next->which, momentum_stride, 4);
-        else if (next->kind == PLAN_VALUE_PARAMETER)
-            load_reals(self, next->offset, batch->parameters + next->which, batch->parameter_stride, 1);
+    codelet_function *const *codelets = self->request->codelets;
+    for (const step *work = order->steps, *end = work + order->step_count; work < end; work++) {
+        const uint32_t *words = order->words + work->first_word;
+        if (work->kind == STEP_CODELET)
+            codelets[work->detail](self->scratch, words, work->row_count);
         else
-            load_reals(self, next->offset, &self->selection->tmin, 0, 1);
+            functions[work->kind](self, work, words);
     }
-    memset(self->scratch + order->amp2, 0, order->sums_end - order->amp2);
-    run_steps(self);
     sum_colours(self);
-    finish_warp(self);
+    for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES)
+        report_results(&(ending){self->layout, self->layout_words, self->selection->helicity_weights,
+                                 self->selection->batch, self->events + first, self->record, part,
+                                 self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES});
 }
 
 #define JOIN(set, precision) set##_##precision
 #define QUOTE(word) #word
-#define DEFINE_BACKEND(set, precision)                                                                       \
-    const simd_backend JOIN(set, precision) = {                                                              \
-        {QUOTE(set), QUOTE(precision), SINGLE_CURRENTS ? "single" : "double", LANES, simd_prepare, simd_run, \
-         simd_release},                                                                                      \
-        {WIDE_PARTS * sizeof(wide), sizeof(narrow), sizeof(colour_vector), HELICITY_CHUNK, SINGLE_CURRENTS,  \
-         SINGLE_COLOURS},                                                                                    \
-        evaluate_warp}
+#define DEFINE_BACKEND(set, kind)                                                                            \
+    const simd_backend JOIN(set, kind) = {{.name = QUOTE(set),                                               \
+                                           .precision = QUOTE(kind),                                         \
+                                           .codelet_precision = SINGLE_CURRENTS ? "single" : "double",       \
+                                           .lanes = LANES,                                                   \
+                                           .prepare = simd_prepare,                                          \
+                                           .run = simd_run,                                                  \
+                                           .release = simd_release,                                          \
+                                           .fuses = FUSES},                                                  \
+                                          {.pair_size = 2 * sizeof(narrow),                                  \
+                                           .wide_pair_size = 2 * sizeof(wide) * WIDE_PARTS,                  \
+                                           .columns = 1,                                                     \
+                                           .copy_size = COLOUR_COLUMNS * sizeof(colour_vector),              \
+                                           .single_currents = SINGLE_CURRENTS,                               \
+                                           .single_colours = SINGLE_COLOURS},                                \
+                                          evaluate_warp}
 
 #endif

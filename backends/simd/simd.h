@@ -24,8 +24,10 @@ extern const instruction_set simd_instruction_sets[];
 
 /* What one warp of events needs while it is evaluated. */
 typedef struct warp {
-    char *scratch;
+    char *scratch, *record;
     const schedule *schedule;
+    const summary *layout;
+    const uint32_t *layout_words;
     const request *request;
     const selection *selection;
     const size_t *events; /* one for each lane; lanes past `count` repeat the last */

@@ -128,7 +128,8 @@ static void emit_colours(emitter *self, gboolean in_blocks)
             &(plan_colour_weight){next->colour, next->a, next->b, emit_constant(self, next->weight)}, 1);
     }
     colour_sum sum = arrange_colour_sum(source, in_blocks);
-    self->butterflies = sum.butterflies;
+    self->orbit_flows = sum.orbit_flows;
+    self->orbits = sum.orbits;
     for (guint i = 0; i < sum.entries->len; i++) {
         const colour_entry *next = &g_array_index(sum.entries, colour_entry, i);
         g_array_append_vals(self->colour_entries,

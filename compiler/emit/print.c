@@ -49,11 +49,14 @@ static void print_instruction(GString *text, const codelet *owner, guint number)
     } else if (instruction->operation == PLAN_ADD || instruction->operation == PLAN_MULTIPLY) {
         print_arguments(text, instruction, instruction->operation == PLAN_ADD ? " + " : " * ");
     } else {
-        if (instruction->operation == PLAN_MULTIPLY_ADD)
-            g_string_append_printf(text, "%s_fma(", type);
-        else
-            g_string_append_printf(text, "%s(", functions[instruction->operation]);
-        print_arguments(text, instruction, ", ");
+        plan_instruction shown = *instruction;
+        if (shown.operation == PLAN_MULTIPLY_ADD) {
+            g_string_append_printf(text, "%s_%s(", type, shown.a & 1 ? "fnma" : "fma");
+            shown.a &= ~1u;
+        } else {
+            g_string_append_printf(text, "%s(", functions[shown.operation]);
+        }
+        print_arguments(text, &shown, ", ");
         g_string_append_c(text, ')');
     }
     g_string_append(text, ";\n");

@@ -3,15 +3,16 @@
  * only what then vanishes is dropped: a wrong symmetry would cost time, not accuracy. */
 #include "compiler/passes/passes.h"
 
-/* With fewer flows the butterflies cost more than they save. */
-enum { FEWEST_BLOCKED_FLOWS = 12 };
+/* With fewer flows the transform costs more than it saves. */
+enum { FEWEST_BLOCKED_FLOWS = 4 };
 
-static void transform(double *matrix, gsize size, plan_butterfly pair)
+/* The matrix for the sum and the difference of two flows, in their place. */
+static void butterfly(double *matrix, gsize size, guint first, guint second)
 {
     for (int side = 0; side < 2; side++) {
         gsize along = side ? size : 1, across = side ? 1 : size;
         for (gsize i = 0; i < size; i++) {
-            double *a = &matrix[pair.a * across + i * along], *b = &matrix[pair.b * across + i * along];
+            double *a = &matrix[first * across + i * along], *b = &matrix[second * across + i * along];
             double sum = *a + *b;
             *b = (*a - *b) / 2;
             *a = sum / 2;
@@ -19,16 +20,14 @@ static void transform(double *matrix, gsize size, plan_butterfly pair)
     }
 }
 
-static void add_butterflies(const process *source, double *matrix, GArray *butterflies)
+static void transform_orbits(workspace *space, const GPtrArray *symmetries, double *matrix, guint size,
+                             colour_sum *result)
 {
-    guint size = source->flows->len;
-    GPtrArray *symmetries = find_colour_symmetries(source->space, matrix, size);
-    gboolean *reached = WORKSPACE_NEW(source->space, gboolean, size);
-    guint *orbit = WORKSPACE_NEW(source->space, guint, (gsize)1 << symmetries->len);
+    gboolean *reached = WORKSPACE_NEW(space, gboolean, size);
     for (guint start = 0; start < size; start++) {
         if (reached[start])
             continue;
-        guint length = 1;
+        guint orbit[PLAN_LARGEST_ORBIT], length = 1;
         reached[orbit[0] = start] = TRUE;
         for (guint i = 0; i < symmetries->len; i++) {
             const int *images = symmetries->pdata[i];
@@ -41,10 +40,10 @@ static void add_butterflies(const process *source, double *matrix, GArray *butte
         for (guint step = 1; step < length; step *= 2)
             for (guint j = 0; j < length; j++)
                 if (!(j & step))
-                    g_array_append_vals(butterflies, &(plan_butterfly){orbit[j], orbit[j + step]}, 1);
+                    butterfly(matrix, size, orbit[j], orbit[j + step]);
+        g_array_append_vals(result->orbits, &(plan_range){result->orbit_flows->len, length}, 1);
+        g_array_append_vals(result->orbit_flows, orbit, length);
     }
-    for (guint i = 0; i < butterflies->len; i++)
-        transform(matrix, size, g_array_index(butterflies, plan_butterfly, i));
 }
 
 static void drop_rounding(double *matrix, gsize size)
@@ -76,13 +75,15 @@ colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
 {
     workspace *space = source->space;
     gsize size = source->flows->len;
-    colour_sum result = {workspace_array(space, sizeof(plan_butterfly)),
+    colour_sum result = {workspace_array(space, sizeof(guint32)), workspace_array(space, sizeof(plan_range)),
                          workspace_array(space, sizeof(colour_entry))};
     double *matrix = workspace_copy(space, source->colour_matrix, size * size * sizeof(double));
-    if (in_blocks && size >= FEWEST_BLOCKED_FLOWS) {
-        add_butterflies(source, matrix, result.butterflies);
+    const GPtrArray *symmetries = in_blocks && size >= FEWEST_BLOCKED_FLOWS
+                                      ? find_colour_symmetries(space, matrix, size)
+                                      : workspace_list(space);
+    transform_orbits(space, symmetries, matrix, size, &result);
+    if (symmetries->len)
         drop_rounding(matrix, size);
-    }
     const guint *order = order_flows(space, matrix, size);
     for (gsize i = 0; i < size; i++)
         for (gsize j = i; j < size; j++) {

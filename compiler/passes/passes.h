@@ -24,9 +24,9 @@ typedef struct colour_entry {
     double weight;
 } colour_entry;
 
-/* Butterflies, then one triangle of the matrix, as plan/format.h describes them. */
+/* Orbits, then one triangle of the matrix, as plan/format.h describes them. */
 typedef struct colour_sum {
-    GArray *butterflies, *entries;
+    GArray *orbit_flows, *orbits, *entries;
 } colour_sum;
 
 /* colour.c */

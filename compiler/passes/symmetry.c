@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_SYMMETRIES = 6, UNPLACED = -1, MOST_TRIED_ORBITS = 3 };
+enum { UNPLACED = -1, MOST_TRIED_ORBITS = 3 };
 
 typedef struct search {
     guint size;
@@ -130,7 +130,7 @@ GPtrArray *find_colour_symmetries(workspace *space, const double *matrix, guint 
 {
     search self = begin_search(space, matrix, size);
     GPtrArray *symmetries = workspace_list(space);
-    while (symmetries->len < MOST_SYMMETRIES && find_another(&self)) {
+    while (self.group->len < PLAN_LARGEST_ORBIT && find_another(&self)) {
         g_ptr_array_add(symmetries, workspace_copy(space, self.images, size * sizeof(int)));
         for (guint i = 0, count = self.group->len; i < count; i++) {
             int *element = WORKSPACE_NEW(space, int, size);

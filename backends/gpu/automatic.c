@@ -1,0 +1,174 @@
+/* The backend `auto` where there are GPU kernels.
+ *
+ * Opening a GPU takes longer than many jobs do. So events go to the CPU, and only when they have kept it busy
+ * for a while does a thread open the GPU. From then on each batch goes to whichever should be faster. That
+ * changes no bit of a result, unless the CPU has no fused multiply-add or a codelet calls libm; such a
+ * program goes to one or the other for good, by its cost alone. */
+#include "backends/gpu/gpu.h"
+#include "bridge/error.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static const double seconds_before_opening = 1;
+/* A GPU that lost is tried again after the CPU has worked this many times as long. */
+static const double patience = 20;
+static const long flops_worth_a_gpu = 2000000;
+
+typedef enum gpu_state { GPU_UNTRIED, GPU_OPENING, GPU_READY, GPU_GIVEN_UP } gpu_state;
+
+typedef struct automatic {
+    backend base;
+    const backend *cpu;
+    backend *gpu;
+    gpu_choice choice;
+    gpu_state state;
+    pthread_t opener;
+    atomic_bool opener_is_done;
+    double cpu_seconds;
+    madwarp_error failure, notice;
+} automatic;
+
+typedef struct automatic_program {
+    program base;
+    program *on_cpu, *on_gpu;
+    bool may_switch;
+    double cpu_event_seconds, gpu_seconds,
+        cpu_seconds_since; /* of the last batch on each, and since the GPU's */
+    size_t gpu_events;
+} automatic_program;
+
+static void *open_gpu(void *data)
+{
+    automatic *self = data;
+    self->gpu = gpu_open(&self->choice, &self->failure);
+    atomic_store(&self->opener_is_done, true);
+    return NULL;
+}
+
+static void give_up(automatic *self)
+{
+    self->state = GPU_GIVEN_UP;
+    madwarp_error_set(&self->notice, "going on with %s alone: %s", self->cpu->name, self->failure.message);
+    self->base.notice = self->notice.message;
+}
+
+static bool gpu_is_ready(automatic *self, bool waits)
+{
+    if (self->state == GPU_UNTRIED && (waits || self->cpu_seconds >= seconds_before_opening) &&
+        pthread_create(&self->opener, NULL, open_gpu, self) == 0)
+        self->state = GPU_OPENING;
+    if (self->state == GPU_OPENING && (waits || atomic_load(&self->opener_is_done))) {
+        pthread_join(self->opener, NULL);
+        self->state = GPU_READY;
+        if (!self->gpu)
+            give_up(self);
+    }
+    return self->state == GPU_READY;
+}
+
+static bool prefers_gpu(automatic_program *self, size_t count)
+{
+    automatic *owner = (automatic *)self->base.backend;
+    if (!self->may_switch)
+        return self->base.flops >= flops_worth_a_gpu && gpu_is_ready(owner, true);
+    if (!gpu_is_ready(owner, owner->choice.options.automatic))
+        return false;
+    double batches =
+        count > self->gpu_events && self->gpu_events ? (double)count / (double)self->gpu_events : 1;
+    return owner->choice.options.automatic ||
+           self->gpu_seconds * batches <= self->cpu_event_seconds * (double)count ||
+           self->cpu_seconds_since > patience * self->gpu_seconds;
+}
+
+static int run_on_gpu(automatic_program *self, const selection *events)
+{
+    automatic *owner = (automatic *)self->base.backend;
+    bool is_first = !self->on_gpu;
+    if (is_first && !(self->on_gpu = owner->gpu->prepare(owner->gpu, &self->base.request, &owner->failure)))
+        return -1;
+    double start = backend_clock();
+    int status = owner->gpu->run(self->on_gpu, events, &owner->failure);
+    /* The first batch also pays for the buffers. */
+    self->gpu_seconds = is_first ? 0 : backend_clock() - start;
+    self->gpu_events = events->count;
+    self->cpu_seconds_since = 0;
+    return status;
+}
+
+static int run(program *prepared, const selection *events, madwarp_error *error)
+{
+    automatic_program *self = (automatic_program *)prepared;
+    automatic *owner = (automatic *)prepared->backend;
+    if (prefers_gpu(self, events->count)) {
+        owner->base.name = owner->gpu->name;
+        if (run_on_gpu(self, events) == 0)
+            return 0;
+        give_up(owner);
+    }
+    owner->base.name = owner->cpu->name;
+    double start = backend_clock();
+    int status = owner->cpu->run(self->on_cpu, events, error);
+    double seconds = backend_clock() - start;
+    self->cpu_event_seconds = seconds / (double)events->count;
+    self->cpu_seconds_since += seconds;
+    owner->cpu_seconds += seconds;
+    return status;
+}
+
+static void release(program *prepared)
+{
+    automatic_program *self = (automatic_program *)prepared;
+    self->on_cpu->backend->release(self->on_cpu);
+    if (self->on_gpu)
+        self->on_gpu->backend->release(self->on_gpu);
+    free(self);
+}
+
+static program *prepare(const backend *base, const request *wanted, madwarp_error *error)
+{
+    const backend *cpu = ((const automatic *)base)->cpu;
+    program *on_cpu = cpu->prepare(cpu, wanted, error);
+    automatic_program *self = on_cpu ? malloc(sizeof *self) : NULL;
+    if (self) {
+        *self = (automatic_program){.base = {base, *wanted, on_cpu->flops, on_cpu->calls_libm},
+                                    .on_cpu = on_cpu,
+                                    .may_switch = cpu->fuses && !on_cpu->calls_libm};
+        return &self->base;
+    }
+    if (on_cpu) {
+        cpu->release(on_cpu);
+        madwarp_error_set(error, "out of memory");
+    }
+    return NULL;
+}
+
+static void close_backend(backend *base)
+{
+    automatic *self = (automatic *)base;
+    if (self->state == GPU_OPENING)
+        pthread_join(self->opener, NULL);
+    if (self->gpu)
+        self->gpu->close(self->gpu);
+    free(self);
+}
+
+backend *automatic_open(const backend *cpu, const gpu_choice *choice, madwarp_error *error)
+{
+    automatic *self = calloc(1, sizeof *self);
+    if (!self) {
+        madwarp_error_set(error, "out of memory");
+        return NULL;
+    }
+    self->base = (backend){.name = cpu->name,
+                           .precision = cpu->precision,
+                           .lanes = cpu->lanes,
+                           .prepare = prepare,
+                           .run = run,
+                           .release = release,
+                           .close = close_backend};
+    self->cpu = cpu;
+    self->choice = *choice;
+    return &self->base;
+}

@@ -1,0 +1,92 @@
+/* A GPU with a directory's kernels loaded, as the host sees it. Every call that can fail says why. */
+#ifndef MADWARP_BACKENDS_GPU_DEVICE_H
+#define MADWARP_BACKENDS_GPU_DEVICE_H
+
+#include "backends/gpu/work.h"
+
+#include <stdbool.h>
+
+/* Work on one stream is done in order, and overlaps with the other's. */
+enum { STREAM_COUNT = 2 };
+
+/* Besides 0 and -1. */
+enum { DEVICE_FULL = 1 };
+
+typedef enum memory_kind { MEMORY_DEVICE, MEMORY_PINNED } memory_kind;
+
+typedef struct grid {
+    uint32_t blocks, threads, shared_size;
+} grid;
+
+typedef struct device device;
+
+/* A platform's own state follows this. */
+struct device {
+    uint32_t processor_count, warp_size, most_threads;
+    uint32_t block_shared_size, processor_shared_size;
+    int (*allocate)(device *self, memory_kind kind, size_t size, void **memory, madwarp_error *error);
+    void (*release)(device *self, memory_kind kind, void *memory);
+    /* To memory of the given kind, from the other kind. */
+    int (*copy)(device *self, int stream, memory_kind kind, void *to, const void *from, size_t size,
+                madwarp_error *error);
+    int (*launch)(device *self, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
+                  madwarp_error *error);
+    int (*wait)(device *self, int stream, madwarp_error *error);
+    void (*close)(device *self);
+};
+
+/* The driver calls that are used, which CUDA and HIP name differently and call alike. */
+#define DRIVER_CALLS(CALL)                                                                                   \
+    CALL(start, unsigned)                                                                                    \
+    CALL(count_devices, int *)                                                                               \
+    CALL(get_device, int *, int)                                                                             \
+    CALL(get_attribute, int *, int, int)                                                                     \
+    CALL(retain_context, void **, int)                                                                       \
+    CALL(release_context, int)                                                                               \
+    CALL(set_context, void *)                                                                                \
+    CALL(load_module, void **, const void *)                                                                 \
+    CALL(unload_module, void *)                                                                              \
+    CALL(get_function, void **, void *, const char *)                                                        \
+    CALL(get_function_attribute, int *, int, void *)                                                         \
+    CALL(set_function_attribute, void *, int, int)                                                           \
+    CALL(create_stream, void **, unsigned)                                                                   \
+    CALL(destroy_stream, void *)                                                                             \
+    CALL(wait_for_stream, void *)                                                                            \
+    CALL(allocate, void **, size_t)                                                                          \
+    CALL(release, void *)                                                                                    \
+    CALL(allocate_pinned, void **, size_t, unsigned)                                                         \
+    CALL(release_pinned, void *)                                                                             \
+    CALL(copy_in, void *, const void *, size_t, void *)                                                      \
+    CALL(copy_out, void *, const void *, size_t, void *)                                                     \
+    CALL(launch, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,       \
+         void **, void **)
+
+/* Spells a call as the vendor's header does, which may add a version to it. */
+#define DRIVER_SYMBOL(call) DRIVER_SPELLING(call)
+#define DRIVER_SPELLING(call) #call
+
+typedef struct platform {
+    const char *name, *library;
+    struct {
+#define CALL(call, ...) const char *call;
+        DRIVER_CALLS(CALL)
+#undef CALL
+    } symbols; /* set_function_attribute may be NULL */
+    struct {
+        int processor_count, warp_size, block_shared_size, processor_shared_size;
+        int most_threads, dynamic_shared_size; /* of a function */
+    } attributes;
+    int out_of_memory;
+    const char *(*describe)(void *library, int status);
+} platform;
+
+extern const platform cuda_platform, hip_platform;
+
+/* driver.c. The vendor's library is opened only now, so a machine without one still runs on its CPU. */
+device *driver_open(const platform *vendor, const void *image, madwarp_error *error);
+
+/* emulator.c: the same kernels on the CPU. It has `memory` bytes, and its launch number `fault` fails; 0 is
+ * no limit and no fault. */
+device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, madwarp_error *error);
+
+#endif

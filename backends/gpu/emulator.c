@@ -1,0 +1,99 @@
+/* A CPU in a GPU's place, for testing the kernels and their host where there is no card. Fresh memory is
+ * filled with NaNs, so that nothing can rely on it. */
+#include "backends/gpu/device.h"
+#include "bridge/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An AMD card's warps, and room for a large process. */
+enum { PROCESSORS = 3, WARP_SIZE = 64, SHARED_SIZE = 160 << 10, NAN_BYTE = 0xff };
+
+typedef struct emulator {
+    device base;
+    emulated_kernel *const *kernels;
+    size_t memory_left;
+    long launches_to_fault;
+} emulator;
+
+/* A line ahead of the memory keeps its size. */
+static int allocate(device *base, memory_kind kind, size_t size, void **memory, madwarp_error *error)
+{
+    emulator *self = (emulator *)base;
+    size_t charged = kind == MEMORY_DEVICE ? size : 0;
+    char *block = NULL;
+    if (charged > self->memory_left || posix_memalign((void **)&block, GPU_LINE, GPU_LINE + size) != 0) {
+        madwarp_error_set(error, "the emulated GPU is out of memory");
+        return DEVICE_FULL;
+    }
+    self->memory_left -= charged;
+    memcpy(block, &charged, sizeof charged);
+    *memory = memset(block + GPU_LINE, NAN_BYTE, size);
+    return 0;
+}
+
+static void release(device *base, memory_kind kind, void *memory)
+{
+    (void)kind;
+    if (!memory)
+        return;
+    char *block = (char *)memory - GPU_LINE;
+    size_t charged;
+    memcpy(&charged, block, sizeof charged);
+    ((emulator *)base)->memory_left += charged;
+    free(block);
+}
+
+static int copy(device *base, int stream, memory_kind kind, void *to, const void *from, size_t size,
+                madwarp_error *error)
+{
+    (void)base, (void)stream, (void)kind, (void)error;
+    memcpy(to, from, size);
+    return 0;
+}
+
+static int wait_for(device *base, int stream, madwarp_error *error)
+{
+    (void)stream;
+    return ((emulator *)base)->launches_to_fault == 0
+               ? madwarp_error_set(error, "the emulated GPU had a fault")
+               : 0;
+}
+
+/* As on a card, a fault shows only when the host waits, and it lasts. */
+static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
+                  madwarp_error *error)
+{
+    (void)stream;
+    emulator *self = (emulator *)base;
+    if (shape.threads > base->most_threads || shape.shared_size > base->block_shared_size)
+        return madwarp_error_set(error, "the block is too large for the emulated GPU");
+    self->launches_to_fault -= self->launches_to_fault > 0;
+    void *shared = NULL;
+    if (allocate(base, MEMORY_PINNED, shape.shared_size, &shared, error) != 0)
+        return -1;
+    for (uint32_t block = 0; block < shape.blocks && self->launches_to_fault != 0; block++)
+        self->kernels[kernel](*work, (emulated_block){block, shape.blocks, shared});
+    release(base, MEMORY_PINNED, shared);
+    return 0;
+}
+
+static void close_emulator(device *base)
+{
+    free(base);
+}
+
+device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, madwarp_error *error)
+{
+    emulator *self = malloc(sizeof *self);
+    if (!self) {
+        madwarp_error_set(error, "out of memory");
+        return NULL;
+    }
+    *self = (emulator){{PROCESSORS, WARP_SIZE, MOST_BLOCK_THREADS, SHARED_SIZE, SHARED_SIZE, allocate,
+                        release, copy, launch, wait_for, close_emulator},
+                       kernels,
+                       memory ? memory : SIZE_MAX,
+                       fault ? fault : -1};
+    return &self->base;
+}

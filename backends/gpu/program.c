@@ -1,0 +1,280 @@
+/* Runs batches on a GPU. A batch is cut into parts, which take turns on two streams, so that packing and
+ * copying one overlaps with the kernels of the other. Where the device's memory is short, the parts get
+ * smaller. */
+#include "backends/gpu/gpu.h"
+#include "backends/gpu/transfer.h"
+#include "bridge/error.h"
+
+#include <stdlib.h>
+
+enum { LARGEST_PART = 1 << 14, RESULT_THREADS = 64, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
+
+typedef struct buffer {
+    void *memory;
+    size_t size;
+} buffer;
+
+/* What one stream works in, and the part that it has in hand. */
+typedef struct stream {
+    buffer pinned, on_device;
+    transfer part;
+    gpu_work work;
+} stream;
+
+typedef struct gpu_backend {
+    backend base;
+    device *card;
+    gpu_options options;
+    stream streams[STREAM_COUNT];
+} gpu_backend;
+
+typedef struct gpu_program {
+    program base;
+    gpu_layout layout;
+    summary record;
+    uint32_t *tables; /* on the device: the layout's words, then the summary's */
+    size_t largest_part;
+} gpu_program;
+
+static gpu_backend *owner_of(const gpu_program *self)
+{
+    return (gpu_backend *)self->base.backend;
+}
+
+static size_t parts_of(size_t count, size_t part)
+{
+    return (count + part - 1) / part;
+}
+
+static void release(program *prepared)
+{
+    device *card = owner_of((gpu_program *)prepared)->card;
+    card->release(card, MEMORY_DEVICE, ((gpu_program *)prepared)->tables);
+    free(((gpu_program *)prepared)->layout.words);
+    free(prepared);
+}
+
+static int upload(gpu_program *self, const uint32_t *words, uint32_t word_count, madwarp_error *error)
+{
+    device *card = owner_of(self)->card;
+    size_t own = self->layout.word_count;
+    return card->allocate(card, MEMORY_DEVICE, (own + word_count) * sizeof *words, (void **)&self->tables,
+                          error) ||
+           card->copy(card, 0, MEMORY_DEVICE, self->tables, self->layout.words, own * sizeof *words, error) ||
+           card->copy(card, 0, MEMORY_DEVICE, self->tables + own, words, word_count * sizeof *words, error) ||
+           card->wait(card, 0, error);
+}
+
+static program *prepare(const backend *base, const request *wanted, madwarp_error *error)
+{
+    const gpu_backend *owner = (const gpu_backend *)base;
+    gpu_program *self = calloc(1, sizeof *self);
+    if (!self) {
+        madwarp_error_set(error, "out of memory");
+        return NULL;
+    }
+    self->base = (program){.backend = base, .request = *wanted};
+    self->largest_part = LARGEST_PART;
+    uint32_t word_count, *words = summary_make(&self->record, wanted, &word_count, error);
+    bool failed = !words ||
+                  gpu_layout_make(&self->layout, owner->card, &owner->options, base->precision, wanted,
+                                  &self->record, error) ||
+                  upload(self, words, word_count, error);
+    self->base.flops = self->layout.flops;
+    const task_level *levels = (const task_level *)(const void *)self->layout.words;
+    for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.level_count; i++)
+        while (self->largest_part * levels[i].task_count > MOST_FLAT_THREADS)
+            self->largest_part /= 2;
+    free(words);
+    if (!failed)
+        return &self->base;
+    release(&self->base);
+    return NULL;
+}
+
+/* A block goes on to further tiles, unless a later launch needs what it leaves in global memory. */
+static grid grid_for(const gpu_program *self, size_t events)
+{
+    const gpu_layout *layout = &self->layout;
+    size_t tiles = parts_of(events, layout->tile_events);
+    size_t resident = (size_t)owner_of(self)->card->processor_count * layout->blocks;
+    bool keeps_tiles = layout->flat || layout->launch_count > 1 || layout->in_shared_memory;
+    return (grid){(uint32_t)(keeps_tiles || tiles < resident ? tiles : resident), layout->threads,
+                  layout->in_shared_memory ? (uint32_t)gpu_tile_size(layout, layout->tile_events) : 0};
+}
+
+static int reserve(device *card, memory_kind kind, buffer *held, size_t size, madwarp_error *error)
+{
+    if (size <= held->size)
+        return 0;
+    card->release(card, kind, held->memory);
+    *held = (buffer){NULL, 0};
+    int status = card->allocate(card, kind, size, &held->memory, error);
+    *held = status == 0 ? (buffer){held->memory, size} : (buffer){NULL, 0};
+    return status;
+}
+
+/* Packs the stream's part and starts its copy. Records and scratch memory lie behind it on the device. */
+static int send(gpu_program *self, int number, madwarp_error *error)
+{
+    device *card = owner_of(self)->card;
+    stream *own = &owner_of(self)->streams[number];
+    const gpu_layout *layout = &self->layout;
+    transfer_size size = transfer_measure(&own->part);
+    size_t events = parts_of(own->part.count, layout->tile_events) * layout->tile_events;
+    size_t records = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
+    size_t scratch =
+        records + parts_of(events, RECORD_LANES) * RECORD_LANES * self->record.entry_count * sizeof(double);
+    size_t end = scratch + (layout->in_shared_memory
+                                ? 0
+                                : grid_for(self, events).blocks * gpu_tile_size(layout, layout->tile_events));
+    int status = reserve(card, MEMORY_DEVICE, &own->on_device, end, error);
+    if (status != 0 || (status = reserve(card, MEMORY_PINNED, &own->pinned, records, error)) != 0)
+        return status;
+    char *there = own->on_device.memory;
+    own->work =
+        (gpu_work){.words = self->tables,
+                   .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
+                   .tile_shift = layout->flat ? PLAN_NONE : (uint32_t)__builtin_ctz(layout->tile_events),
+                   .leg_count = own->part.header->leg_count,
+                   .scratch_size = layout->scratch_size,
+                   .scratch = there + scratch,
+                   .records = (double *)(void *)(there + records),
+                   .tmin = own->part.events->tmin,
+                   .layout = self->record,
+                   .layout_words = self->tables + layout->word_count};
+    transfer_pack(&own->part, own->pinned.memory, there, &own->work.batch, &own->work.helicity_weights);
+    return card->copy(card, number, MEMORY_DEVICE, there, own->pinned.memory, size.inputs, error) ? -1 : 0;
+}
+
+static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
+{
+    device *card = owner_of(self)->card;
+    gpu_work *work = &owner_of(self)->streams[number].work;
+    const gpu_layout *layout = &self->layout;
+    const task_level *levels = (const task_level *)(const void *)layout->words;
+    size_t events = work->batch.event_count;
+    for (uint32_t i = 0; i < (layout->flat ? layout->level_count : layout->launch_count); i++) {
+        grid shape = grid_for(self, events);
+        work->first_level = layout->flat ? i : layout->launches[i];
+        work->end_level = layout->flat ? i + 1 : layout->launches[i + 1];
+        if (layout->flat)
+            shape.blocks = (uint32_t)parts_of(events * levels[i].task_count, shape.threads);
+        if (shape.blocks &&
+            card->launch(card, number, layout->in_shared_memory ? KERNEL_SHARED : KERNEL_GLOBAL, shape, work,
+                         error))
+            return -1;
+    }
+    grid shape = {(uint32_t)parts_of(events, RESULT_THREADS), RESULT_THREADS, 0};
+    return card->launch(card, number, KERNEL_RESULTS, shape, work, error) ? -1 : 0;
+}
+
+static int fetch(gpu_backend *self, int number, madwarp_error *error)
+{
+    stream *own = &self->streams[number];
+    transfer_size size = transfer_measure(&own->part);
+    return self->card->copy(self->card, number, MEMORY_PINNED, (char *)own->pinned.memory + size.inputs,
+                            (char *)own->on_device.memory + size.inputs, size.outputs, error)
+               ? -1
+               : 0;
+}
+
+/* Waits for the stream's part, and hands out its results unless something has failed. */
+static int collect(gpu_backend *self, int number, int status, madwarp_error *error)
+{
+    stream *own = &self->streams[number];
+    if (own->part.count && self->card->wait(self->card, number, status ? NULL : error) != 0)
+        status = -1;
+    if (own->part.count && status == 0)
+        transfer_unpack(&own->part, own->pinned.memory);
+    own->part.count = 0;
+    return status;
+}
+
+static void release_buffers(gpu_backend *self)
+{
+    for (stream *own = self->streams; own < self->streams + STREAM_COUNT; own++) {
+        self->card->release(self->card, MEMORY_DEVICE, own->on_device.memory);
+        self->card->release(self->card, MEMORY_PINNED, own->pinned.memory);
+        *own = (stream){0};
+    }
+}
+
+static int run_parts(gpu_program *self, const selection *events, madwarp_error *error)
+{
+    gpu_backend *owner = owner_of(self);
+    size_t size = parts_of(events->count, parts_of(events->count, self->largest_part));
+    int status = 0;
+    for (size_t first = 0, turn = 0; first < events->count && status == 0; first += size, turn++) {
+        int number = (int)(turn % STREAM_COUNT);
+        if ((status = collect(owner, number, 0, error)) != 0)
+            break;
+        owner->streams[number].part = (transfer){events, self->base.request.plan->header, first,
+                                                 events->count - first < size ? events->count - first : size};
+        if ((status = send(self, number, error)) == 0)
+            status = launch_kernels(self, number, error) ? -1 : fetch(owner, number, error);
+    }
+    for (int number = 0; number < STREAM_COUNT; number++)
+        status = collect(owner, number, status, error);
+    return status;
+}
+
+static int run(program *prepared, const selection *events, madwarp_error *error)
+{
+    gpu_program *self = (gpu_program *)prepared;
+    for (;;) {
+        int status = run_parts(self, events, error);
+        size_t tried = events->count < self->largest_part ? events->count : self->largest_part;
+        if (status != DEVICE_FULL || tried == 1)
+            return status ? -1 : 0;
+        release_buffers(owner_of(self));
+        self->largest_part = parts_of(tried, 2);
+    }
+}
+
+static double time_on_device(program *prepared, const selection *events, int repeats, madwarp_error *error)
+{
+    gpu_program *self = (gpu_program *)prepared;
+    gpu_backend *owner = owner_of(self);
+    owner->streams[0].part = (transfer){events, prepared->request.plan->header, 0, events->count};
+    int status = send(self, 0, error) || owner->card->wait(owner->card, 0, error);
+    double start = backend_clock();
+    for (int i = 0; i < repeats && status == 0; i++)
+        status = launch_kernels(self, 0, error) || owner->card->wait(owner->card, 0, error);
+    double seconds = backend_clock() - start;
+    return collect(owner, 0, status || fetch(owner, 0, error), error) == 0 ? seconds : -1;
+}
+
+static void close_backend(backend *base)
+{
+    gpu_backend *self = (gpu_backend *)base;
+    release_buffers(self);
+    self->card->close(self->card);
+    free(self);
+}
+
+backend *gpu_open(const gpu_choice *choice, madwarp_error *error)
+{
+    device *card = choice->vendor ? driver_open(choice->vendor, choice->image, error)
+                                  : emulator_open(choice->image, (size_t)choice->options.memory,
+                                                  choice->options.fault, error);
+    gpu_backend *self = card ? malloc(sizeof *self) : NULL;
+    if (self) {
+        *self = (gpu_backend){.base = {.name = choice->vendor ? choice->vendor->name : "emulated",
+                                       .precision = choice->precision,
+                                       .lanes = (int)card->warp_size,
+                                       .prepare = prepare,
+                                       .run = run,
+                                       .release = release,
+                                       .close = close_backend,
+                                       .time_on_device = time_on_device},
+                              .card = card,
+                              .options = choice->options};
+        return &self->base;
+    }
+    if (card) {
+        card->close(card);
+        madwarp_error_set(error, "out of memory");
+    }
+    return NULL;
+}

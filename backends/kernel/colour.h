@@ -1,0 +1,97 @@
+/* The arithmetic of the colour sum, for every backend.
+ *
+ * The colour matrix is real, so it treats real parts, imaginary parts and helicities alike. Each flow of the
+ * copy has COLOUR_COLUMNS such things side by side, of the type colour_vector; the includer defines both. */
+#ifndef MADWARP_BACKENDS_KERNEL_COLOUR_H
+#define MADWARP_BACKENDS_KERNEL_COLOUR_H
+
+#include "backends/kernel/rows.h"
+
+#if SINGLE_COLOURS
+typedef float colour_real;
+typedef packed_float colour_vector;
+#define colour_fma float_fma
+#else
+typedef double colour_real;
+typedef packed_double colour_vector;
+#define colour_fma double_fma
+#endif
+
+/* Adds one helicity to a term of JAMP2. `a` and `b` are that helicity's place in two flows. */
+LANES_FUNCTION narrow add_product(narrow sum, const char *a, const char *b, int same)
+{
+    narrow_complex x = component_at(a, 0);
+    if (same)
+        return narrow_fma(x.re, x.re, narrow_fma(x.im, x.im, sum));
+    narrow_complex y = component_at(b, 0);
+    return sum + narrow_abs(narrow_fma(x.re, y.re, x.im * y.im));
+}
+
+/* The Walsh-Hadamard transform of an orbit, in registers. */
+LANES_FUNCTION void transform_orbit(colour_vector *flows, uint32_t size)
+{
+    UNROLLED
+    for (uint32_t distance = 1; distance < PLAN_LARGEST_ORBIT; distance *= 2) {
+        UNROLLED
+        for (uint32_t pair = 0; pair < size / 2; pair++) {
+            uint32_t low = (pair / distance * 2 * distance + pair % distance) % size,
+                     high = (low + distance) % size;
+            colour_vector a = flows[low], b = flows[high];
+            if (distance < size) {
+                flows[low] = a + b;
+                flows[high] = a - b;
+            }
+        }
+    }
+}
+
+/* Calls `function` with its arguments and then an orbit's size, as a constant. */
+#define FOR_ORBIT_SIZE(size, function, ...)                                                                  \
+    ((size) == 1   ? function(__VA_ARGS__, 1)                                                                \
+     : (size) == 2 ? function(__VA_ARGS__, 2)                                                                \
+     : (size) == 4 ? function(__VA_ARGS__, 4)                                                                \
+     : (size) == 8 ? function(__VA_ARGS__, 8)                                                                \
+                   : function(__VA_ARGS__, PLAN_LARGEST_ORBIT))
+
+LANES_FUNCTION colour_vector *copy_at(char *scratch, uint32_t offset)
+{
+    return (colour_vector *)(void *)value_at(scratch, offset);
+}
+
+LANES_FUNCTION colour_vector splat_entry(const uint32_t *words)
+{
+    colour_vector zero = {0};
+    return (SINGLE_COLOURS ? (colour_real)float_in(words) : (colour_real)double_in(words)) - zero;
+}
+
+/* One group's part of the quadratic form, for each column. */
+LANES_FUNCTION void sum_group(char *scratch, const uint32_t *words, const uint32_t *end,
+                              colour_vector *totals)
+{
+    colour_vector zero = {0};
+    UNROLLED
+    for (int i = 0; i < COLOUR_COLUMNS; i++)
+        totals[i] = zero;
+    while (words < end) {
+        const colour_vector *upper_row = copy_at(scratch, words[0]), *lower_row = copy_at(scratch, words[1]);
+        colour_vector upper[COLOUR_COLUMNS], lower[COLOUR_COLUMNS];
+        UNROLLED
+        for (int i = 0; i < COLOUR_COLUMNS; i++)
+            upper[i] = lower[i] = zero;
+        const uint32_t *pair_end = words + 3 + COLUMN_WORDS * words[2];
+        for (words += 3; words < pair_end; words += COLUMN_WORDS) {
+            const colour_vector *column = copy_at(scratch, words[0]);
+            colour_vector above = splat_entry(words + 1), below = splat_entry(words + 1 + COEFFICIENT_WORDS);
+            UNROLLED
+            for (int i = 0; i < COLOUR_COLUMNS; i++) {
+                upper[i] = colour_fma(above, column[i], upper[i]);
+                lower[i] = colour_fma(below, column[i], lower[i]);
+            }
+        }
+        UNROLLED
+        for (int i = 0; i < COLOUR_COLUMNS; i++)
+            totals[i] = colour_fma(upper[i], upper_row[i], colour_fma(lower[i], lower_row[i], totals[i]));
+    }
+}
+
+#endif

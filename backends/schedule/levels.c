@@ -1,0 +1,115 @@
+/* Sorts steps into levels, between which the workers that share them wait for each other.
+ *
+ * Each step goes as early as what it reads allows. Running far ahead of the walk's order would keep too many
+ * values alive, so a step may pass only a window of its predecessors, measured by the bytes that they write.
+ * The widest window that fits the budget is found by bisection. */
+#include "backends/schedule/scheduler.h"
+
+enum { BISECTIONS = 7 };
+
+static uint32_t later(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static uint64_t bytes_written(const scheduler *self, const draft_step *writer)
+{
+    uint64_t bytes = 0;
+    const reference *all = references_of(self, writer);
+    for (uint32_t i = 0; i < writer->references.count; i++)
+        bytes += all[i].role == ROLE_WRITES ? slot_at(self, all[i].slot)->size : 0;
+    return bytes;
+}
+
+/* A slot is ready at the level after its last write. The steps of one turn add to a sum side by side, all
+ * from the level at which the turn before was done. */
+static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
+{
+    const reference *all = references_of(self, next);
+    for (const reference *use = all; use < all + next->references.count; use++) {
+        slot *used = slot_at(self, use->slot);
+        if (use->role == ROLE_ADDS && used->turn != use->word) {
+            used->turn = use->word;
+            used->turn_level = used->ready_level;
+        }
+        if (use->role != ROLE_WRITES)
+            level = later(level, use->role == ROLE_ADDS ? used->turn_level : used->ready_level);
+    }
+    for (const reference *use = all; use < all + next->references.count; use++)
+        if (use->role != ROLE_READS)
+            slot_at(self, use->slot)->ready_level = later(slot_at(self, use->slot)->ready_level, level + 1);
+    return next->step.level = level;
+}
+
+/* A counting sort, which keeps the walk's order within a level. */
+static void list_by_level(scheduler *self, uint32_t level_count)
+{
+    const draft_step *steps = self->steps.items;
+    self->order.count = 0;
+    for (uint32_t i = 0; i < self->steps.count + level_count + 1; i++)
+        LIST_APPEND(self, order, uint32_t);
+    uint32_t *order = self->order.items, *starts = order + (self->order.count = self->steps.count);
+    for (uint32_t i = 0; i < self->steps.count; i++)
+        starts[steps[i].step.level + 1]++;
+    for (uint32_t level = 1; level < level_count; level++)
+        starts[level] += starts[level - 1];
+    for (uint32_t i = 0; i < self->steps.count; i++)
+        order[starts[steps[i].step.level]++] = i;
+}
+
+static uint64_t try_window(scheduler *self, uint64_t window)
+{
+    for (uint32_t i = 0; i < self->slots.count; i++) {
+        slot *cleared = slot_at(self, i);
+        cleared->ready_level = cleared->turn = cleared->turn_level = 0;
+    }
+    draft_step *steps = self->steps.items;
+    uint64_t passed = 0;
+    uint32_t floor = 0, level_count = 0;
+    for (uint32_t i = 0, oldest = 0; i < self->steps.count; i++) {
+        for (; passed > window; oldest++) {
+            passed -= bytes_written(self, &steps[oldest]);
+            floor = later(floor, steps[oldest].step.level + 1);
+        }
+        /* Inputs come from slow memory, for which the workers should wait only once. */
+        level_count =
+            later(level_count, 1 + settle(self, &steps[i], steps[i].step.kind == STEP_INPUT ? 0 : floor));
+        passed += bytes_written(self, &steps[i]);
+    }
+    list_by_level(self, level_count);
+    return place_slots(self);
+}
+
+static uint64_t fit_levels(scheduler *self)
+{
+    uint64_t fits = 0, too_wide = 0, budget = self->format.level_budget;
+    for (uint32_t i = 0; i < self->steps.count; i++)
+        too_wide += bytes_written(self, (draft_step *)self->steps.items + i);
+    uint64_t size = try_window(self, too_wide);
+    if (size <= budget)
+        return size;
+    if (too_wide > 2 * budget * self->format.columns)
+        too_wide = 2 * budget * self->format.columns;
+    for (int i = 0; i < BISECTIONS; i++) {
+        uint64_t window = (fits + too_wide) / 2;
+        *(try_window(self, window) <= budget ? &fits : &too_wide) = window;
+    }
+    /* Where nothing fits, the caller has slower memory to fall back on, and wants few levels there. */
+    return try_window(self, fits ? fits : budget / 2);
+}
+
+static uint64_t keep_order(scheduler *self)
+{
+    for (uint32_t i = 0; i < self->steps.count; i++)
+        ((draft_step *)self->steps.items)[i].step.level = i;
+    list_by_level(self, self->steps.count);
+    return place_slots(self);
+}
+
+void order_steps(scheduler *self)
+{
+    uint64_t size = self->format.level_budget ? fit_levels(self) : keep_order(self);
+    if (size >= PLAN_NONE)
+        longjmp(self->out_of_memory, 1);
+    self->result->scratch_size = size;
+}

@@ -1,0 +1,87 @@
+/* Lays out an event's record, and gathers from the plan the tables that turn a record into results. */
+#include "backends/schedule/schedule.h"
+#include "bridge/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A large colour matrix is summed in groups, which a GPU can give to different threads. */
+enum { ENTRIES_FOR_A_GROUP = 64 };
+
+static uint32_t take(uint64_t *used, uint64_t count)
+{
+    *used += count;
+    return (uint32_t)(*used - count);
+}
+
+/* Returns the number of words. */
+static uint64_t lay_out(summary *self, const request *wanted)
+{
+    const plan_header *header = wanted->plan->header;
+    uint32_t groups = 1 + header->colour_entries.count / ENTRIES_FOR_A_GROUP;
+    *self = (summary){.group_count = groups < MOST_COLOUR_GROUPS ? groups : MOST_COLOUR_GROUPS,
+                      .helicity_count = wanted->helicity_count,
+                      .channel_count = wanted->weighs_channels ? header->channels.count : 0,
+                      .diagram_count = header->diagram_count,
+                      .product_count = header->colour_weights.count,
+                      .colour_count = header->colour_count,
+                      .config_count = header->config_count,
+                      .weighs_diagrams = header->recipes[wanted->strategy].weighs_diagrams,
+                      .average = header->average,
+                      .allowed_words = (header->colour_count + 31) / 32};
+    uint64_t entries = self->diagram_count, words = 0, cut_count = 0;
+    for (uint32_t i = 0; i < self->channel_count; i++)
+        cut_count += wanted->plan->channels[i].cuts[wanted->strategy] != PLAN_NONE;
+    self->cuts = take(&entries, cut_count);
+    self->squares =
+        take(&entries, ((uint64_t)self->helicity_count + LARGEST_HELICITY_CHUNK) * self->group_count);
+    self->products = take(&entries, self->product_count);
+    self->colours = take(&entries, self->colour_count);
+    self->running_sums =
+        take(&entries, self->helicity_count > self->colour_count ? self->helicity_count : self->colour_count);
+    self->entry_count = take(&entries, 0);
+
+    self->helicities = take(&words, self->helicity_count);
+    self->channels = take(&words, 2 * (uint64_t)self->channel_count);
+    self->colour_weights = take(&words, TERM_WORDS * (uint64_t)self->product_count);
+    self->diagram_configs = take(&words, self->diagram_count);
+    self->allowed = take(&words, ((uint64_t)self->config_count + 1) * self->allowed_words);
+    return words;
+}
+
+static void fill_colours(const summary *self, const plan *of, uint32_t *words)
+{
+    for (size_t i = 0; i < self->product_count; i++) {
+        uint32_t *term = words + self->colour_weights + TERM_WORDS * i;
+        term[0] = of->colour_weights[i].colour;
+        coefficient_to_words(of->constants[of->colour_weights[i].weight], false, term + 1);
+    }
+    for (uint32_t i = 0; i < self->diagram_count; i++)
+        words[self->diagram_configs + i] = self->config_count;
+    for (uint32_t i = of->header->channels.count; i-- > 0;)
+        words[self->diagram_configs + of->channels[i].diagram] = of->channels[i].config;
+    for (size_t config = 0; config <= self->config_count; config++)
+        for (uint32_t colour = 0; colour < self->colour_count; colour++)
+            if (config == self->config_count || of->colour_allowed[config * self->colour_count + colour])
+                words[self->allowed + config * self->allowed_words + colour / 32] |= 1u << colour % 32;
+}
+
+uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_count, madwarp_error *error)
+{
+    const plan *of = wanted->plan;
+    uint64_t count = lay_out(self, wanted);
+    uint32_t *words = count < PLAN_NONE ? calloc(count + 1, sizeof *words) : NULL;
+    if (!words) {
+        madwarp_error_set(error, "out of memory");
+        return NULL;
+    }
+    memcpy(words + self->helicities, wanted->helicities, self->helicity_count * sizeof *words);
+    for (uint32_t i = 0, cut = self->cuts; i < self->channel_count; i++) {
+        words[self->channels + 2 * i] = of->channels[i].diagram;
+        words[self->channels + 2 * i + 1] =
+            of->channels[i].cuts[wanted->strategy] == PLAN_NONE ? PLAN_NONE : cut++;
+    }
+    fill_colours(self, of, words);
+    *word_count = (uint32_t)count;
+    return words;
+}

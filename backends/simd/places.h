@@ -1,0 +1,31 @@
+/* Where reals lie in a CPU's scratch memory: a value is an array of vectors. See lanes.h. */
+#ifndef MADWARP_BACKENDS_SIMD_PLACES_H
+#define MADWARP_BACKENDS_SIMD_PLACES_H
+
+LANES_FUNCTION char *value_at(char *scratch, uint32_t offset)
+{
+    return scratch + offset;
+}
+
+/* Real number `index` of a value. Kinematics are taken one part of the lanes at a time. */
+LANES_FUNCTION narrow *narrow_at(const char *value, uint32_t index)
+{
+    return (narrow *)(void *)value + index;
+}
+
+LANES_FUNCTION wide *wide_at(const char *value, uint32_t index, int part)
+{
+    return (wide *)(void *)value + (size_t)index * WIDE_PARTS + part;
+}
+
+LANES_FUNCTION narrow_part *narrow_part_at(const char *value, uint32_t index, int part)
+{
+    return (narrow_part *)(void *)value + (size_t)index * WIDE_PARTS + part;
+}
+
+LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
+{
+    return wide_at(record, entry, part);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* For benchmarks only, and not installed. */
+#ifndef MADWARP_BRIDGE_MEASURE_H
+#define MADWARP_BRIDGE_MEASURE_H
+
+#include "madwarp.h"
+
+/* Copies the batch to the bridge's GPU, and returns the seconds that `repeats` evaluations take there with
+ * the data left on the device. It returns 0 if the backend is no GPU, and -1 on failure. Fixed helicities are
+ * not used. */
+double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch *batch, int repeats,
+                                     madwarp_error *error);
+
+#endif
