@@ -20,5 +20,6 @@ MADWARP_FEATURE(pdf_file, "Source/PDF/NNPDFDriver.f Source/PDF/opendata.f")
 MADWARP_FEATURE(variables, "Source/dsample.f Source/transpole.f")
 MADWARP_FEATURE(random, "Source/ranmar.f")
 MADWARP_FEATURE(discrete, "Source/DiscreteSampler.f")
-MADWARP_FEATURE(cuts, "Source/kin_functions.f P/cuts.f P/dummy_fct.f")
+MADWARP_FEATURE(cuts, "Source/kin_functions.f P/auto_dsig*.f P/cuts.f P/dummy_fct.f P/setscales.f P/myamp.f "
+                      "P/cluster.f P/reweight.f")
 MADWARP_FEATURE(clustering, "Source/kin_functions.f P/cluster.f P/reweight.f P/addmothers.f")

@@ -40,10 +40,28 @@ void madwarp_state_add_served_parts(madwarp_state *state, unsigned roles)
         }
 }
 
+/* Most spans are a few words long, and a call of memcpy() would cost more than moving them. */
+static inline void move(char *to, const char *from, size_t size)
+{
+    if (size > 64 || size < 4) {
+        memcpy(to, from, size);
+        return;
+    }
+#define MOVE_BOTH_ENDS(part) (memcpy(to, from, part), memcpy(to + size - part, from + size - part, part))
+    if (size >= 32)
+        MOVE_BOTH_ENDS(32);
+    else if (size >= 16)
+        MOVE_BOTH_ENDS(16);
+    else if (size >= 8)
+        MOVE_BOTH_ENDS(8);
+    else
+        MOVE_BOTH_ENDS(4);
+}
+
 void madwarp_state_save(const madwarp_state *state, char *copy)
 {
     for (const madwarp_span *span = state->spans; span < state->spans + state->count; span++) {
-        memcpy(copy, span->address, span->size);
+        move(copy, span->address, span->size);
         copy += span->size;
     }
 }
@@ -51,7 +69,7 @@ void madwarp_state_save(const madwarp_state *state, char *copy)
 void madwarp_state_restore(const madwarp_state *state, const char *copy)
 {
     for (const madwarp_span *span = state->spans; span < state->spans + state->count; span++) {
-        memcpy(span->address, copy, span->size);
+        move(span->address, copy, span->size);
         copy += span->size;
     }
 }

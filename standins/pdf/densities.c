@@ -28,7 +28,7 @@ typedef struct point {
 
 /* Two beams, before and after the subprocess is chosen. */
 enum { POINTS = 4 };
-static point points[POINTS];
+static point points[POINTS], *last_points[2];
 
 static enum source { UNDECIDED, STOCK, NNPDF, CTEQ, LHAPDF } sources[2];
 
@@ -73,7 +73,7 @@ static void interpolate_group(point *at, int group)
 }
 
 /* Light partons and photons in a proton or an antiproton are served here. */
-static double density(int *beam_type, int *pdg, int *beam, double *x, double *scale)
+__attribute__((noinline)) static double density(int *beam_type, int *pdg, int *beam, double *x, double *scale)
 {
     enum source *source = &sources[abs(*beam) == 2];
     if (*source == UNDECIDED)
@@ -88,6 +88,8 @@ static double density(int *beam_type, int *pdg, int *beam, double *x, double *sc
     if (*source == LHAPDF)
         getnmem_(&(int){1}, &member);
     point *at = point_at(*x, *scale, member);
+    if (*source == NNPDF)
+        last_points[abs(*beam) == 2] = at;
     const int slot = madwarp_pdf_slot(flavour);
     if (!(at->known >> slot & 1)) {
         if (*source == NNPDF)
@@ -100,8 +102,17 @@ static double density(int *beam_type, int *pdg, int *beam, double *x, double *sc
     return at->densities[slot];
 }
 
+/* Nine calls in ten ask about the same point as the beam's last, for a light parton in a proton. */
 double pdg2pdf_(int *beam_type, int *pdg, int *beam, double *x, double *scale)
 {
+    const point *at = last_points[*beam == 2];
+    const int flavour = *pdg == 21 ? 0 : *pdg;
+    if (at && at->x == *x && at->scale == *scale && at->member == nnpdf_.member && *beam_type == 1 &&
+        *beam > 0 && abs(flavour) <= 5 && at->known >> madwarp_pdf_slot(flavour) & 1) {
+        madwarp_phase_calls[MADWARP_PHASE_PDF]++;
+        madwarp_standin_served(MADWARP_FEATURE_pdf);
+        return at->densities[madwarp_pdf_slot(flavour)];
+    }
     const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_PDF);
     const double value = density(beam_type, pdg, beam, x, scale);
     madwarp_phase_leave(outer);

@@ -40,20 +40,32 @@ typedef void point_routine(const char *name, double *random, int *id, double *ja
                            size_t factor_name_length);
 point_routine get_point MODULE("ds_get_point_with_integerbinid"), madwarp_stock_ds_get_point;
 
+/* Names have at most 17 letters, too few to pay for a call of memcmp(). */
+static inline bool is_same_name(const char *one, const char *other, size_t length)
+{
+    enum { WORD = 8 };
+    if (length < WORD)
+        return memcmp(one, other, length) == 0;
+    for (size_t start = 0; start < length - WORD; start += WORD)
+        if (memcmp(one + start, other + start, WORD) != 0)
+            return false;
+    return memcmp(one + length - WORD, other + length - WORD, WORD) == 0;
+}
+
 /* madevent's four dimensions have names of four lengths, so one comparison of text confirms the match. */
-static dimension *find_dimension(const madwarp_fortran_array *grids, const char *name, size_t length)
+static inline dimension *find_dimension(const madwarp_fortran_array *grids, const char *name, size_t length)
 {
     if (!madwarp_job_uses(MADWARP_FEATURE_discrete) || grids->element_size != sizeof(dimension))
         return NULL;
     dimension *all = grids->data;
     for (size_t index = 0, count = madwarp_fortran_size(grids); index < count; index++)
-        if ((size_t)all[index].name.upper == length && memcmp(all[index].name.data, name, length) == 0)
+        if ((size_t)all[index].name.upper == length && is_same_name(all[index].name.data, name, length))
             return &all[index];
     return NULL;
 }
 
 /* Bins are mostly visited in order, so the search starts after the last one found. */
-static bin *find_bin(const dimension *grid, int id, size_t *cursor)
+static inline bin *find_bin(const dimension *grid, int id, size_t *cursor)
 {
     bin *bins = grid->bins.data;
     const size_t count = madwarp_fortran_size(&grid->bins);

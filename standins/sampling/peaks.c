@@ -4,8 +4,12 @@
 #include "standins/sampling/vegas.h"
 
 #include <math.h>
+#include <stdint.h>
 
 void transpole_(const double *pole, const double *width, double *flat, double *peaked, double *weight);
+void madwarp_stock_untranspole(const double *pole, const double *width, double *flat, double *peaked,
+                               double *weight);
+
 void untranspole_(const double *pole, const double *width, double *flat, double *peaked, double *weight);
 
 /* Nearer than this to 0, stock maps a Breit-Wigner linearly. */
@@ -44,6 +48,21 @@ double madwarp_peak_flatten(const madwarp_peak *peak, double peaked)
     if (peak->kind == MADWARP_PEAK_BREIT_WIGNER)
         flat = (atan((peaked - peak->pole) / width) / width - peak->lowest) / peak->range;
     if (!(flat > MARGIN && flat < 1))
-        untranspole_(&peak->pole, &peak->given_width, &flat, &peaked, &(double){1});
+        madwarp_stock_untranspole(&peak->pole, &peak->given_width, &flat, &peaked, &(double){1});
     return flat;
+}
+
+/* SAMPLE_PUT_POINT flattens every peak of every event again, with no use for the Jacobian. */
+void untranspole_(const double *pole, const double *width, double *flat, double *peaked, double *weight)
+{
+    enum { REMEMBERED = 64 };
+    static madwarp_peak peaks[REMEMBERED];
+    const uintptr_t index = ((uintptr_t)pole - (uintptr_t)to_brietwigner_) / sizeof *pole;
+    if (!madwarp_job_uses(MADWARP_FEATURE_variables) || *weight != 0 || !(*width > 0) ||
+        index >= REMEMBERED || width != pole + madwarp_dimensions.maxinvar) {
+        madwarp_stock_untranspole(pole, width, flat, peaked, weight);
+        return;
+    }
+    madwarp_peak_update(&peaks[index], (int)index + 1);
+    *flat = madwarp_peak_flatten(&peaks[index], *peaked);
 }

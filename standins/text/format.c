@@ -5,7 +5,7 @@
 enum { LARGEST_COUNT = 9999 };
 
 /* Blanks mean nothing in a format, and neither does letter case. */
-static char peek(madwarp_format *format)
+static inline char peek(madwarp_format *format)
 {
     while (format->next < format->end && *format->next == ' ')
         format->next++;
@@ -14,7 +14,7 @@ static char peek(madwarp_format *format)
     return (char)(*format->next >= 'A' && *format->next <= 'Z' ? *format->next - 'A' + 'a' : *format->next);
 }
 
-static bool accept(madwarp_format *format, char wanted)
+static inline bool accept(madwarp_format *format, char wanted)
 {
     const bool is_there = peek(format) == wanted;
     format->next += is_there;
@@ -22,11 +22,16 @@ static bool accept(madwarp_format *format, char wanted)
 }
 
 /* -1 if there is none. */
-static int number(madwarp_format *format)
+static inline int number(madwarp_format *format)
 {
     int value = -1;
-    for (char digit; (digit = peek(format)) >= '0' && digit <= '9' && value <= LARGEST_COUNT; format->next++)
-        value = (value < 0 ? 0 : 10 * value) + digit - '0';
+    const char *next = format->next;
+    for (; next < format->end && value <= LARGEST_COUNT; next++)
+        if (*next >= '0' && *next <= '9')
+            value = (value < 0 ? 0 : 10 * value) + *next - '0';
+        else if (*next != ' ')
+            break;
+    format->next = next;
     return value;
 }
 

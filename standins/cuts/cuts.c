@@ -1,16 +1,23 @@
-/* The `cuts` stand-in. For each pair of legs with a cut on Delta R, stock takes two logarithms and an arc
- * cosine. Most pairs are so far apart that a bound without either settles it. Stock PASSCUTS then runs with
- * the cuts on those pairs hidden, and decides the rest. */
+/* The `cuts` stand-in, which spares stock PASSCUTS three kinds of work, and leaves it all other decisions.
+ *
+ * - Most trials that fail do so on a pT, and never reach it.
+ * - For each pair of legs with a cut on Delta R it takes two logarithms and an arc cosine. Most pairs are so
+ * far apart that a bound settles it, and their cuts are hidden while it runs.
+ * - DSIG has it set the scales once to choose a subprocess, and again for the one chosen, which may be the
+ * same. */
 #include "standins/cuts/cuts.h"
 
 #include "standins/counters.h"
 #include "standins/madevent.h"
 #include "standins/momentum.h"
 
+#include <string.h>
+
 int madwarp_stock_passcuts(const void *legs, int *events);
 
 extern double to_cuts_[];
 
+enum { ARE_DONE, ARE_PASSED }; /* in COMMON /TO_CUTSDONE/ */
 enum { MOST_OUTGOING = 14, MOST_PAIRS = MOST_OUTGOING * (MOST_OUTGOING - 1) / 2 };
 
 /* Far above any rounding error here, and the 1e-8 by which stock keeps cosines from 1. */
@@ -24,10 +31,16 @@ typedef struct pair_cut {
 } pair_cut;
 
 static struct {
-    bool is_ready;
+    bool is_ready, is_usable;
     int count;
     pair_cut pairs[MOST_PAIRS];
 } plan;
+
+/* What PASSCUTS last passed. */
+static struct {
+    int choice[3];
+    momentum legs[MOST_OUTGOING + 2];
+} passed;
 
 /* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
  * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
@@ -39,6 +52,7 @@ static void make_plan(void)
     if (!madwarp_job_uses(MADWARP_FEATURE_cuts) || outgoing > MOST_OUTGOING ||
         madwarp_host_block_find("to_cuts")->size != (2 * half + 2 * legs * legs + 2) * sizeof(double))
         return;
+    plan.is_usable = true;
     for (int first = 0; first < outgoing; first++)
         for (int second = first + 1; second < outgoing; second++) {
             double *least = &to_cuts_[3 * outgoing + first * outgoing + second];
@@ -60,27 +74,58 @@ static bool is_surely_apart(const pair_cut *cut, momentum p, momentum q)
            ((masses > 0) & (cosh * cosh > cut->least_cosh * cut->least_cosh * masses));
 }
 
-static int check(const momentum *legs, int *events)
+static bool is_too_soft(const momentum *legs)
+{
+    const int incoming = madwarp_dimensions.nincoming;
+    const double *least_pt = to_cuts_;
+    if (legs[0].e <= 0)
+        return true;
+    bool is_soft = false;
+    for (int leg = incoming; leg < madwarp_dimensions.nexternal; leg++)
+        is_soft |= sqrt(transverse_product(legs[leg], legs[leg])) < least_pt[leg - incoming];
+    return is_soft;
+}
+
+static int ask_stock(const momentum *legs, int *events)
 {
     const momentum *outgoing = legs + madwarp_dimensions.nincoming;
-    if (plan.count == 0 || !(legs[0].e > 0))
-        return madwarp_stock_passcuts(legs, events);
     for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
         *cut->entry = is_surely_apart(cut, outgoing[cut->first], outgoing[cut->second]) ? 0 : cut->least;
     const int passes = madwarp_stock_passcuts(legs, events);
     for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
         *cut->entry = cut->least;
-    madwarp_standin_served(MADWARP_FEATURE_cuts);
     return passes;
+}
+
+/* DSIG clears CUTSPASSED for each trial, so if it is set, `passed` is of this one and all its scales still
+ * stand. From MadGraph 3.6 the scales are set elsewhere. */
+static int check(const momentum *legs, int *events)
+{
+    const int choice[] = {*madwarp_host_iconfig(), to_mirror_.iproc, to_mirror_.imirror};
+    const size_t size = madwarp_dimensions.nexternal * sizeof *legs;
+    const bool repeats = to_cutsdone_[ARE_PASSED] && !madwarp_host.has_vector_loop &&
+                         memcmp(choice, passed.choice, sizeof choice) == 0 &&
+                         memcmp(legs, passed.legs, size) == 0;
+    madwarp_standin_served(MADWARP_FEATURE_cuts);
+    if (repeats || is_too_soft(legs)) {
+        to_cutsdone_[ARE_DONE] = true;
+        return repeats;
+    }
+    if (!ask_stock(legs, events))
+        return false;
+    memcpy(passed.choice, choice, sizeof choice);
+    memcpy(passed.legs, legs, size);
+    return true;
 }
 
 int madwarp_cuts_pass(const double *legs, int *events)
 {
     /* Every subprocess asks again, and is told what CUTSDONE remembers. */
-    if (plan.is_ready && to_cutsdone_[0])
-        return madwarp_stock_passcuts(legs, events);
+    if (plan.is_ready && to_cutsdone_[ARE_DONE])
+        return plan.is_usable ? to_cutsdone_[ARE_PASSED] : madwarp_stock_passcuts(legs, events);
     const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_CUTS);
-    const int passes = check((const momentum *)legs, events);
+    const int passes =
+        plan.is_usable ? check((const momentum *)legs, events) : madwarp_stock_passcuts(legs, events);
     if (!plan.is_ready)
         make_plan();
     madwarp_phase_leave(outer);
