@@ -218,10 +218,13 @@ static bool report(const sample *events, const contender *side, const finding *f
     for (quantity of = 0; of < QUANTITY_COUNT; of++)
         agrees = agrees && found[of].error <= limit(of, events, side);
     printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
-           "differ; %ld flops an event\n",
+           "differ",
            agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(side->bridge), side->precision,
            found[MATRIX_ELEMENT].error, found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
-           found[HELICITY].error + found[COLOUR].error, flops);
+           found[HELICITY].error + found[COLOUR].error);
+    if (flops > 0)
+        printf("; %ld flops an event", flops);
+    printf("\n");
     for (quantity of = 0; of < QUANTITY_COUNT; of++) {
         const finding *worst = &found[of];
         if (worst->error > limit(of, events, side))
