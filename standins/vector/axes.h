@@ -7,7 +7,7 @@
 
 LOCKSTEP double flat_breit_wigner(const madwarp_peak *peak, double peaked)
 {
-    const double angle = atan((peaked - peak->pole) / peak->width);
+    const double angle = arc_tangent((peaked - peak->pole) / peak->width);
     return smaller(larger((angle / peak->width - peak->lowest) / peak->range, 0), 1);
 }
 

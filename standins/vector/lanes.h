@@ -23,8 +23,7 @@ typedef madwarp_sampler_lanes lanes;
 /* glibc declares its vector functions only under -ffast-math. */
 #if defined(HAVE_LIBMVEC) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wattributes"
-__attribute__((simd("notinbranch"), const)) double log(double), exp(double), sin(double), cos(double),
-    atan(double);
+__attribute__((simd("notinbranch"), const)) double log(double), exp(double), sin(double), cos(double);
 #endif
 
 LOCKSTEP double larger(double one, double other)
@@ -40,6 +39,21 @@ LOCKSTEP double smaller(double one, double other)
 LOCKSTEP double square(double number)
 {
     return number * number;
+}
+
+/* glibc's is too new for a gridpack to ask for. Halving the angle twice leaves a tangent below 0.2, where the
+ * series is exact to rounding. */
+LOCKSTEP double arc_tangent(double tangent)
+{
+    const double size = fabs(tangent), below_one = smaller(size, 1 / size);
+    const double half = below_one / (1 + sqrt(1 + square(below_one))),
+                 quarter = half / (1 + sqrt(1 + square(half)));
+    double series = 0;
+#pragma GCC unroll 12
+    for (int power = 23; power >= 1; power -= 2)
+        series = 1.0 / power - square(quarter) * series;
+    const double angle = 4 * quarter * series;
+    return copysign(size > 1 ? M_PI_2 - angle : angle, tangent);
 }
 
 /* Apart, because a compiler joins them into a call that it cannot vectorise. */
