@@ -58,6 +58,7 @@ static gboolean edit_files(const attachment *self, gboolean adds, GError **error
         if (!g_file_get_contents(path, &text, NULL, error))
             return FALSE;
         const char *addition = edits[i].addition, *found = strstr(text, addition);
+        attachment_remove_draft(path);
         if (adds == (found != NULL))
             continue;
         g_autoptr(GString) edited = g_string_new(text);

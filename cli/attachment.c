@@ -94,12 +94,28 @@ int attachment_lock(const attachment *self, GError **error)
     return -1;
 }
 
-/* The draft has a fixed name, so that a second call replaces what a killed one left. */
-gboolean attachment_write(const char *path, const char *contents, GError **error)
+/* Takes over `path`. The draft has a fixed name, so that a second call finds what a killed one left. */
+static char *draft_of(char *path)
+{
+    g_autofree char *target = path;
+    return g_strconcat(target, ATTACHMENT_DRAFT, NULL);
+}
+
+static char *target_of(const char *path)
 {
     g_autofree char *resolved = realpath(path, NULL);
-    const char *target = resolved ? resolved : path;
-    g_autofree char *draft = g_strconcat(target, ATTACHMENT_DRAFT, NULL);
+    return g_strdup(resolved ? resolved : path);
+}
+
+void attachment_remove_draft(const char *path)
+{
+    g_autofree char *draft = draft_of(target_of(path));
+    g_remove(draft);
+}
+
+gboolean attachment_write(const char *path, const char *contents, GError **error)
+{
+    g_autofree char *target = target_of(path), *draft = draft_of(g_strdup(target));
     GStatBuf facts;
     FILE *file = fopen(draft, "w");
     gboolean done = file && fputs(contents, file) >= 0;

@@ -43,4 +43,7 @@ int attachment_lock(const attachment *self, GError **error);
 /* Gives `path` these contents in one step, and keeps its mode. A link's target is what changes. */
 gboolean attachment_write(const char *path, const char *contents, GError **error);
 
+/* Removes what a killed attachment_write() left. */
+void attachment_remove_draft(const char *path);
+
 #endif

@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
+#include "cli/link/sources.h"
 #include "cli/phases.h"
 #include "fortran_iface/host.h"
 
@@ -37,6 +38,19 @@ void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const
     }
 }
 
+/* Jobs without a shared disk cannot reach the record, but MadGraph brings back some of their logs. */
+static void add_job_logs(const attachment *place, const char *run, GPtrArray *paths)
+{
+    for (guint i = 0; i < place->source->groups->len; i++) {
+        g_autoptr(GPtrArray) folders = sources_find(place, place->source->groups->pdata[i], "P/G*");
+        for (guint k = 0; k < folders->len; k++) {
+            g_autofree char *path = g_strconcat(folders->pdata[k], "/", run, "_log.txt", NULL);
+            if (g_file_test(path, G_FILE_TEST_EXISTS))
+                g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
+    }
+}
+
 GPtrArray *status_last_logs(const attachment *place)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -44,6 +58,11 @@ GPtrArray *status_last_logs(const attachment *place)
     g_autofree char *target = g_file_read_link(link, NULL);
     if (target && g_file_test(link, G_FILE_TEST_EXISTS))
         g_ptr_array_add(paths, g_canonicalize_filename(target, place->home));
+    g_autofree char *record = NULL;
+    if (paths->len && g_file_get_contents(link, &record, NULL, NULL) && !strstr(record, "\njob ")) {
+        g_autofree char *folder = g_path_get_dirname(target), *run = g_path_get_basename(folder);
+        add_job_logs(place, run, paths);
+    }
     return paths;
 }
 

@@ -24,9 +24,9 @@ endif
 .PHONY: madwarp_program
 madwarp_program: $(PROG)$(if $(CUDACPP_MAKEFILE),_fortran_link)
 
-# With cudacpp's makefiles a launch asks for madevent_BACKEND_link. Each gets the Fortran program, so no C++ kernel
-# is built. Make warns when it replaces one of cudacpp's three recipes.
+# With cudacpp's makefiles a launch asks for madevent_BACKEND_link, or for madevent. Each gets the Fortran
+# program, so no C++ kernel is built. Make warns when it replaces one of cudacpp's recipes.
 ifdef CUDACPP_MAKEFILE
-$(filter-out madevent_fortran_link,$(filter madevent_%_link,$(MAKECMDGOALS))): madevent_fortran_link ; @:
+$(filter-out madevent_fortran_link,$(filter madevent madevent_%_link,$(MAKECMDGOALS))): madevent_fortran_link ; @:
 endif
 endif

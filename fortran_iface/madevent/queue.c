@@ -74,7 +74,8 @@ static madwarp_bridge *open_bridge(const madwarp_host_matrix *matrix, madwarp_er
     const madwarp_setting *precision = &settings->of[MADWARP_KEY_PRECISION];
     madwarp_bridge *bridge =
         madwarp_bridge_create(matrix->process(), backend->value, precision->value, reason);
-    if (!bridge)
+    /* A node that is older than the machine that built the kernels can still use the Fortran. */
+    if (!bridge && !(strcmp(backend->value, "auto") == 0 && strcmp(precision->value, "double") == 0))
         madwarp_job_fail("backend %s (%s) in precision %s (%s): %s. A launch builds the kernels that its own "
                          "settings ask for, and `madwarp attach --static` builds all",
                          backend->value, backend->origin, precision->value, precision->origin,
@@ -85,6 +86,8 @@ static madwarp_bridge *open_bridge(const madwarp_host_matrix *matrix, madwarp_er
 madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_error *reason)
 {
     madwarp_bridge *bridge = open_bridge(matrix, reason);
+    if (!bridge)
+        return NULL;
     madwarp_queue *queue = madwarp_job_resize(NULL, 1, sizeof *queue);
     *queue = (madwarp_queue){.matrix = matrix,
                              .bridge = bridge,

@@ -28,7 +28,7 @@ with_file() {
     echo "$2" >>"$file"
     "${@:3}" || status=$?
     if [[ -e kept ]]; then mv kept "$file"; else rm "$file"; fi
-    return $status
+    return "$status"
 }
 
 for command in attach detach status; do
@@ -84,12 +84,13 @@ killed_at() {
     strace -o /dev/null -e inject=rename,unlink,mkdir,chmod,wait4:signal=KILL:when="$2" madwarp "$1" "$process"
 }
 
+# survives_kills KILLED_COMMAND COMMAND_BEFORE COMMAND_AFTER
 survives_kills() {
     local step
     for ((step = 1; step < 100; step++)); do
         madwarp "$2" "$process" || return
-        killed_at "$1" $step && break
-        can_build && madwarp "$1" "$process" && can_build && madwarp detach "$process" && is_pristine || return
+        killed_at "$1" "$step" && break
+        can_build && madwarp "$3" "$process" && can_build && madwarp detach "$process" && is_pristine || return
     done
     ((step > 3 && step < 100))
 }
@@ -103,8 +104,9 @@ survives_full_disk() {
 check "attach survives a full disk" survives_full_disk
 need_packages strace
 if strace -o /dev/null true; then
-    check "attach can be killed at any step" survives_kills attach detach
-    check "detach can be killed at any step" survives_kills detach attach
+    check "attach can be killed at any step" survives_kills attach detach attach
+    check "and then undone" survives_kills attach detach detach
+    check "detach can be killed at any step" survives_kills detach attach detach
 else
     skip "attach and detach can be killed" "strace cannot trace here"
 fi

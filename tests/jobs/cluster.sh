@@ -55,7 +55,7 @@ export -f launch_with_slurm
 on_slurm() {
     rm -f slurm/completed
     set_run_card process nevents=200 iseed=1 use_syst=False
-    unshare --net --pid --fork --kill-child --mount-proc bash -c 'launch_with_slurm "$0"' "$1" &&
+    unshare --net --pid --fork --kill-child --mount-proc bash -c "launch_with_slurm $1" &&
         (($(count_events "process/Events/$1/unweighted_events.lhe.gz") == 200)) &&
         grep JobState=COMPLETED slurm/completed &&
         grep -E '^madwarp: [0-9]{4,} matrix elements on kernels' "process/SubProcesses/P1_gg_ttx/G1/$1_log.txt"
@@ -71,5 +71,6 @@ check "with kernels for older nodes too" grep -aq codelets_cppnone process/SubPr
 echo "cluster_temp_path = $PWD/nodes" >>process/Cards/me5_configuration.txt
 madwarp attach process --static >/dev/null
 check "with --static it is launched without a shared disk" on_slurm unshared
+check "status finds the jobs' logs" prints '[1-9] jobs' madwarp status process
 check "and the record names the build" grep '^madwarp: built by' process/Events/unshared/madwarp.log
 finish

@@ -17,22 +17,22 @@ edited() {
     sed -i "$2" "$file"
     ! cmp -s "$file" unedited && link_both process && "${@:3}" || status=1
     cp unedited "$file"
-    return $status
+    return "$status"
 }
 
 # stock_events_with PATTERN: the log has such a line, and the events are stock's.
 stock_events_with() {
-    job $group 2 madevent_stock stock && MADWARP_FALLBACK=warn job $group 2 madevent ours &&
-        grep -E "^madwarp: $1" $group/ours/log.txt && same_events $group/{stock,ours}/events.lhe
+    job "$group" 2 madevent_stock stock && MADWARP_FALLBACK=warn job "$group" 2 madevent ours &&
+        grep -E "^madwarp: $1" "$group"/ours/log.txt && same_events "$group"/{stock,ours}/events.lhe
 }
 
 falls_back() {
-    stock_events_with "fallback: P1_gg_ttx_1 stays in Fortran: .*$1" && ! job $group 2 madevent ours &&
+    stock_events_with "fallback: P1_gg_ttx_1 stays in Fortran: .*$1" && ! job "$group" 2 madevent ours &&
         grep 'madwarp_fallback is error' process/error
 }
 
 follows_edit() {
-    same_as_stock $group 2 && ! same_events unedited.lhe $group/ours/events.lhe
+    same_as_stock "$group" 2 && ! same_events unedited.lhe "$group"/ours/events.lhe
 }
 
 passes_trial() {
@@ -47,8 +47,8 @@ is_rolled_back() {
     stock_events_with '.* [1-9][0-9]* rolled back'
 }
 
-same_as_stock $group 2 >/dev/null && cp $group/ours/events.lhe unedited.lhe
-linked=$(stat -c %y $group/madevent)
+same_as_stock "$group" 2 >/dev/null && cp "$group"/ours/events.lhe unedited.lhe
+linked=$(stat -c %y "$group"/madevent)
 check "a second make" relink process
 check "links nothing" test "$linked" = "$(stat -c %y $group/madevent)"
 
@@ -57,7 +57,7 @@ rebuild_vertices() {
     make -s -C process/Source/DHELAS && link_both process && "$@"
 }
 check "an edited vertex gets a new kernel" edited $vertex 's/DENOM = COUP/DENOM = 1.5D0*COUP/' rebuild_vertices follows_edit
-check "and so does its repair" rebuild_vertices same_as_stock $group 2
+check "and so does its repair" rebuild_vertices same_as_stock "$group" 2
 check "a statement that is not understood stays in Fortran" \
     edited matrix1_orig.f 's/^ *JAMP(:,:) = .*/&\n      CALL RANMAR(MATRIX1)/' falls_back 'matrix1_orig.f:[0-9]+'
 check "a job finds out that the linked Fortran is not the kernel's source" \

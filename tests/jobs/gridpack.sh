@@ -35,9 +35,9 @@ newest_versions() {
 
 group=pack/madevent/SubProcesses/P1_gg_ttx
 check "a gridpack is made" make_gridpack && make_bare_path || finish
-check "it needs no GLib" exits 1 '^0$' grep -c glib-2 <(ldd $group/madevent)
+check "it needs no GLib" exits 1 '^0$' grep -c glib-2 <(ldd "$group"/madevent)
 check "it asks for no newer libraries than stock" \
-    diff <(newest_versions madevent_stock) <(newest_versions madevent_stock $group/madevent pack/madevent/lib/madwarp/*.so*)
+    diff <(newest_versions madevent_stock) <(newest_versions madevent_stock "$group"/madevent pack/madevent/lib/madwarp/*.so*)
 check "it runs without a compiler, and keeps a record beside its events" generates pack 7
 MADWARP_BACKEND=cppnone MADWARP_PRECISION=single check "it runs with other settings" generates pack 8
 check "and has their kernels" grep 'backend cppnone, precision single' pack/madwarp.log
@@ -60,16 +60,16 @@ runs_read_only() {
     first=$!
     generates second 12 "${unprivileged[@]}" &
     second=$!
-    wait $first && wait $second && [[ $(fingerprint pack) == "$before" ]]
+    wait "$first" && wait "$second" && [[ $(fingerprint pack) == "$before" ]]
 }
 check "it runs read-only, twice at once" runs_read_only
 chmod -R u+w pack
 
 runs_on_nehalem() {
-    printf '%s\n' '#!/bin/sh' 'exec qemu-x86_64 -cpu Nehalem ../madevent' >$group/emulated && chmod +x $group/emulated &&
-        JOB_POINTS='300 1 1' job $group 2 emulated old && grep 'backend cppsse4' $group/old/log.txt &&
-        ran_on_kernels $group/old/log.txt && JOB_POINTS='300 1 1' job $group 2 madevent new &&
-        same_events $group/{old,new}/events.lhe
+    printf '%s\n' '#!/bin/sh' 'exec qemu-x86_64 -cpu Nehalem ../madevent' >"$group"/emulated && chmod +x "$group"/emulated &&
+        JOB_POINTS='300 1 1' job "$group" 2 emulated old && grep 'backend cppsse4' "$group"/old/log.txt &&
+        ran_on_kernels "$group"/old/log.txt && JOB_POINTS='300 1 1' job "$group" 2 madevent new &&
+        same_events "$group"/{old,new}/events.lhe
 }
 if [[ $(uname -m) == x86_64 ]]; then
     need_packages qemu-user

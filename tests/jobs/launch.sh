@@ -33,7 +33,7 @@ fails() {
     ! "$@"
 }
 
-grids=$(cat process/$group/G*/ftn2? | cksum)
+grids=$(cat process/"$group"/G*/ftn2? | cksum)
 check "it is attached" madwarp attach process
 check "attach keeps the grids" test "$grids" = "$(cat process/$group/G*/ftn2? | cksum)"
 cp process/Cards/run_card.dat plain_card.dat
@@ -54,7 +54,7 @@ check "the keys can change" relaunch process fortran madwarp_backend=fortran mad
 check "the driver alone gives stock's bytes" same_bytes process/Events/{run_01,fortran}
 
 tar -c process | (mkdir elsewhere && tar -x -C elsewhere) && mv elsewhere/process moved && mv process gone
-check "a moved madevent runs" job moved/$group 2 madevent ours
+check "a moved madevent runs" job moved/"$group" 2 madevent ours
 cp plain_card.dat moved/Cards/run_card.dat
 check "a moved directory is launched with a card that lacks our keys" relaunch moved plain
 check "the events are the same bytes" same_bytes moved/Events/{usual,plain}
@@ -74,17 +74,17 @@ link_both moved >/dev/null
 check "the edited param_card gives stock's events" all_same_as_stock moved
 
 asks_for_single() {
-    ! MADWARP_PRECISION=single job moved/$group 2 madevent ours && grep 'stopped: .*single.*--static' moved/$group/ours/log.txt
+    ! MADWARP_PRECISION=single job moved/"$group" 2 madevent ours && grep 'stopped: .*single.*--static' moved/"$group"/ours/log.txt
 }
 check "a job that asks for kernels that were not built says how to build them" asks_for_single
 check "--static builds all" madwarp attach moved --static && check "and links" relink moved
-check "madevent then needs no file of ours" fails grep madwarp <(readelf -d moved/$group/madevent)
-MADWARP_BACKEND=cppnone MADWARP_PRECISION=single job moved/$group 2 madevent ours
-check "and has every backend and precision" grep 'backend cppnone, precision single' moved/$group/ours/log.txt
+check "madevent then needs no file of ours" fails grep madwarp <(readelf -d moved/"$group"/madevent)
+MADWARP_BACKEND=cppnone MADWARP_PRECISION=single job moved/"$group" 2 madevent ours
+check "and has every backend and precision" grep 'backend cppnone, precision single' moved/"$group"/ours/log.txt
 
 cp gone/Cards/param_card.dat moved/Cards
 check "it is detached" madwarp detach moved
 check "and launched as stock" relaunch moved detached
 check "with stock's bytes" same_bytes moved/Events/{run_01,detached}
-check "and nothing of ours" fails grep -r madwarp moved/$group/madevent moved/{Source,SubProcesses}/makefile
+check "and nothing of ours" fails grep -r madwarp moved/"$group"/madevent moved/{Source,SubProcesses}/makefile
 finish

@@ -7,9 +7,9 @@
 
 need_madgraph
 
-# prepared NAME COMMAND...
+# prepared NAME COMMAND...: without optimisation, since compiling is most of the time here.
 prepared() {
-    generated "$@" && set_run_card "$1" iseed=1 use_syst=False && cp "$1/Cards/run_card.dat" "$1.card" &&
+    generated "$@" && set_run_card "$1" iseed=1 use_syst=False global_flag=-O0 && cp "$1/Cards/run_card.dat" "$1.card" &&
         madwarp attach "$1"
 }
 

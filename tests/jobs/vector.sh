@@ -12,19 +12,19 @@ make_host() {
     rm -r host/SubProcesses/P2_gg_ttxg
     echo P1_gg_ttx >host/SubProcesses/subproc.mg
     echo 'none = madwarp_standins' >host/Cards/run_card.dat
-    cp "$srcdir"/tests/jobs/host/{auto_dsig1.f,sizes.inc} $group && cp "$srcdir/tests/jobs/host/makefile" host/SubProcesses
-    ln -s ../makefile $group && ln -s sizes.inc $group/genps.inc &&
-        touch host/Source/makefile $group/{nexternal,maxamps,maxconfigs,ncombs}.inc && madwarp attach host
+    cp "$srcdir"/tests/jobs/host/{auto_dsig1.f,sizes.inc} "$group" && cp "$srcdir/tests/jobs/host/makefile" host/SubProcesses
+    ln -s ../makefile "$group" && ln -s sizes.inc "$group"/genps.inc &&
+        touch host/Source/makefile "$group"/{nexternal,maxamps,maxconfigs,ncombs}.inc && madwarp attach host
 }
 
 # shape_is 'WARP_SIZE NB_WARP' [KEY=VALUE...]: after that edit of the card, the host gives stock's events.
 shape_is() {
-    set_run_card host "${@:2}" && link_both host && same_as_stock $group 2 &&
-        grep "warp_size ${1% *}, nb_warp ${1#* }," $group/ours/log.txt
+    set_run_card host "${@:2}" && link_both host && same_as_stock "$group" 2 &&
+        grep "warp_size ${1% *}, nb_warp ${1#* }," "$group"/ours/log.txt
 }
 
 keep_or_compare() {
-    if [[ -e first.lhe ]]; then cmp first.lhe $group/ours/events.lhe; else cp $group/ours/events.lhe first.lhe; fi
+    if [[ -e first.lhe ]]; then cmp first.lhe "$group"/ours/events.lhe; else cp "$group"/ours/events.lhe first.lhe; fi
 }
 
 check "the host is attached" make_host || finish
@@ -33,12 +33,12 @@ check "status says so" prints 'nb_warp +16 +vector.inc' madwarp status host
 madwarp attach host --nb-warp=3 >/dev/null
 check "attach's option overrides it" shape_is '32 3' && check "with the same bytes" keep_or_compare
 check "the run_card overrides that" shape_is '8 100000' vector_size=8 nb_warp=1d5 && check "with the same bytes" keep_or_compare
-check "madevent's own loop refuses such a batch" exits 2 'pass the limit' env MADWARP_DRIVER=madevent make -C $group
+check "madevent's own loop refuses such a batch" exits 2 'pass the limit' env MADWARP_DRIVER=madevent make -C "$group"
 check "madevent's own loop feeds the kernels" shape_is '8 7' madwarp_driver=madevent nb_warp=7
 check "and follows an edit of the card" shape_is '16 5' vector_size=16 nb_warp=5
-MADWARP_NB_WARP=2 job $group 2 madevent fewer
-check "a job can use fewer warps" grep 'warp_size 16, nb_warp 2, driver madevent' $group/fewer/log.txt
-MADWARP_DRIVER=madwarp check "a job cannot change the driver" exits 1 'compiled for madwarp_driver' job $group 2 madevent other
+MADWARP_NB_WARP=2 job "$group" 2 madevent fewer
+check "a job can use fewer warps" grep 'warp_size 16, nb_warp 2, driver madevent' "$group"/fewer/log.txt
+MADWARP_DRIVER=madwarp check "a job cannot change the driver" exits 1 'compiled for madwarp_driver' job "$group" 2 madevent other
 check "it is detached" madwarp detach host
 check "vector.inc is as it was" cmp {host,"$srcdir/examples/top_pairs"}/Source/vector.inc
 

@@ -36,7 +36,7 @@ survey() {
     rm -rf "$1"/SubProcesses/P*/G*
     printf '%s\n' 'set automatic_html_opening False' 'set run_mode 2' 'set nb_core 1' \
         'survey --points=300 --iterations=3' >survey.mg5
-    env -u MAKEFLAGS "$1/bin/madevent" survey.mg5 </dev/null
+    env -u MAKEFLAGS "$1/bin/madevent" survey.mg5 </dev/null && ls "$1"/SubProcesses/P*/G*/results.dat
 }
 
 # job GROUP CHANNEL PROGRAM NAME: runs in the fresh folder GROUP/NAME, from the channel's trained grid if there is
