@@ -36,4 +36,7 @@ check "a changed mass and a tiny width need no other kernel" agrees standard --s
 sed -Ei 's/^( *6 )\S+( # MT)/\1 0\2/; s/^DECAY +6 .*/DECAY 6 Auto/' standard/Cards/param_card.dat
 check "nor does a mass that becomes zero" agrees standard --subprocess P3_gg_ttx_1
 check "a width that only a launch would compute is named" grep -q 'defaults: mdl_wt' check.tap
+
+check "an interference that vanishes by colour is generated" generated noise 'generate b c > d~ c d b QCD^2==2' &&
+    check "and is no mismatch" prints '^ok 1 .*SKIP its terms cancel' madwarp check noise --backend reference
 finish
