@@ -15,5 +15,6 @@ make_pdf_set() {
     printf '%s\n' "SetDesc: one member, for tests" 'SetIndex: 247000' 'Format: lhagrid1' 'DataVersion: 1' \
         'NumMembers: 1' 'Flavors: [-6, -5, -4, -3, -2, -1, 21, 1, 2, 3, 4, 5, 6, 22]' 'OrderQCD: 0' \
         'ErrorType: replicas' 'XMin: 1e-9' 'XMax: 1' 'QMin: 1' 'QMax: 10000' 'AlphaS_Type: ipol' \
+        'AlphaS_OrderQCD: 0' \
         'AlphaS_Qs: [1, 10, 91.2, 1000, 10000]' 'AlphaS_Vals: [0.45, 0.2, 0.13, 0.095, 0.076]' >pdfs/$name/$name.info
 }

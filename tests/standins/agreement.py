@@ -86,13 +86,14 @@ def main() -> int:
         print(f"{folder}: {ours:.5g} pb against {reference:.5g}, {shifts[-1]:+.1f} sigma; {len(vector['mass'])} "
               f"events, least probability {min(found_here.values()):.3f}")
 
-    (mean, width), (_, stock_width) = mean_and_width(pulls["vector"]), mean_and_width(pulls["stock"])
+    (mean, width), (stock_mean, stock_width) = mean_and_width(pulls["vector"]), mean_and_width(pulls["stock"])
     count = len(pulls["vector"])
-    # The reference has as large an error as the mean has.
+    # Low estimates come with low errors, so even stock's pulls have a mean a little below 0.
     mean_error = stock_width * math.sqrt(2 / count)
-    print(f"{count} pulls: mean {mean:+.2f} +- {mean_error:.2f}, width {width:.2f} against stock's {stock_width:.2f}")
+    print(f"{count} pulls: mean {mean:+.2f} +- {mean_error:.2f} against stock's {stock_mean:+.2f}, "
+          f"width {width:.2f} against stock's {stock_width:.2f}")
     verdicts = {
-        "cross-sections": abs(mean) < 3.5 * mean_error and max(map(abs, shifts)) < 4,
+        "cross-sections": abs(mean - stock_mean) < 3.5 * mean_error and max(map(abs, shifts)) < 4,
         "widths": abs(math.log(width / stock_width)) < 0.05 + 3.5 / math.sqrt(count),
         "distributions": min(probabilities) * len(probabilities) > LEAST_PROBABILITY,
     }

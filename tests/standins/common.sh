@@ -13,6 +13,10 @@ top_pairs() {
     launched "$1" '' 'generate p p > t t~ j' && attach_beside_stock "$1"
 }
 
+lepton_collider() {
+    launched "$1" '' 'generate e+ e- > mu+ mu- a' && attach_beside_stock "$1"
+}
+
 # same_bytes FOLDER FOLDER: two jobs left the same events, grid and cross-section.
 same_bytes() {
     grep -q '<event>' "$1/events.lhe" && cmp "$1/events.lhe" "$2/events.lhe" && cmp "$1/ftn26" "$2/ftn26" &&

@@ -16,7 +16,7 @@ export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$PWD/libraries
 unset MAKEFLAGS
 
 prepare() {
-    mkdir libraries && ln -s "$tools"/lib/libLHAPDF.so* libraries && make_pdf_set &&
+    mkdir libraries && ln -s "$tools"/lib/lib{LHAPDF,stdc++}.so* libraries && make_pdf_set &&
         generated process 'generate p p > e+ e- j' &&
         set_run_card process nevents=100 iseed=1 use_syst=False pdlabel=lhapdf lhaid=247000 &&
         echo "lhapdf = $tools/bin/lhapdf-config" >>process/Cards/me5_configuration.txt &&

@@ -10,6 +10,7 @@ need_madgraph
 standins='events formats pdf pdf_file variables random discrete cuts clustering'
 check "Drell-Yan with MLM is launched and attached" drell_yan dy || finish
 check "top pairs with a jet are launched and attached" top_pairs tt || finish
+check "a lepton collider is launched and attached" lepton_collider ee || finish
 group=$(echo dy/SubProcesses/P*_gq_llq)
 channel=$(leading_channel "$group")
 
@@ -25,13 +26,14 @@ every_channel() {
         for results in "$group"/G*/results.dat; do
             channel=${results##*/G} channel=${channel%/*}
             job "$group" "$channel" madevent_stock stock && job "$group" "$channel" madevent ours &&
-                same_bytes "$group/stock" "$group/ours" && served "$group/ours" | grep clustering || return
+                same_bytes "$group/stock" "$group/ours" && served "$group/ours" | grep cuts || return
         done
     done
 }
 
 JOB_POINTS='500 2 2' check "every channel of Drell-Yan gives stock's bytes" every_channel dy
 JOB_POINTS='500 2 2' check "every channel of top pairs gives stock's bytes" every_channel tt
+JOB_POINTS='500 2 2' check "every channel of the lepton collider gives stock's bytes" every_channel ee
 
 # The run_card of a matched sample has no cut on Delta R between jets and leptons.
 check "cuts on Delta R are added" rebuild "$group" drjl=0.7 drll=2.5

@@ -10,13 +10,13 @@ export MADWARP_BACKEND=cpp MADWARP_FALLBACK=error MADWARP_SAMPLING=vector
 
 check "Drell-Yan with MLM is launched and attached" drell_yan dy || finish
 check "top pairs with a jet are launched and attached" top_pairs tt || finish
-directories=(dy tt)
+check "a lepton collider is launched and attached" lepton_collider ee || finish
+directories=(dy tt ee)
 
 # more NAME 'KEY=VALUE ...' COMMAND...
 more() {
     launched "$@" && attach_beside_stock "$1" && directories+=("$1")
 }
-check "a lepton collider is launched and attached" more ee '' 'generate e+ e- > mu+ mu- a'
 if all_tests; then
     check "a decay is launched and attached" more top '' 'generate t > b e+ ve'
     check "one resonance is launched and attached" more z '' 'generate u u~ > z'
@@ -47,6 +47,9 @@ done
 seeds() {
     local seed sampling channel
     channel=$(leading_channel "$1")
+    # A launch removes the grid of a channel that it has split.
+    [[ -e $1/G$channel/ftn26 ]] ||
+        { JOB_POINTS='2000 4 4' job "$1" "$channel" madevent_stock stock && cp "$1/stock/ftn26" "$1/G$channel"; } || return
     for seed in {1..20}; do
         echo "r=$seed" >"$1/randinit"
         for sampling in stock vector; do
