@@ -11,32 +11,43 @@
 
 #define LOAD_KINEMATICS(operand, index) (*wide_at(operand, index, part))
 #define STORE_KINEMATICS(result, index, value) (*wide_at(result, index, part) = (value))
-#define PARTS_KINEMATICS WIDE_PARTS
-
 #define LOAD_SETUP LOAD_KINEMATICS
+#define LOAD_CURRENT real_at
+
+#if GPU_LANES
+/* Results wait in registers, so that they are stored in pairs and no store comes between two loads. */
+#define STORE_SETUP(result, index, value) (((narrow *)(void *)(result))[index] = (narrow)(value))
+#define STORE_CURRENT STORE_SETUP
+#define HELD_KINEMATICS 0
+#define HELD_SETUP 1
+#define HELD_CURRENT 1
+
+#define OPERAND(index) value_at(scratch, quad_at(row + (index) / 4 * 4).words[(index) % 4])
+
+#define CODELET(number, stage, result_size, row_length, ...)                                                 \
+    LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *row)                                  \
+    {                                                                                                        \
+        narrow held[result_size];                                                                            \
+        char *result = OPERAND(0);                                                                           \
+        body##number(0, HELD_##stage ? (char *)held : result, ##__VA_ARGS__);                                \
+        store_reals(result, held, 0, HELD_##stage *(result_size));                                           \
+    }
+#else
 #define STORE_SETUP(result, index, value)                                                                    \
     (*narrow_part_at(result, index, part) = lanes_convert(value, narrow_part))
-#define PARTS_SETUP WIDE_PARTS
-
-#define LOAD_CURRENT(operand, index) (*narrow_at(operand, index))
 #define STORE_CURRENT(result, index, value) (*narrow_at(result, index) = (value))
+#define PARTS_KINEMATICS WIDE_PARTS
+#define PARTS_SETUP WIDE_PARTS
 #define PARTS_CURRENT 1
 
 #define OPERAND(index) value_at(scratch, rows[index])
 
-#if GPU_LANES
-#define CODELET(number, stage, row_length, ...)                                                              \
-    LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *rows)                                 \
-    {                                                                                                        \
-        body##number(0, __VA_ARGS__);                                                                        \
-    }
-#else
-#define CODELET(number, stage, row_length, ...)                                                              \
+#define CODELET(number, stage, result_size, row_length, ...)                                                 \
     static void codelet##number(char *scratch, const uint32_t *rows, uint32_t row_count)                     \
     {                                                                                                        \
         for (; row_count > 0; row_count--, rows += (row_length))                                             \
             for (int part = 0; part < PARTS_##stage; part++)                                                 \
-                body##number(part, __VA_ARGS__);                                                             \
+                body##number(part, OPERAND(0), ##__VA_ARGS__);                                               \
     }
 
 #define CODELET_ENTRY(number) codelet##number,

@@ -23,12 +23,17 @@
 
 #if defined __clang__ || defined __CUDACC__
 #define UNROLLED _Pragma("unroll")
-#define UNROLLED_BY_4 _Pragma("unroll 4")
 #define ROLLED _Pragma("unroll 1")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
-#define UNROLLED_BY_4 _Pragma("GCC unroll 4")
 #define ROLLED _Pragma("GCC unroll 1")
+#endif
+
+/* A CPU runs ahead by itself. A GPU does so only through a loop that is unrolled. */
+#if GPU_LANES && (defined __clang__ || defined __CUDACC__)
+#define LOADS_AHEAD _Pragma("unroll 4")
+#else
+#define LOADS_AHEAD ROLLED
 #endif
 
 #if SINGLE_CURRENTS
@@ -115,10 +120,35 @@ LANES_FUNCTION float float_in(const uint32_t *words)
     return value;
 }
 
+/* A GPU moves each of these in one instruction. */
+typedef struct __attribute__((aligned((GPU_LANES ? 2 : 1) * sizeof(narrow)))) narrow_complex {
+    narrow re, im;
+} narrow_complex;
+
+typedef struct __attribute__((aligned((GPU_LANES ? 4 : 1) * sizeof(uint32_t)))) quad {
+    uint32_t words[4];
+} quad;
+
 #if GPU_LANES
 #include "backends/gpu/places.h"
 #else
 #include "backends/simd/places.h"
 #endif
+
+LANES_FUNCTION narrow real_at(const char *value, uint32_t index)
+{
+    narrow_complex pair = component_at(value, index / 2);
+    return index % 2 ? pair.im : pair.re;
+}
+
+/* `first` is even. */
+LANES_FUNCTION void store_reals(char *value, const narrow *reals, uint32_t first, uint32_t end)
+{
+    UNROLLED
+    for (uint32_t i = first; i < end; i += 2) {
+        narrow_complex pair = {reals[i], reals[i + 1 < end ? i + 1 : i]};
+        set_component(value, i / 2, pair);
+    }
+}
 
 #endif

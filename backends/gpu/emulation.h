@@ -6,17 +6,18 @@
 #define VECTOR_BYTES 0
 #define DEVICE_FUNCTION static inline
 
-#define KERNEL(name) static void name(gpu_work work, emulated_block block)
+#define KERNEL(name) static void name(gpu_work work, emulated_block emulated)
 #define KERNEL_TABLE(name)                                                                                   \
     emulated_kernel *const name[KERNEL_COUNT] = {run_in_shared_memory, run_in_global_memory, make_results};
-#define SHARED_MEMORY(name) char *(name) = block.shared
+#define SHARED_MEMORY(name) char *(name) = emulated.shared
 
 #define group_rank() 0u
 #define group_size() 1u
 #define group_wait() (void)0
-#define block_index() block.index
-#define block_count() block.count
+#define block_index() emulated.index
+#define block_count() emulated.count
 #define add_atomically(sum, term) (*(sum) += (term))
+#define held_in_register(address) (address)
 #define fetch_early(address) __builtin_prefetch(address)
 
 #endif

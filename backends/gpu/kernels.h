@@ -8,62 +8,67 @@
 
 enum { SECTOR_WORDS = 8 };
 
-typedef struct thread_place {
-    size_t rank, size; /* among the threads that share a tile */
-    size_t tile, tile_stride;
-} thread_place;
-
-LANES_FUNCTION char *scratch_of(const gpu_work *work, char *tile, size_t event, int in_shared_memory)
+LANES_FUNCTION task task_at(const gpu_work *work, uint32_t number, uint32_t end)
 {
-    size_t offset = event / LINE_EVENTS * work->scratch_size + event % LINE_EVENTS * PAIR_BYTES;
-    return in_shared_memory ? tile + (uint32_t)offset : tile + offset;
+    return work->tasks[number < end ? number : end - 1];
 }
 
-/* While a level runs, the words of the next are fetched into the cache. */
-LANES_FUNCTION void run_tiles(const gpu_work *work, thread_place self, char *scratch, int in_shared_memory)
+/* A worker takes tasks at a fixed stride through the whole list, whatever the levels are. So it knows its
+ * next tasks early, and never waits for their words. */
+LANES_FUNCTION void run_levels(const gpu_work *work, size_t event, char *scratch, uint32_t worker,
+                               uint32_t workers)
 {
-    const task_level *levels = (const task_level *)(const void *)work->words;
-    const int whole_grid = !in_shared_memory && work->tile_shift == PLAN_NONE;
-    const uint32_t rank = (uint32_t)self.rank, size = (uint32_t)self.size;
-    for (size_t first = self.tile * work->tile_events; first < work->batch.event_count;
-         first += self.tile_stride * work->tile_events) {
-        task_level next = levels[work->first_level];
-        for (uint32_t number = work->first_level; number < work->end_level; number++) {
-            const task_level level = next;
-            next = levels[number + 1];
-            const task *tasks = (const task *)(const void *)(work->words + level.tasks);
-            ROLLED
-            for (uint32_t word = level.next + SECTOR_WORDS * rank; !whole_grid && word < level.next_end;
-                 word += SECTOR_WORDS * size)
-                fetch_early(work->words + word);
-            ROLLED
-            for (uint32_t item = rank; item < level.task_count * work->tile_events; item += size) {
-                uint32_t which = whole_grid ? item / work->tile_events : item >> work->tile_shift;
-                uint32_t event = item - which * work->tile_events;
-                run_task(work, first + event, scratch_of(work, scratch, event, in_shared_memory),
-                         tasks[which]);
-            }
-            group_wait();
+    const uint32_t end = work->levels[work->end_level];
+    uint32_t number = work->levels[work->first_level] + worker,
+             level_end = work->levels[work->first_level + 1];
+    task next = task_at(work, number, end), after = task_at(work, number + workers, end);
+    for (uint32_t level = work->first_level; level < work->end_level; level++) {
+        const uint32_t next_end = work->levels[level + 2];
+        ROLLED
+        for (; number < level_end; number += workers) {
+            const task own = next;
+            next = after;
+            after = task_at(work, number + 2 * workers, end);
+            fetch_early(work->words + next.row);
+            fetch_early(work->words + next.row + SECTOR_WORDS);
+            fetch_early(work->words + next.offset);
+            run_task(work, event, scratch, own);
         }
+        group_wait();
+        level_end = next_end;
     }
 }
 
+LANES_FUNCTION size_t place_in_tile(const gpu_work *work, uint32_t event)
+{
+    return event / LINE_EVENTS * work->scratch_size + (size_t)(event % LINE_EVENTS) * PAIR_BYTES;
+}
+
+/* A block's threads are workers by events. A group of one takes the events in turn. */
 KERNEL(run_in_shared_memory)
 {
-    thread_place self = {group_rank(), group_size(), block_index(), block_count()};
-    SHARED_MEMORY(scratch);
-    run_tiles(&work, self, scratch, 1);
+    SHARED_MEMORY(tile);
+    const uint32_t events = work.tile_events, workers = (group_size() + events - 1) / events;
+    for (uint32_t event = group_rank() % events; event < events; event += group_size())
+        run_levels(&work, (size_t)block_index() * events + event,
+                   held_in_register(tile + (uint32_t)place_in_tile(&work, event)), group_rank() / events,
+                   workers);
 }
 
+/* A flat grid has a thread for each task of one level and each event. */
 KERNEL(run_in_global_memory)
 {
-    thread_place self = {group_rank(), group_size(), block_index(), block_count()};
-    size_t lines = (work.tile_events + LINE_EVENTS - 1) / LINE_EVENTS;
-    if (work.tile_shift == PLAN_NONE) {
-        thread_place in_grid = {self.tile * self.size + self.rank, self.tile_stride * self.size, 0, 1};
-        self = in_grid;
-    }
-    run_tiles(&work, self, work.scratch + self.tile * lines * work.scratch_size, 0);
+    const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
+    const uint32_t size = group_size() * (work.is_flat ? block_count() : 1);
+    const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() : 0);
+    const uint32_t workers = size < events ? 1 : size / events, worker = rank / events;
+    char *tile =
+        work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
+    for (size_t first = (size_t)block * events; first < work.batch.event_count;
+         first += (size_t)block_count() * events)
+        for (uint32_t event = rank % events; event < events; event += size)
+            run_levels(&work, first + event, tile + place_in_tile(&work, event),
+                       worker < workers ? worker : work.levels[work.end_level], workers);
 }
 
 KERNEL(make_results)

@@ -124,8 +124,10 @@ static int choose(planner *self)
         if (make_passes(self, options->passes ? options->passes : 1, SIZE_MAX) != 0)
             return -1;
     }
-    threads = threads ? threads : MOST_BLOCK_THREADS / result->blocks;
-    result->threads = smaller(threads > warp ? threads : warp, self->card->most_threads);
+    /* Whole warps, and as many workers for each event. */
+    uint32_t most = self->card->most_threads, unit = result->tile_events > warp ? result->tile_events : warp;
+    threads = smaller(threads ? threads : most / result->blocks, most);
+    result->threads = threads > unit ? threads / unit * unit : unit;
     return 0;
 }
 

@@ -15,8 +15,9 @@ typedef struct gpu_layout {
     size_t scratch_size; /* of the events that share a line */
     long flops;
 
+    /* One table holds the rows' words, the tasks, and the first task of each level. */
     uint32_t *words;
-    uint32_t word_count, level_count;
+    uint32_t word_count, tasks, levels, level_count;
     /* Levels that are launched apart: the first of each launch, and then the end. */
     uint32_t launches[2 * MOST_PASSES + 1], launch_count;
 } gpu_layout;

@@ -23,14 +23,27 @@ LANES_FUNCTION wide *wide_at(const char *value, uint32_t index, int part)
     return (wide *)(void *)(value + (size_t)(index / in_a_line) * GPU_LINE) + index % in_a_line + part;
 }
 
-LANES_FUNCTION narrow_part *narrow_part_at(const char *value, uint32_t index, int part)
+LANES_FUNCTION quad quad_at(const uint32_t *words)
 {
-    return narrow_at(value, index) + part;
+    return *(const quad *)(const void *)words;
+}
+
+LANES_FUNCTION narrow_complex component_at(const char *value, uint32_t index)
+{
+    return *(const narrow_complex *)(const void *)narrow_at(value, 2 * index);
+}
+
+LANES_FUNCTION void set_component(char *value, uint32_t index, narrow_complex component)
+{
+    *(narrow_complex *)(void *)narrow_at(value, 2 * index) = component;
 }
 
 LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
 {
     return (wide *)(void *)record + (size_t)entry * RECORD_LANES + part;
 }
+
+/* A loop over a record calls this on its way, or else it would wait for memory at every entry. */
+#define record_ahead(entry) fetch_early((entry) + (size_t)RECORD_AHEAD * RECORD_LANES)
 
 #endif

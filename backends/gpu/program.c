@@ -46,6 +46,11 @@ static size_t parts_of(size_t count, size_t part)
     return (count + part - 1) / part;
 }
 
+static uint32_t tasks_in(const gpu_layout *layout, uint32_t level)
+{
+    return layout->words[layout->levels + level + 1] - layout->words[layout->levels + level];
+}
+
 static void release(program *prepared)
 {
     device *card = owner_of((gpu_program *)prepared)->card;
@@ -81,9 +86,8 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
                                   &self->record, error) ||
                   upload(self, words, word_count, error);
     self->base.flops = self->layout.flops;
-    const task_level *levels = (const task_level *)(const void *)self->layout.words;
     for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.level_count; i++)
-        while (self->largest_part * levels[i].task_count > MOST_FLAT_THREADS)
+        while (self->largest_part * tasks_in(&self->layout, i) > MOST_FLAT_THREADS)
             self->largest_part /= 2;
     free(words);
     if (!failed)
@@ -123,8 +127,8 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     transfer_size size = transfer_measure(&own->part);
     size_t events = parts_of(own->part.count, layout->tile_events) * layout->tile_events;
     size_t records = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
-    size_t scratch =
-        records + parts_of(events, RECORD_LANES) * RECORD_LANES * self->record.entry_count * sizeof(double);
+    size_t entries = parts_of(events, RECORD_LANES) * self->record.entry_count + RECORD_AHEAD;
+    size_t scratch = records + entries * RECORD_LANES * sizeof(double);
     size_t end = scratch + (layout->in_shared_memory
                                 ? 0
                                 : grid_for(self, events).blocks * gpu_tile_size(layout, layout->tile_events));
@@ -132,17 +136,18 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     if (status != 0 || (status = reserve(card, MEMORY_PINNED, &own->pinned, records, error)) != 0)
         return status;
     char *there = own->on_device.memory;
-    own->work =
-        (gpu_work){.words = self->tables,
-                   .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
-                   .tile_shift = layout->flat ? PLAN_NONE : (uint32_t)__builtin_ctz(layout->tile_events),
-                   .leg_count = own->part.header->leg_count,
-                   .scratch_size = layout->scratch_size,
-                   .scratch = there + scratch,
-                   .records = (double *)(void *)(there + records),
-                   .tmin = own->part.events->tmin,
-                   .layout = self->record,
-                   .layout_words = self->tables + layout->word_count};
+    own->work = (gpu_work){.words = self->tables,
+                           .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
+                           .is_flat = layout->flat,
+                           .tasks = (const task *)(const void *)(self->tables + layout->tasks),
+                           .levels = self->tables + layout->levels,
+                           .leg_count = own->part.header->leg_count,
+                           .scratch_size = layout->scratch_size,
+                           .scratch = there + scratch,
+                           .records = (double *)(void *)(there + records),
+                           .tmin = own->part.events->tmin,
+                           .layout = self->record,
+                           .layout_words = self->tables + layout->word_count};
     transfer_pack(&own->part, own->pinned.memory, there, &own->work.batch, &own->work.helicity_weights);
     return card->copy(card, number, MEMORY_DEVICE, there, own->pinned.memory, size.inputs, error) ? -1 : 0;
 }
@@ -152,15 +157,14 @@ static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
     device *card = owner_of(self)->card;
     gpu_work *work = &owner_of(self)->streams[number].work;
     const gpu_layout *layout = &self->layout;
-    const task_level *levels = (const task_level *)(const void *)layout->words;
     size_t events = work->batch.event_count;
     for (uint32_t i = 0; i < (layout->flat ? layout->level_count : layout->launch_count); i++) {
         grid shape = grid_for(self, events);
         work->first_level = layout->flat ? i : layout->launches[i];
         work->end_level = layout->flat ? i + 1 : layout->launches[i + 1];
         if (layout->flat)
-            shape.blocks = (uint32_t)parts_of(events * levels[i].task_count, shape.threads);
-        if (shape.blocks &&
+            shape.blocks = (uint32_t)parts_of(events * tasks_in(layout, i), shape.threads);
+        if (work->first_level < work->end_level && shape.blocks &&
             card->launch(card, number, layout->in_shared_memory ? KERNEL_SHARED : KERNEL_GLOBAL, shape, work,
                          error))
             return -1;

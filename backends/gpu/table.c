@@ -4,55 +4,50 @@
 
 #include <stdlib.h>
 
-enum { TASK_WORDS = sizeof(task) / sizeof(uint32_t), LEVEL_WORDS = sizeof(task_level) / sizeof(uint32_t) };
+/* A kernel fetches a little past a row. */
+enum { TASK_WORDS = sizeof(task) / sizeof(uint32_t), SPARE_WORDS = 16 };
 
 typedef struct writer {
     gpu_layout *result;
     const summary *record;
     const gpu_options *options;
     uint32_t warp_tasks; /* the tasks that one hardware warp takes at once */
-    uint64_t length, level_start;
+    uint64_t word_count, task_count;
 } writer;
 
-static void put_words(writer *self, const void *words, uint32_t count)
+/* Returns the first word's index. */
+static uint32_t put_words(writer *self, const uint32_t *words, uint32_t count)
 {
+    uint64_t first = self->word_count;
     if (self->result->words && count)
-        memcpy(self->result->words + self->length, words, count * sizeof(uint32_t));
-    self->length += count;
+        memcpy(self->result->words + first, words, count * sizeof *words);
+    self->word_count += (count + QUAD_WORDS - 1) / QUAD_WORDS * (uint64_t)QUAD_WORDS;
+    return (uint32_t)first;
 }
 
-static void put_task(writer *self, uint32_t kind, uint32_t detail, uint64_t row, uint64_t offset,
+static void put_task(writer *self, uint32_t kind, uint32_t detail, uint32_t row, uint32_t offset,
                      uint32_t entry)
 {
-    put_words(self, &(task){kind | detail << TASK_KIND_BITS, (uint32_t)row, (uint32_t)offset, entry},
-              TASK_WORDS);
+    const task added = {kind | detail << TASK_KIND_BITS, row, offset, entry};
+    if (self->result->words)
+        memcpy(self->result->words + self->result->tasks + TASK_WORDS * self->task_count, &added,
+               sizeof added);
+    self->task_count++;
 }
 
 static void fill_warp(writer *self)
 {
-    while ((self->length - self->level_start) / TASK_WORDS % self->warp_tasks)
+    while (self->task_count % self->warp_tasks)
         put_task(self, TASK_IDLE, 0, 0, 0, 0);
 }
 
-static void begin_tasks(writer *self)
-{
-    self->level_start = self->length = (self->length + TASK_WORDS - 1) / TASK_WORDS * TASK_WORDS;
-}
-
-/* The words that its tasks read began at `words_start`. */
-static void end_level(writer *self, uint64_t words_start)
+static void end_level(writer *self)
 {
     gpu_layout *result = self->result;
-    task_level *levels = (task_level *)(void *)result->words;
-    if (levels) {
-        levels[result->level_count].tasks = (uint32_t)self->level_start;
-        levels[result->level_count].task_count = (uint32_t)((self->length - self->level_start) / TASK_WORDS);
-    }
-    if (levels && result->level_count > 0) {
-        levels[result->level_count - 1].next = (uint32_t)words_start;
-        levels[result->level_count - 1].next_end = (uint32_t)self->length;
-    }
+    fill_warp(self);
     result->level_count++;
+    if (result->words)
+        result->words[result->levels + result->level_count] = (uint32_t)self->task_count;
 }
 
 /* The longest tasks go first, so that the workers finish together. */
@@ -74,18 +69,18 @@ static void put_steps(writer *self, const schedule *pass, step *first, step *end
     /* One worker does its tasks in turn, and has nobody to wait for. */
     if (first->level == end[-1].level)
         qsort(first, (size_t)(end - first), sizeof *first, compare_steps);
-    uint64_t start = self->length, header = start;
-    for (const step *next = first; next < end; next++)
-        put_words(self, pass->words + next->first_word, next->word_count);
-    begin_tasks(self);
-    for (const step *next = first; next < end; header += next++->word_count) {
+    for (const step *next = first; next < end; next++) {
         if (next > first && (next->kind != next[-1].kind || next->detail != next[-1].detail))
             fill_warp(self);
-        for (uint32_t i = 0; i < next->row_count; i++)
+        const uint32_t *starts = pass->row_words + next->first_row;
+        uint32_t header = put_words(self, pass->words + next->first_word, starts[0] - next->first_word);
+        for (uint32_t i = 0; i < next->row_count; i++) {
+            uint32_t row_end = i + 1 < next->row_count ? starts[i + 1] : next->first_word + next->word_count;
             put_task(self, next->kind, next->detail,
-                     header + pass->row_words[next->first_row + i] - next->first_word, header, 0);
+                     put_words(self, pass->words + starts[i], row_end - starts[i]), header, 0);
+        }
     }
-    end_level(self, start);
+    end_level(self);
 }
 
 static void put_colour_sum(writer *self, const schedule *pass)
@@ -93,31 +88,28 @@ static void put_colour_sum(writer *self, const schedule *pass)
     const colour_program *colour = &pass->colour;
     const uint32_t *positions = pass->words + colour->positions, groups = self->record->group_count;
     const uint32_t squares = self->record->squares + colour->first_position * groups;
-    const uint64_t start = self->length, shift = start - colour->positions;
-    put_words(self, positions, pass->word_count - colour->positions);
+    const uint32_t start = put_words(self, positions, pass->word_count - colour->positions);
+    const uint32_t shift = start - colour->positions;
 
-    begin_tasks(self);
     for (uint32_t i = 0; i < colour->product_count; i++)
         put_task(self, TASK_PRODUCT, 2 * colour->helicity_count + (colour->first_position > 0),
-                 shift + colour->products + 2 * (uint64_t)i, start, self->record->products + i);
+                 shift + colour->products + 2 * i, start, self->record->products + i);
     for (uint32_t i = 0; self->options->colour_atomic && i < colour->helicity_count * groups; i++)
         put_task(self, TASK_ZERO, 0, 0, 0, squares + i);
-    end_level(self, start);
+    end_level(self);
 
-    begin_tasks(self);
     for (const uint32_t *orbit = pass->words + colour->orbits, *end = orbit + 2 * (size_t)colour->orbit_count;
          orbit < end; orbit += 2)
         for (uint32_t i = 0; i < colour->helicity_count; i++)
-            put_task(self, TASK_ORBIT, orbit[0], shift + orbit[1], positions[i], 0);
-    end_level(self, self->level_start);
+            put_task(self, TASK_ORBIT, orbit[0], shift + orbit[1], start + i, 0);
+    end_level(self);
 
-    begin_tasks(self);
     for (uint32_t group = 0; group < groups; group++, fill_warp(self))
         for (uint32_t i = 0; i < colour->helicity_count; i++)
             put_task(self, self->options->colour_atomic ? TASK_ATOMIC_GROUP : TASK_GROUP,
                      colour->groups[group + 1] - colour->groups[group], shift + colour->groups[group],
-                     positions[i], squares + i * groups + (self->options->colour_atomic ? 0 : group));
-    end_level(self, self->level_start);
+                     start + i, squares + i * groups + (self->options->colour_atomic ? 0 : group));
+    end_level(self);
 }
 
 static void begin_launch(gpu_layout *self)
@@ -153,11 +145,14 @@ int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count
     writer table = {self, record, options, warp_tasks, 0, 0};
     put_passes(&table, passes, pass_count);
     /* A kernel reads one level ahead. */
-    uint64_t start = ((uint64_t)self->level_count + 1) * LEVEL_WORDS, size = start + table.length;
+    uint64_t tasks = table.word_count + SPARE_WORDS, levels = tasks + TASK_WORDS * table.task_count;
+    uint64_t size = levels + self->level_count + 2;
     if (size >= PLAN_NONE || !(self->words = calloc(size, sizeof *self->words)))
         return -1;
+    self->tasks = (uint32_t)tasks;
+    self->levels = (uint32_t)levels;
     self->word_count = (uint32_t)size;
-    table.length = start;
+    table.word_count = table.task_count = 0;
     put_passes(&table, passes, pass_count);
     return 0;
 }

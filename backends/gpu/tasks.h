@@ -52,7 +52,7 @@ LANES_FUNCTION void sum_product(char *scratch, const uint32_t *flows, const uint
     narrow sum = detail % 2 ? (narrow)*entry : 0;
     char *a = scratch + flows[0], *b = scratch + flows[1];
     if (a == b) {
-        UNROLLED_BY_4
+        LOADS_AHEAD
         for (uint32_t i = 0; i < detail / 2; i++)
             sum = add_product(sum, value_at(a, offsets[i]), a, 1);
     } else {
@@ -77,9 +77,8 @@ LANES_FUNCTION void transform_in_place(char *helicity, const uint32_t *members, 
     transform_orbit(im, size);
     UNROLLED
     for (size_t i = 0; i < size; i++) {
-        colour_vector *copy = copy_at(helicity, members[2 * i]);
-        copy[0] = re[i];
-        copy[1] = im[i];
+        colour_copy copy = {{re[i], im[i]}};
+        *copy_at(helicity, members[2 * i]) = copy;
     }
 }
 
@@ -91,12 +90,12 @@ LANES_FUNCTION void run_colour_task(const gpu_work *work, size_t event, char *sc
     if (kind == TASK_PRODUCT) {
         sum_product(scratch, row, work->words + own.offset, detail, entry);
     } else if (kind == TASK_ORBIT) {
-        FOR_ORBIT_SIZE(detail, transform_in_place, scratch + own.offset, row);
+        FOR_ORBIT_SIZE(detail, transform_in_place, scratch + work->words[own.offset], row);
     } else if (kind == TASK_ZERO) {
         *entry = 0;
     } else {
         colour_vector totals[COLOUR_COLUMNS];
-        sum_group(scratch + own.offset, row, row + detail, totals);
+        sum_group(scratch + work->words[own.offset], row, row + detail, totals);
         if (kind == TASK_GROUP)
             *entry = totals[0] + totals[1];
         else

@@ -8,6 +8,8 @@
 
 #include "backends/gpu/threads.h"
 
+#define held_in_register(address) (address)
+
 /* AMD's cards have no instruction for this. */
 #define fetch_early(address) (void)(address)
 

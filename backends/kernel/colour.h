@@ -53,9 +53,13 @@ LANES_FUNCTION void transform_orbit(colour_vector *flows, uint32_t size)
      : (size) == 8 ? function(__VA_ARGS__, 8)                                                                \
                    : function(__VA_ARGS__, PLAN_LARGEST_ORBIT))
 
-LANES_FUNCTION colour_vector *copy_at(char *scratch, uint32_t offset)
+typedef struct __attribute__((aligned((GPU_LANES ? 2 : 1) * sizeof(colour_vector)))) colour_copy {
+    colour_vector columns[COLOUR_COLUMNS];
+} colour_copy;
+
+LANES_FUNCTION colour_copy *copy_at(char *scratch, uint32_t offset)
 {
-    return (colour_vector *)(void *)value_at(scratch, offset);
+    return (colour_copy *)(void *)value_at(scratch, offset);
 }
 
 LANES_FUNCTION colour_vector splat_entry(const uint32_t *words)
@@ -73,24 +77,32 @@ LANES_FUNCTION void sum_group(char *scratch, const uint32_t *words, const uint32
     for (int i = 0; i < COLOUR_COLUMNS; i++)
         totals[i] = zero;
     while (words < end) {
-        const colour_vector *upper_row = copy_at(scratch, words[0]), *lower_row = copy_at(scratch, words[1]);
+        const quad head = quad_at(words);
+        const uint32_t count = head.words[2], *entries = words + QUAD_WORDS,
+                       *offsets = entries + QUAD_WORDS * count;
+        words = offsets + head.words[3];
         colour_vector upper[COLOUR_COLUMNS], lower[COLOUR_COLUMNS];
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
             upper[i] = lower[i] = zero;
-        const uint32_t *pair_end = words + 3 + COLUMN_WORDS * words[2];
-        for (words += 3; words < pair_end; words += COLUMN_WORDS) {
-            const colour_vector *column = copy_at(scratch, words[0]);
-            colour_vector above = splat_entry(words + 1), below = splat_entry(words + 1 + COEFFICIENT_WORDS);
+        LOADS_AHEAD
+        for (size_t next = 0; next < count; next++) {
+            const colour_copy *column = copy_at(scratch, offsets[next]);
+            const quad both = quad_at(entries + QUAD_WORDS * next);
+            colour_vector above = splat_entry(both.words),
+                          below = splat_entry(both.words + COEFFICIENT_WORDS);
             UNROLLED
             for (int i = 0; i < COLOUR_COLUMNS; i++) {
-                upper[i] = colour_fma(above, column[i], upper[i]);
-                lower[i] = colour_fma(below, column[i], lower[i]);
+                upper[i] = colour_fma(above, column->columns[i], upper[i]);
+                lower[i] = colour_fma(below, column->columns[i], lower[i]);
             }
         }
+        const colour_copy *upper_row = copy_at(scratch, head.words[0]),
+                          *lower_row = copy_at(scratch, head.words[1]);
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
-            totals[i] = colour_fma(upper[i], upper_row[i], colour_fma(lower[i], lower_row[i], totals[i]));
+            totals[i] = colour_fma(upper[i], upper_row->columns[i],
+                                   colour_fma(lower[i], lower_row->columns[i], totals[i]));
     }
 }
 

@@ -22,6 +22,13 @@ LANES_FUNCTION wide *entry_at(const ending *self, uint32_t entry)
     return record_at(self->record, entry, self->part);
 }
 
+/* For loops that go through the entries in order. */
+LANES_FUNCTION wide read_on(const ending *self, uint32_t entry)
+{
+    record_ahead(entry_at(self, entry));
+    return *entry_at(self, entry);
+}
+
 LANES_FUNCTION wide gather(const ending *self, const double *array)
 {
     wide gathered = wide_splat(0);
@@ -38,6 +45,7 @@ LANES_FUNCTION wide choose(const ending *self, uint32_t count, wide random, wide
     const wide almost_one = wide_splat(0x1.fffffffffffffp-1), one = wide_splat(1);
     wide goal = wide_select(wide_less(random, one), wide_abs(random), almost_one) * total,
          passed = wide_splat(0);
+    LOADS_AHEAD
     for (uint32_t i = 0; i + 1 < count; i++)
         passed += wide_less(goal, wide_abs(*entry_at(self, self->layout->running_sums + i)));
     return wide_select(total, (double)count - passed, total);
@@ -50,9 +58,9 @@ LANES_FUNCTION wide sum_helicities(const ending *self)
     const uint32_t count = layout->helicity_count, groups = layout->group_count, squares = layout->squares;
     wide sum = wide_splat(0), size = sum, signs = sum;
     for (uint32_t i = 0; i < count; i++) {
-        wide square = *entry_at(self, squares + i * groups);
+        wide square = read_on(self, squares + i * groups);
         for (uint32_t group = 1; group < groups; group++)
-            square += *entry_at(self, squares + i * groups + group);
+            square += read_on(self, squares + i * groups + group);
         square *= self->helicity_weights[rows[i]];
         sum += square;
         size += wide_abs(square);
@@ -80,9 +88,9 @@ LANES_FUNCTION wide channel_shares(const ending *self)
         *entry_at(self, i) = total;
     const uint32_t *next = self->words + layout->channels, weighs_diagrams = layout->weighs_diagrams;
     for (uint32_t left = layout->channel_count; left > 0; left--, next += 2) {
-        wide weight = weighs_diagrams ? *entry_at(self, next[0]) : one;
+        wide weight = weighs_diagrams ? read_on(self, next[0]) : one;
         if (next[1] != PLAN_NONE)
-            weight *= *entry_at(self, next[1]);
+            weight *= read_on(self, next[1]);
         if (next[1] != PLAN_NONE || !weighs_diagrams)
             *entry_at(self, next[0]) = weight;
         total += weight;
@@ -105,7 +113,7 @@ LANES_FUNCTION void make_colour_weights(const ending *self)
     for (uint32_t colour = 0, product = layout->products; colour < layout->colour_count; colour++) {
         wide sum = wide_splat(0);
         for (; term < end && term[0] == colour; term += TERM_WORDS)
-            sum = wide_fma(wide_splat(double_in(term + 1)), *entry_at(self, product++), sum);
+            sum = wide_fma(wide_splat(double_in(term + 1)), read_on(self, product++), sum);
         *entry_at(self, layout->colours + colour) = sum;
     }
 }
@@ -135,7 +143,7 @@ LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allow
         for (int lane = 0; lane < WIDE_LANES; lane++)
             lane_of(bits, lane) = lane_of(all, lane) != 0 ? 0xffffffffu : allowed[lane][first / 32];
         for (uint32_t i = first; i < first + 32 && i < layout->colour_count; i++, bits >>= 1) {
-            total += wide_if_odd(bits, wide_abs(*entry_at(self, layout->colours + i)));
+            total += wide_if_odd(bits, wide_abs(read_on(self, layout->colours + i)));
             *entry_at(self, layout->running_sums + i) = total;
         }
     }

@@ -9,22 +9,6 @@
 
 enum { HELD_COMPONENTS = 4 };
 
-typedef struct narrow_complex {
-    narrow re, im;
-} narrow_complex;
-
-LANES_FUNCTION narrow_complex component_at(const char *value, uint32_t index)
-{
-    narrow_complex component = {*narrow_at(value, 2 * index), *narrow_at(value, 2 * index + 1)};
-    return component;
-}
-
-LANES_FUNCTION void set_component(char *value, uint32_t index, narrow_complex component)
-{
-    *narrow_at(value, 2 * index) = component.re;
-    *narrow_at(value, 2 * index + 1) = component.im;
-}
-
 LANES_FUNCTION narrow splat_coefficient(const uint32_t *words)
 {
     return narrow_splat(SINGLE_CURRENTS ? (real)float_in(words) : (real)double_in(words));
@@ -57,23 +41,25 @@ LANES_FUNCTION const uint32_t *sum_components(char *scratch, const uint32_t *row
     UNROLLED
     for (uint32_t i = 0; i < count; i++)
         sums[i].re = sums[i].im = narrow_splat(0);
-    const uint32_t *term = row + 3;
+    const quad head = quad_at(row);
+    const uint32_t *next = row + QUAD_WORDS;
     UNROLLED
     for (int imaginary = 0; imaginary < 2; imaginary++) {
         ROLLED
-        for (uint32_t left = row[1 + imaginary]; left > 0; left--, term += TERM_WORDS) {
-            const char *value = value_at(scratch, term[0]);
-            narrow by = splat_coefficient(term + 1);
+        for (uint32_t left = head.words[1 + imaginary]; left > 0; left--, next += QUAD_WORDS) {
+            const quad term = quad_at(next);
+            const char *value = value_at(scratch, term.words[0]);
+            narrow by = splat_coefficient(term.words + 2);
             UNROLLED
             for (uint32_t i = 0; i < count; i++)
                 sums[i] = add_multiple(sums[i], by, component_at(value, first + i), imaginary);
         }
     }
-    char *result = value_at(scratch, row[0]);
+    char *result = value_at(scratch, head.words[0]);
     UNROLLED
     for (uint32_t i = 0; i < count; i++)
         set_component(result, first + i, sums[i]);
-    return term;
+    return next;
 }
 
 LANES_FUNCTION const uint32_t *sum_row(char *scratch, const uint32_t *row, uint32_t count)
@@ -147,27 +133,26 @@ LANES_FUNCTION void add_to_flow(char *flow, narrow by, const uint32_t *positions
 LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_t *row, uint32_t side,
                             uint32_t components)
 {
-    uint32_t count = side * side, positions[4];
+    const quad states = quad_at(row), second = quad_at(row + (side == 2 ? QUAD_WORDS : 0));
+    const uint32_t count = side * side, *positions = second.words + (side == 2 ? 0 : 2);
+    const quad head = quad_at(header);
     narrow_complex products[4];
-    multiply_states(scratch, row, side, components, products);
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++)
-        positions[i] = row[2 * side + i];
+    multiply_states(scratch, states.words, side, components, products);
     ROLLED
-    for (const uint32_t *target = header + 2, *end = target + TARGET_WORDS * header[1]; target < end;
-         target += TARGET_WORDS) {
-        char *flow = value_at(scratch, target[0]);
-        narrow by = splat_coefficient(target + 2);
-        if (target[1] == 0)
+    for (uint32_t left = head.words[1]; left > 0; left--) {
+        const quad target = quad_at(header += QUAD_WORDS);
+        char *flow = value_at(scratch, target.words[0]);
+        narrow by = splat_coefficient(target.words + 2);
+        if (target.words[1] == 0)
             add_to_flow(flow, by, positions, products, count, 0);
-        else if (target[1] == TARGET_IMAGINARY)
+        else if (target.words[1] == TARGET_IMAGINARY)
             add_to_flow(flow, by, positions, products, count, TARGET_IMAGINARY);
-        else if (target[1] == TARGET_FIRST)
+        else if (target.words[1] == TARGET_FIRST)
             add_to_flow(flow, by, positions, products, count, TARGET_FIRST);
         else
             add_to_flow(flow, by, positions, products, count, TARGET_FIRST | TARGET_IMAGINARY);
     }
-    if (!header[0])
+    if (!head.words[0])
         return;
     narrow norm = norm_of(products[0]);
     if (side == 2)

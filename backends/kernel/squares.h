@@ -6,11 +6,12 @@
 
 LANES_FUNCTION void add_share(char *record, const uint32_t *share, narrow sum)
 {
-    wide weight = wide_splat(double_in(share + 2));
+    const quad given = quad_at(share);
+    wide weight = wide_splat(double_in(given.words + 2));
     UNROLLED
     for (int part = 0; part < WIDE_PARTS; part++) {
-        wide *amp2 = record_at(record, share[0], part), own = narrow_widened(sum, part);
-        *amp2 = share[1] ? weight * own : wide_fma(weight, own, *amp2);
+        wide *amp2 = record_at(record, given.words[0], part), own = narrow_widened(sum, part);
+        *amp2 = given.words[1] ? weight * own : wide_fma(weight, own, *amp2);
     }
 }
 
@@ -18,6 +19,7 @@ LANES_FUNCTION const uint32_t *total_row(char *scratch, char *record, const uint
 {
     const uint32_t *norm = row + SHARE_WORDS + 1, *end = norm + row[SHARE_WORDS];
     narrow sum = narrow_splat(0);
+    LOADS_AHEAD
     for (; norm < end; norm++)
         sum += *narrow_at(value_at(scratch, *norm), 0);
     add_share(record, row, sum);
@@ -47,8 +49,8 @@ LANES_FUNCTION void gram_part(char *scratch, const uint32_t *row, uint32_t count
     UNROLLED
     for (uint32_t entry = first * count; entry < end * count; entry++)
         sums[entry] = narrow_splat(0);
-    ROLLED
-    for (uint32_t state = 0; state < row[1]; state++) {
+    LOADS_AHEAD
+    for (uint32_t state = 0, states = row[1]; state < states; state++) {
         const char *value = value_at(scratch, row[2 + state]);
         UNROLLED
         for (uint32_t entry = first * count; entry < end * count; entry++) {
@@ -59,9 +61,7 @@ LANES_FUNCTION void gram_part(char *scratch, const uint32_t *row, uint32_t count
         }
     }
     char *result = value_at(scratch, row[0]);
-    UNROLLED
-    for (uint32_t entry = first * count; entry < end * count; entry++)
-        *narrow_at(result, entry) = sums[entry];
+    store_reals(result, sums, first * count, end * count);
 }
 
 LANES_FUNCTION const uint32_t *gram_row(char *scratch, const uint32_t *row, uint32_t count)
@@ -88,7 +88,7 @@ LANES_FUNCTION narrow trace_of(const char *a, const char *b, uint32_t count)
     for (uint32_t entry = 0; entry < count * count; entry++) {
         uint32_t i = entry / count, j = entry % count;
         narrow *sum = i == j ? &diagonal : i < j ? &above : &below;
-        *sum = narrow_fma(*narrow_at(a, entry), *narrow_at(b, entry), *sum);
+        *sum = narrow_fma(real_at(a, entry), real_at(b, entry), *sum);
     }
     return narrow_fma(narrow_splat(2), above - below, diagonal);
 }

@@ -90,7 +90,8 @@ static double weight_in(const plan *of, plan_range row, uint32_t column)
     return 0;
 }
 
-static uint32_t put_columns(scheduler *self, plan_range upper, plan_range lower)
+/* Puts the columns' coefficients or their offsets, and returns how many columns there are. */
+static uint32_t put_columns(scheduler *self, plan_range upper, plan_range lower, bool offsets)
 {
     const plan *of = self->plan;
     uint32_t count = 0;
@@ -99,12 +100,21 @@ static uint32_t put_columns(scheduler *self, plan_range upper, plan_range lower)
         double above = weight_in(of, upper, column);
         if (i >= lower.first && above != 0)
             continue;
-        put_word(self, copy_offset(self, column));
+        count++;
+        if (offsets) {
+            put_word(self, copy_offset(self, column));
+            continue;
+        }
         put_coefficient(self, above, self->format.single_colours);
         put_coefficient(self, weight_in(of, lower, column), self->format.single_colours);
-        count++;
     }
     return count;
+}
+
+static void fill_quad(scheduler *self)
+{
+    while ((self->words.count - self->result->colour.positions) % QUAD_WORDS)
+        put_word(self, 0);
 }
 
 /* Returns the entry that follows the pair. */
@@ -117,8 +127,13 @@ static uint32_t put_row_pair(scheduler *self, uint32_t first)
         lower.count = 0;
     put_word(self, copy_offset(self, of->colour_entries[upper.first].row));
     put_word(self, copy_offset(self, of->colour_entries[lower.count ? lower.first : upper.first].row));
-    uint32_t place = put_word(self, 0), count = put_columns(self, upper, lower);
+    uint32_t place = put_word(self, 0);
+    put_word(self, 0);
+    put_columns(self, upper, lower, false);
+    uint32_t offsets = self->words.count, count = put_columns(self, upper, lower, true);
+    fill_quad(self);
     *word_at(self, place) = count;
+    *word_at(self, place + 1) = self->words.count - offsets;
     self->result->flops += (8L * count + 8) * self->pass.helicity_count;
     return lower.first + lower.count;
 }
@@ -135,6 +150,7 @@ void schedule_colour_sum(scheduler *self)
         put_word(self, position_offset(self, i));
     put_products(self, result);
     put_orbits(self, result);
+    fill_quad(self);
     uint32_t group_count = self->record->group_count;
     uint64_t entry_count = self->plan->header->colour_entries.count;
     for (uint32_t group = 0, next = 0; group < group_count; group++) {

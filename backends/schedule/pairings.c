@@ -137,7 +137,10 @@ static void put_row(dots *self, step_kind kind, contact *const *members, uint32_
     if (self->kind != kind || self->components != components.count) {
         begin_step(owner, self->kind = kind, self->components = components.count);
         put_word(owner, self->makes_norms);
-        uint32_t place = put_word(owner, 0), terms = put_targets(owner, self->targets);
+        uint32_t place = put_word(owner, 0);
+        put_word(owner, 0);
+        put_word(owner, 0);
+        uint32_t terms = put_targets(owner, self->targets);
         *word_at(owner, place) = terms;
         self->flops = 8L * components.count - 2 + 4L * terms + (self->makes_norms ? 4 : 0);
     }

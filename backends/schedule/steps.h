@@ -14,10 +14,12 @@ typedef enum step_kind {
     STEP_INPUT,
     /* Result and operands. The detail is the codelet's number; for the next kinds it counts components. */
     STEP_CODELET,
-    /* Result, real terms, imaginary terms, then for each term its offset and coefficient. */
+    /* A quad of result, real terms and imaginary terms; then for each term a quad: its offset, 0, its
+       coefficient. */
     STEP_SUM,
-    /* Header: whether norms are wanted; targets; for each its flow, target_flags and coefficient.
-     * Row: two left states, two right states, the offsets of those four helicities in a flow, and the norm.
+    /* Header: a quad of whether norms are wanted, and targets; for each a quad: flow, target_flags,
+     * coefficient. Row: two left states, two right states, the offsets of those four helicities in a flow,
+     * and the norm.
      */
     STEP_BLOCK,
     /* The same header. Row: a left state, a right state, their helicity's offset, and the norm. */
@@ -43,12 +45,11 @@ typedef enum target_flags {
 
 enum {
     COEFFICIENT_WORDS = 2,
+    QUAD_WORDS = 4, /* which a GPU reads at once */
     TERM_WORDS = 1 + COEFFICIENT_WORDS,
-    TARGET_WORDS = 2 + COEFFICIENT_WORDS,
     SHARE_WORDS = 2 + COEFFICIENT_WORDS, /* an entry, TARGET_FIRST or 0, and a weight in double precision */
     BLOCK_WORDS = 9,
     DOT_WORDS = 4,
-    COLUMN_WORDS = 1 + 2 * COEFFICIENT_WORDS,
     MOST_COLOUR_GROUPS = 4
 };
 
@@ -58,8 +59,9 @@ typedef struct colour_program {
     uint32_t positions;                      /* for each helicity its offset in a flow */
     uint32_t products, product_count;        /* for each of JAMP2's terms its two flows */
     uint32_t orbits, orbit_count; /* for each its size, and the index of its flows and their copies */
-    /* A group ends where the next starts. For each pair of rows of the matrix it has both rows, the number of
-     * columns, and for each column its offset and a coefficient for either row. */
+    /* A group ends where the next starts. For each pair of rows of the matrix it has a quad: both rows, the
+     * number of columns, and that number rounded up to whole quads. Each column's two coefficients follow,
+     * and then the columns' offsets. */
     uint32_t groups[MOST_COLOUR_GROUPS + 1];
 } colour_program;
 

@@ -57,12 +57,14 @@ static void put_terms(scheduler *self, const plan_value *sum)
     const plan_operand *operands = &self->plan->operands[sum->operands.first];
     uint32_t counts = put_word(self, 0);
     put_word(self, 0);
+    put_word(self, 0);
     for (uint32_t part = 0; part < 2; part++)
         for (uint32_t i = 0; i < sum->operands.count; i++) {
             double coefficient = self->plan->constants[operands[i].coefficient + part];
             if (coefficient == 0)
                 continue;
             put_operand(self, operands[i].value, operands[i].offset);
+            put_word(self, 0);
             put_coefficient(self, coefficient, self->format.single_currents);
             ++*word_at(self, counts + part);
             self->result->flops += 2L * sum->size;

@@ -39,7 +39,7 @@ LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const uint32_t 
     UNROLLED
     for (uint32_t i = 0; i < size; i++) {
         flows[i] = chunk + members[2 * i];
-        copies[i] = copy_at(scratch, members[2 * i + 1]);
+        copies[i] = copy_at(scratch, members[2 * i + 1])->columns;
     }
     UNROLLED
     for (int which = 0; which < COLOUR_COLUMNS; which++) {

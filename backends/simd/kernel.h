@@ -47,7 +47,7 @@ static void run_inputs(const warp *self, const step *work, const uint32_t *row)
 LANES_FUNCTION void dot_rows(char *scratch, const step *work, const uint32_t *header, uint32_t side,
                              uint32_t components)
 {
-    const uint32_t *row = header + 2 + TARGET_WORDS * header[1];
+    const uint32_t *row = header + (size_t)QUAD_WORDS * (1 + header[1]);
     for (uint32_t left = work->row_count; left > 0; left--, row += side == 2 ? BLOCK_WORDS : DOT_WORDS)
         dot_row(scratch, header, row, side, components);
 }
