@@ -81,6 +81,40 @@ LANES_FUNCTION wide wide_abs(wide a)
     return wide_copysign(a, wide_splat(0));
 }
 
+/* 2 to the power of a whole number, whose bits a large enough addend brings to the end. */
+LANES_FUNCTION wide wide_power_of_two(wide exponent)
+{
+    wide shifted = exponent + (0x1p52 + 1023);
+    lane_bits bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits <<= 52;
+    memcpy(&shifted, &bits, sizeof bits);
+    return shifted;
+}
+
+/* madevent's channel weights have an exponential, nearly always of zero. Unlike libm's, this one gives the
+ * same bits on a GPU. */
+DEVICE_FUNCTION wide wide_exp(wide a)
+{
+    int all_zero = 1;
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        all_zero &= lane_of(a, lane) == 0;
+    if (all_zero)
+        return wide_splat(1);
+    const wide limit = wide_splat(750), rounder = wide_splat(0x1.8p52);
+    a = wide_select(wide_less(limit, wide_abs(a)), wide_copysign(limit, a), a);
+    wide twos = wide_fma(a, wide_splat(0x1.71547652b82fep0), rounder) - rounder,
+         half = (twos * 0.5 + rounder) - rounder;
+    /* The logarithm of 2, in two parts. */
+    wide rest =
+        wide_fnma(twos, wide_splat(0x1.a39ef35793c76p-33), wide_fnma(twos, wide_splat(0x1.62e42feep-1), a));
+    wide series = wide_splat(1);
+    UNROLLED
+    for (int order = 13; order > 0; order--)
+        series = wide_fma(series, rest * (1.0 / order), wide_splat(1));
+    return series * wide_power_of_two(half) * wide_power_of_two(twos - half);
+}
+
 /* Models seldom need these, so they go lane by lane. */
 #define LANE_BY_LANE(name, expression)                                                                       \
     DEVICE_FUNCTION wide name(wide a)                                                                        \
@@ -91,7 +125,7 @@ LANES_FUNCTION wide wide_abs(wide a)
         }                                                                                                    \
         return a;                                                                                            \
     }
-LANE_BY_LANE(wide_exp, x == 0 ? 1 : exp(x))
+
 LANE_BY_LANE(wide_log, log(x))
 LANE_BY_LANE(wide_sin, sin(x))
 LANE_BY_LANE(wide_cos, cos(x))

@@ -17,7 +17,7 @@ typedef real narrow;
 typedef real narrow_part;
 typedef double packed_double;
 typedef float packed_float;
-typedef uint32_t lane_bits;
+typedef uint64_t lane_bits;
 
 #define double_fnma(a, b, c) double_fma(-(a), b, c)
 #define float_fnma(a, b, c) float_fma(-(a), b, c)

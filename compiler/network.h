@@ -13,6 +13,9 @@ typedef struct rule {
     complex_scalar outputs[MOST_COMPONENTS]; /* in INPUT_COMPONENT and INPUT_LEG_MOMENTUM of its inputs */
     guint cost;
     double complex *fingerprint;
+    /* A rule that is another with its inputs in a different order has no outputs of its own. */
+    const struct rule *original;
+    guint sources[MOST_VERTEX_LEGS]; /* for each of the original's inputs, which of this one's it is */
 } rule;
 
 /* An external wavefunction, a rule applied to its parts, or with neither the sum of its parts. */

@@ -83,19 +83,57 @@ static void keep_cheaper(scalar_graph *graph, rule *known, const rule *made, dou
         known->outputs[i] = complex_multiply(graph, complex_constant(graph, conj(ratio)), made->outputs[i]);
 }
 
-static opening classify(network *self, const rule *made)
+static rule *add_rule(network *self, const rule *made)
 {
-    for (guint i = 0; i < self->rules->len; i++) {
-        double complex ratio = ratio_of(made, self->rules->pdata[i]);
-        if (ratio != 0) {
-            keep_cheaper(self->process->graph, self->rules->pdata[i], made, ratio);
-            return (opening){self->rules->pdata[i], ratio};
-        }
-    }
     rule *kept = workspace_copy(self->process->space, made, sizeof *made);
     kept->number = self->rules->len;
     g_ptr_array_add(self->rules, kept);
-    return (opening){kept, 1};
+    return kept;
+}
+
+static opening find_multiple(network *self, const rule *made)
+{
+    for (guint i = 0; i < self->rules->len; i++) {
+        rule *known = self->rules->pdata[i];
+        double complex ratio = known->original ? 0 : ratio_of(made, known);
+        if (ratio != 0) {
+            keep_cheaper(self->process->graph, known, made, ratio);
+            return (opening){known, ratio};
+        }
+    }
+    return (opening){NULL, 0};
+}
+
+static const rule *reordered(network *self, const rule *original, const guint *sources)
+{
+    rule made = {.input_count = original->input_count,
+                 .component_count = original->component_count,
+                 .original = original};
+    memcpy(made.sources, sources, made.input_count * sizeof *sources);
+    for (guint i = 0; i < self->rules->len; i++) {
+        const rule *known = self->rules->pdata[i];
+        if (known->original == original && memcmp(known->sources, made.sources, sizeof made.sources) == 0)
+            return known;
+    }
+    return add_rule(self, &made);
+}
+
+/* Rules that differ in the order of their inputs share their codelets. */
+static opening classify(network *self, const vertex *closed, const guint *order)
+{
+    static const guint orders[][3] = {{1, 0, 2}, {0, 2, 1}, {2, 1, 0}, {1, 2, 0}, {2, 0, 1}};
+    const rule made = derive(self->process->graph, closed, order);
+    opening found = find_multiple(self, &made);
+    guint tries = made.input_count == 2 ? 1 : made.input_count == 3 ? G_N_ELEMENTS(orders) : 0;
+    for (guint i = 0; !found.rule && i < tries; i++) {
+        guint other[MOST_VERTEX_LEGS] = {order[0]};
+        for (guint input = 0; input < made.input_count; input++)
+            other[1 + input] = order[1 + orders[i][input]];
+        const rule tried = derive(self->process->graph, closed, other);
+        if ((found = find_multiple(self, &tried)).rule)
+            found.rule = reordered(self, found.rule, orders[i]);
+    }
+    return found.rule ? found : (opening){add_rule(self, &made), 1};
 }
 
 const rule *network_open(network *self, const vertex *closed, const guint *order, double complex *factor)
@@ -105,8 +143,7 @@ const rule *network_open(network *self, const vertex *closed, const guint *order
         key[1 + i] = order[i];
     void **slot = memo_slot(self->openings, key, sizeof key);
     if (!*slot) {
-        rule made = derive(self->process->graph, closed, order);
-        opening found = classify(self, &made);
+        opening found = classify(self, closed, order);
         *slot = workspace_copy(self->process->space, &found, sizeof found);
     }
     const opening *found = *slot;

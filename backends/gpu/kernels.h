@@ -8,34 +8,32 @@
 
 enum { SECTOR_WORDS = 8 };
 
-LANES_FUNCTION task task_at(const gpu_work *work, uint32_t number, uint32_t end)
-{
-    return work->tasks[number < end ? number : end - 1];
-}
-
-/* A worker takes tasks at a fixed stride through the whole list, whatever the levels are. So it knows its
- * next tasks early, and never waits for their words. */
+/* A worker takes tasks at a fixed stride through the whole list, whatever the levels are, so it can load each
+ * while it does the one before. While a level runs, the `fetchers` bring the next one's words into the cache.
+ */
 LANES_FUNCTION void run_levels(const gpu_work *work, size_t event, char *scratch, uint32_t worker,
-                               uint32_t workers)
+                               uint32_t workers, uint32_t fetchers)
 {
-    const uint32_t end = work->levels[work->end_level];
-    uint32_t number = work->levels[work->first_level] + worker,
-             level_end = work->levels[work->first_level + 1];
-    task next = task_at(work, number, end), after = task_at(work, number + workers, end);
-    for (uint32_t level = work->first_level; level < work->end_level; level++) {
-        const uint32_t next_end = work->levels[level + 2];
+    const task_level *level = work->levels + work->first_level;
+    const uint32_t last = work->levels[work->end_level].first_task - 1;
+    uint32_t number = level->first_task + worker;
+    task next = work->tasks[number < last ? number : last];
+    task_level following = level[1];
+    for (uint32_t left = work->end_level - work->first_level; left > 0; left--) {
+        const task_level after = (++level)[1];
         ROLLED
-        for (; number < level_end; number += workers) {
+        for (uint32_t word = following.first_word + SECTOR_WORDS * group_rank();
+             fetchers && word < after.first_word; word += SECTOR_WORDS * fetchers)
+            fetch_early(work->words + word);
+        ROLLED
+        while (number < following.first_task) {
             const task own = next;
-            next = after;
-            after = task_at(work, number + 2 * workers, end);
-            fetch_early(work->words + next.row);
-            fetch_early(work->words + next.row + SECTOR_WORDS);
-            fetch_early(work->words + next.offset);
+            number += workers;
+            next = work->tasks[number < last ? number : last];
             run_task(work, event, scratch, own);
         }
         group_wait();
-        level_end = next_end;
+        following = after;
     }
 }
 
@@ -52,7 +50,7 @@ KERNEL(run_in_shared_memory)
     for (uint32_t event = group_rank() % events; event < events; event += group_size())
         run_levels(&work, (size_t)block_index() * events + event,
                    held_in_register(tile + (uint32_t)place_in_tile(&work, event)), group_rank() / events,
-                   workers);
+                   workers, group_size());
 }
 
 /* A flat grid has a thread for each task of one level and each event. */
@@ -68,7 +66,8 @@ KERNEL(run_in_global_memory)
          first += (size_t)block_count() * events)
         for (uint32_t event = rank % events; event < events; event += size)
             run_levels(&work, first + event, tile + place_in_tile(&work, event),
-                       worker < workers ? worker : work.levels[work.end_level], workers);
+                       worker < workers ? worker : work.levels[work.end_level].first_task, workers,
+                       work.is_flat || workers == 1 ? 0 : size);
 }
 
 KERNEL(make_results)

@@ -15,7 +15,7 @@ typedef struct gpu_layout {
     size_t scratch_size; /* of the events that share a line */
     long flops;
 
-    /* One table holds the rows' words, the tasks, and the first task of each level. */
+    /* One table holds the rows' words, the tasks, and the levels. */
     uint32_t *words;
     uint32_t word_count, tasks, levels, level_count;
     /* Levels that are launched apart: the first of each launch, and then the end. */
@@ -29,6 +29,11 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
 /* table.c: fills in the words, levels and launches from the passes' schedules. */
 int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count, const summary *record,
                    uint32_t warp_size, const gpu_options *options);
+
+static inline task_level *gpu_levels(const gpu_layout *self)
+{
+    return (task_level *)(void *)(self->words + self->levels);
+}
 
 static inline size_t gpu_tile_size(const gpu_layout *self, size_t events)
 {

@@ -48,7 +48,7 @@ static size_t parts_of(size_t count, size_t part)
 
 static uint32_t tasks_in(const gpu_layout *layout, uint32_t level)
 {
-    return layout->words[layout->levels + level + 1] - layout->words[layout->levels + level];
+    return gpu_levels(layout)[level + 1].first_task - gpu_levels(layout)[level].first_task;
 }
 
 static void release(program *prepared)
@@ -140,7 +140,7 @@ static int send(gpu_program *self, int number, madwarp_error *error)
                            .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
                            .is_flat = layout->flat,
                            .tasks = (const task *)(const void *)(self->tables + layout->tasks),
-                           .levels = self->tables + layout->levels,
+                           .levels = (const task_level *)(const void *)(self->tables + layout->levels),
                            .leg_count = own->part.header->leg_count,
                            .scratch_size = layout->scratch_size,
                            .scratch = there + scratch,

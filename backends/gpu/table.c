@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* A kernel fetches a little past a row. */
-enum { TASK_WORDS = sizeof(task) / sizeof(uint32_t), SPARE_WORDS = 16 };
+enum { TASK_WORDS = sizeof(task) / sizeof(uint32_t) };
 
 typedef struct writer {
     gpu_layout *result;
@@ -47,7 +46,8 @@ static void end_level(writer *self)
     fill_warp(self);
     result->level_count++;
     if (result->words)
-        result->words[result->levels + result->level_count] = (uint32_t)self->task_count;
+        gpu_levels(result)[result->level_count] =
+            (task_level){(uint32_t)self->task_count, (uint32_t)self->word_count};
 }
 
 /* The longest tasks go first, so that the workers finish together. */
@@ -145,8 +145,8 @@ int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count
     writer table = {self, record, options, warp_tasks, 0, 0};
     put_passes(&table, passes, pass_count);
     /* A kernel reads one level ahead. */
-    uint64_t tasks = table.word_count + SPARE_WORDS, levels = tasks + TASK_WORDS * table.task_count;
-    uint64_t size = levels + self->level_count + 2;
+    uint64_t tasks = table.word_count, levels = tasks + TASK_WORDS * table.task_count;
+    uint64_t size = levels + (self->level_count + 2) * sizeof(task_level) / sizeof *self->words;
     if (size >= PLAN_NONE || !(self->words = calloc(size, sizeof *self->words)))
         return -1;
     self->tasks = (uint32_t)tasks;

@@ -8,16 +8,13 @@
 #include "backends/schedule/steps.h"
 #include "bridge/madwarp.h"
 
-#ifndef MBT
-#define MBT 512
-#endif
 enum {
     /* Scratch memory is made of lines, which are as wide as the banks of shared memory and a line of cache. A
      * line holds one complex number for several events, or for several values of one event. */
     GPU_LINE = 128,
     RECORD_LANES = 32, /* records are [event / RECORD_LANES][entry][event % RECORD_LANES] */
     RECORD_AHEAD = 12, /* entries that are fetched early, even past the last record */
-    MOST_BLOCK_THREADS = MBT
+    MOST_BLOCK_THREADS = 512
 };
 
 /* These follow on from step_kind. A task's `offset` is the index of its helicity's offset in a flow. */
@@ -41,6 +38,10 @@ typedef struct __attribute__((aligned(16))) task {
     uint32_t entry;
 } task;
 
+typedef struct __attribute__((aligned(8))) task_level {
+    uint32_t first_task, first_word;
+} task_level;
+
 typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_COUNT } gpu_kernel;
 #define GPU_KERNEL_NAMES "run_in_shared_memory", "run_in_global_memory", "make_results"
 
@@ -48,7 +49,7 @@ typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_C
 typedef struct gpu_work {
     const uint32_t *words;
     const task *tasks;
-    const uint32_t *levels; /* the first task of each, and then the number of tasks */
+    const task_level *levels; /* two more mark the end */
     uint32_t first_level, end_level;
     uint32_t tile_events;
     uint32_t is_flat; /* the whole grid is one tile */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A large colour matrix is summed in groups, which a GPU can give to different threads. */
-enum { ENTRIES_FOR_A_GROUP = 64 };
+enum { ENTRIES_FOR_A_GROUP = 15 };
 
 static uint32_t take(uint64_t *used, uint64_t count)
 {

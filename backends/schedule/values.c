@@ -74,7 +74,7 @@ static void put_terms(scheduler *self, const plan_value *sum)
 static bool calls_libm(const plan *of, const plan_codelet *codelet)
 {
     for (uint32_t i = 0; codelet->stage != PLAN_STAGE_CURRENT && i < codelet->instructions.count; i++)
-        if (of->instructions[codelet->instructions.first + i].operation >= PLAN_EXP)
+        if (of->instructions[codelet->instructions.first + i].operation > PLAN_EXP)
             return true;
     return false;
 }

@@ -107,6 +107,11 @@ static void expand_external(emitter *self, const wavefunction *external, expansi
         result->states[i] = (state){{PLAN_NONE, reals->len, range_of(nonzero)}, nonzero};
         append_reals(reals, components, range_of(nonzero));
     }
+    /* A zero that only one helicity has would double the codelets, and save next to nothing. */
+    for (state *a = result->states, *end = a + result->map->state_count; a < end; a++)
+        for (const state *b = result->states; b < end; b++)
+            if (bits_of(a->stored.components) == bits_of(b->stored.components))
+                a->nonzero |= b->nonzero;
     if (reals->len == 0)
         return;
     outline all = outline_all(self, PLAN_STAGE_SETUP, reals);
@@ -136,7 +141,8 @@ static guint emit_momentum(emitter *self, leg_set legs)
 }
 
 typedef struct application {
-    const current *result;
+    const rule *rule;
+    const current *parts[MOST_VERTEX_LEGS];
     const variant *variant;
     const state *inputs[MOST_VERTEX_LEGS];
 } application;
@@ -156,7 +162,7 @@ static scalar apply_zeros(scalar_graph *graph, scalar input, input_kind kind, gu
 
 static const variant *variant_for(emitter *self, const application *applied)
 {
-    const rule *general = applied->result->rule;
+    const rule *general = applied->rule;
     guint64 key[1 + MOST_VERTEX_LEGS] = {general->number};
     for (guint i = 0; i < general->input_count; i++)
         key[1 + i] = applied->inputs[i]->nonzero;
@@ -186,16 +192,17 @@ static plan_operand provide(emitter *self, scalar wanted, const void *data)
         return (plan_operand){.value = emit_outline(self, &applied->variant->setup, provide, applied)};
     const scalar *place = scalar_look(self->process->graph, wanted)->arguments;
     if (place[0] == INPUT_LEG_MOMENTUM)
-        return (plan_operand){.value = emit_momentum(self, applied->result->parts[place[1]]->legs)};
+        return (plan_operand){.value = emit_momentum(self, applied->parts[place[1]]->legs)};
     return (plan_operand){applied->inputs[place[1]]->stored.value, applied->inputs[place[1]]->stored.offset,
                           0};
 }
 
 static state expand_rule(emitter *self, const current *source, guint row)
 {
-    application applied = {.result = source};
+    application applied = {.rule = source->rule->original ? source->rule->original : source->rule};
     for (guint i = 0; i < source->part_count; i++) {
-        applied.inputs[i] = state_at(self, source->parts[i], row);
+        applied.parts[i] = source->parts[source->rule->original ? source->rule->sources[i] : i];
+        applied.inputs[i] = state_at(self, applied.parts[i], row);
         if (!applied.inputs[i]->nonzero)
             return no_state;
     }
