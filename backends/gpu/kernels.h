@@ -6,34 +6,26 @@
 #include "backends/gpu/tasks.h"
 #include "backends/kernel/results.h"
 
-enum { SECTOR_WORDS = 8 };
-
 /* A worker takes tasks at a fixed stride through the whole list, whatever the levels are, so it can load each
- * while it does the one before. While a level runs, the `fetchers` bring the next one's words into the cache.
- */
+ * while it does the one before. */
 LANES_FUNCTION void run_levels(const gpu_work *work, size_t event, char *scratch, uint32_t worker,
-                               uint32_t workers, uint32_t fetchers)
+                               uint32_t workers)
 {
-    const task_level *level = work->levels + work->first_level;
-    const uint32_t last = work->levels[work->end_level].first_task - 1;
-    uint32_t number = level->first_task + worker;
+    const uint32_t *level = work->levels + work->first_level, last = work->levels[work->end_level] - 1;
+    uint32_t number = level[0] + worker, end = level[1];
     task next = work->tasks[number < last ? number : last];
-    task_level following = level[1];
     for (uint32_t left = work->end_level - work->first_level; left > 0; left--) {
-        const task_level after = (++level)[1];
+        const uint32_t next_end = (++level)[1];
         ROLLED
-        for (uint32_t word = following.first_word + SECTOR_WORDS * group_rank();
-             fetchers && word < after.first_word; word += SECTOR_WORDS * fetchers)
-            fetch_early(work->words + word);
-        ROLLED
-        while (number < following.first_task) {
-            const task own = next;
+        while (number < end) {
             number += workers;
-            next = work->tasks[number < last ? number : last];
-            run_task(work, event, scratch, own);
+            const task *following = work->tasks + (number < last ? number : last);
+            fetch_early(following);
+            run_task(work, event, scratch, next);
+            next = *following;
         }
         group_wait();
-        following = after;
+        end = next_end;
     }
 }
 
@@ -47,10 +39,12 @@ KERNEL(run_in_shared_memory)
 {
     SHARED_MEMORY(tile);
     const uint32_t events = work.tile_events, workers = (group_size() + events - 1) / events;
-    for (uint32_t event = group_rank() % events; event < events; event += group_size())
-        run_levels(&work, (size_t)block_index() * events + event,
-                   held_in_register(tile + (uint32_t)place_in_tile(&work, event)), group_rank() / events,
-                   workers, group_size());
+    for (uint32_t event = group_rank() % events; event < events; event += group_size()) {
+        char *scratch = held_in_register(tile + (uint32_t)place_in_tile(&work, event));
+        for (uint32_t first = block_index() * events; first < work.batch.event_count;
+             first += block_count() * events)
+            run_levels(&work, first + event, scratch, group_rank() / events, workers);
+    }
 }
 
 /* A flat grid has a thread for each task of one level and each event. */
@@ -66,8 +60,7 @@ KERNEL(run_in_global_memory)
          first += (size_t)block_count() * events)
         for (uint32_t event = rank % events; event < events; event += size)
             run_levels(&work, first + event, tile + place_in_tile(&work, event),
-                       worker < workers ? worker : work.levels[work.end_level].first_task, workers,
-                       work.is_flat || workers == 1 ? 0 : size);
+                       worker < workers ? worker : work.levels[work.end_level], workers);
 }
 
 KERNEL(make_results)

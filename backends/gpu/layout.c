@@ -22,12 +22,23 @@ typedef struct planner {
     schedule_format format;
     schedule passes[MOST_PASSES];
     uint32_t pass_count;
+    uint32_t threads; /* 0 for as many as the device allows */
     madwarp_error *error;
 } planner;
 
 static uint32_t smaller(uint64_t a, uint64_t b)
 {
     return (uint32_t)(a < b ? a : b);
+}
+
+/* Whole warps, and as many workers for each event. */
+static uint32_t threads_for(const planner *self)
+{
+    uint32_t most = self->card->most_threads, warp = self->card->warp_size,
+             events = self->result->tile_events;
+    uint32_t unit = events > warp ? events : warp;
+    uint32_t threads = smaller(self->threads ? self->threads : most / self->result->blocks, most);
+    return threads > unit ? threads / unit * unit : unit;
 }
 
 static void forget_passes(planner *self)
@@ -41,9 +52,13 @@ static int make_passes(planner *self, uint32_t parts, size_t most_size)
 {
     gpu_layout *result = self->result;
     const request *wanted = self->request;
+    bool in_shared_memory = most_size != SIZE_MAX;
     uint32_t sharing = smaller(result->tile_events, result->line_events);
     self->format.columns = result->line_events / sharing;
     self->format.column_size = GPU_LINE / self->format.columns;
+    self->format.warp_rows =
+        result->tile_events < self->card->warp_size ? self->card->warp_size / result->tile_events : 1;
+    self->format.level_warps = in_shared_memory ? threads_for(self) / self->card->warp_size : UINT32_MAX / 2;
     forget_passes(self);
     result->scratch_size = GPU_LINE;
     result->flops = 0;
@@ -65,6 +80,15 @@ static int make_passes(planner *self, uint32_t parts, size_t most_size)
     return 0;
 }
 
+static uint32_t level_count(const planner *self)
+{
+    enum { COLOUR_LEVELS = 3 };
+    uint32_t count = 0;
+    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++)
+        count += COLOUR_LEVELS + (pass->step_count ? pass->steps[pass->step_count - 1].level + 1 : 0);
+    return count;
+}
+
 /* Returns 1 if the tile fits. */
 static int try_shared(planner *self, uint32_t events, uint32_t blocks, uint32_t parts)
 {
@@ -84,18 +108,26 @@ static int try_shared(planner *self, uint32_t events, uint32_t blocks, uint32_t 
     return result->in_shared_memory = result->scratch_size <= size / lines;
 }
 
-/* Two blocks on a processor fill each other's waits. */
+/* A round of tasks takes about as long whatever is in it, so the best tile has the most events for each
+ * level. */
 static int fit_shared(planner *self, uint32_t fixed_events)
 {
     const gpu_options *options = self->options;
-    uint32_t blocks = options->blocks ? options->blocks : 2, parts = options->passes ? options->passes : 1;
+    uint32_t blocks = options->blocks ? options->blocks : 1, parts = options->passes ? options->passes : 1;
+    uint32_t best = fixed_events ? fixed_events : 1;
+    double best_rate = 0;
     int status = 0;
-    for (uint32_t events = fixed_events ? fixed_events : self->card->warp_size; !status && events;
-         events = fixed_events ? 0 : events / 2)
-        status = try_shared(self, events, blocks, parts);
-    blocks = options->blocks ? options->blocks : 1;
-    for (; !status && parts <= (options->passes ? options->passes : MOST_SHARED_PASSES); parts *= 2)
-        status = try_shared(self, fixed_events ? fixed_events : 1, blocks, parts);
+    for (uint32_t events = self->card->warp_size; !fixed_events && events > 0; events /= 2) {
+        if ((status = try_shared(self, events, blocks, parts)) < 0)
+            return -1;
+        double rate = status ? events / (double)level_count(self) : 0;
+        if (status && rate <= best_rate)
+            break;
+        best = status ? events : best;
+        best_rate = rate;
+    }
+    for (status = 0; !status && parts <= (options->passes ? options->passes : MOST_SHARED_PASSES); parts *= 2)
+        status = try_shared(self, best, blocks, parts);
     return status;
 }
 
@@ -103,15 +135,14 @@ static int choose(planner *self)
 {
     gpu_layout *result = self->result;
     const gpu_options *options = self->options;
-    uint32_t events = options->events, threads = options->threads, warp = self->card->warp_size;
+    uint32_t events = options->events;
+    self->threads = options->threads;
     if (options->by_helicity) {
         events = 1;
-        threads = (self->request->helicity_count / warp +
-                   (self->request->helicity_count % warp || !self->request->helicity_count)) *
-                  warp;
+        self->threads = self->request->helicity_count + self->card->warp_size - 1;
     } else if (options->by_event || options->helicities) {
         events = PLAIN_THREADS / (options->by_event ? 1 : options->helicities);
-        threads = PLAIN_THREADS;
+        self->threads = PLAIN_THREADS;
     }
     result->flat = options->flat;
     bool may_share = !options->flat && !options->colour_kernel && !options->in_global_memory;
@@ -119,15 +150,16 @@ static int choose(planner *self)
         return -1;
     if (!result->in_shared_memory) {
         result->tile_events = events && !options->flat ? events : result->line_events;
-        result->blocks = options->blocks ? options->blocks : 2;
-        self->format.level_budget = events && events == threads && !options->flat ? 0 : GLOBAL_WINDOW;
+        result->blocks = options->blocks ? options->blocks : self->threads || options->flat ? 2 : 1;
+        self->format.level_budget =
+            threads_for(self) == result->tile_events && !options->flat ? 0 : GLOBAL_WINDOW;
         if (make_passes(self, options->passes ? options->passes : 1, SIZE_MAX) != 0)
             return -1;
     }
-    /* Whole warps, and as many workers for each event. */
-    uint32_t most = self->card->most_threads, unit = result->tile_events > warp ? result->tile_events : warp;
-    threads = smaller(threads ? threads : most / result->blocks, most);
-    result->threads = threads > unit ? threads / unit * unit : unit;
+    result->threads = threads_for(self);
+    /* Blocks of a set size share a processor as far as their threads and memory allow. */
+    if (result->in_shared_memory && self->threads && !options->blocks)
+        result->blocks = self->card->most_threads / result->threads;
     return 0;
 }
 

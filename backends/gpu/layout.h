@@ -30,9 +30,9 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
 int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count, const summary *record,
                    uint32_t warp_size, const gpu_options *options);
 
-static inline task_level *gpu_levels(const gpu_layout *self)
+static inline uint32_t *gpu_levels(const gpu_layout *self)
 {
-    return (task_level *)(void *)(self->words + self->levels);
+    return self->words + self->levels;
 }
 
 static inline size_t gpu_tile_size(const gpu_layout *self, size_t events)

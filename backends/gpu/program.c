@@ -48,7 +48,7 @@ static size_t parts_of(size_t count, size_t part)
 
 static uint32_t tasks_in(const gpu_layout *layout, uint32_t level)
 {
-    return gpu_levels(layout)[level + 1].first_task - gpu_levels(layout)[level].first_task;
+    return gpu_levels(layout)[level + 1] - gpu_levels(layout)[level];
 }
 
 static void release(program *prepared)
@@ -102,7 +102,7 @@ static grid grid_for(const gpu_program *self, size_t events)
     const gpu_layout *layout = &self->layout;
     size_t tiles = parts_of(events, layout->tile_events);
     size_t resident = (size_t)owner_of(self)->card->processor_count * layout->blocks;
-    bool keeps_tiles = layout->flat || layout->launch_count > 1 || layout->in_shared_memory;
+    bool keeps_tiles = layout->flat || layout->launch_count > 1;
     return (grid){(uint32_t)(keeps_tiles || tiles < resident ? tiles : resident), layout->threads,
                   layout->in_shared_memory ? (uint32_t)gpu_tile_size(layout, layout->tile_events) : 0};
 }
@@ -140,7 +140,7 @@ static int send(gpu_program *self, int number, madwarp_error *error)
                            .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
                            .is_flat = layout->flat,
                            .tasks = (const task *)(const void *)(self->tables + layout->tasks),
-                           .levels = (const task_level *)(const void *)(self->tables + layout->levels),
+                           .levels = self->tables + layout->levels,
                            .leg_count = own->part.header->leg_count,
                            .scratch_size = layout->scratch_size,
                            .scratch = there + scratch,

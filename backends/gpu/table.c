@@ -46,8 +46,7 @@ static void end_level(writer *self)
     fill_warp(self);
     result->level_count++;
     if (result->words)
-        gpu_levels(result)[result->level_count] =
-            (task_level){(uint32_t)self->task_count, (uint32_t)self->word_count};
+        gpu_levels(result)[result->level_count] = (uint32_t)self->task_count;
 }
 
 /* The longest tasks go first, so that the workers finish together. */
@@ -146,7 +145,7 @@ int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count
     put_passes(&table, passes, pass_count);
     /* A kernel reads one level ahead. */
     uint64_t tasks = table.word_count, levels = tasks + TASK_WORDS * table.task_count;
-    uint64_t size = levels + (self->level_count + 2) * sizeof(task_level) / sizeof *self->words;
+    uint64_t size = levels + self->level_count + 2;
     if (size >= PLAN_NONE || !(self->words = calloc(size, sizeof *self->words)))
         return -1;
     self->tasks = (uint32_t)tasks;

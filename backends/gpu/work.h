@@ -38,10 +38,6 @@ typedef struct __attribute__((aligned(16))) task {
     uint32_t entry;
 } task;
 
-typedef struct __attribute__((aligned(8))) task_level {
-    uint32_t first_task, first_word;
-} task_level;
-
 typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_COUNT } gpu_kernel;
 #define GPU_KERNEL_NAMES "run_in_shared_memory", "run_in_global_memory", "make_results"
 
@@ -49,7 +45,7 @@ typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_C
 typedef struct gpu_work {
     const uint32_t *words;
     const task *tasks;
-    const task_level *levels; /* two more mark the end */
+    const uint32_t *levels; /* the first task of each, and then the number of tasks */
     uint32_t first_level, end_level;
     uint32_t tile_events;
     uint32_t is_flat; /* the whole grid is one tile */

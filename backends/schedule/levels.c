@@ -1,8 +1,8 @@
 /* Sorts steps into levels, between which the workers that share them wait for each other.
  *
- * Each step goes as early as what it reads allows. Running far ahead of the walk's order would keep too many
- * values alive, so a step may pass only a window of its predecessors, measured by the bytes that they write.
- * The widest window that fits the budget is found by bisection. */
+ * Each step goes as early as what it reads allows, in a level that has a warp to spare. Running far ahead of
+ * the walk's order would keep too many values alive, so a step may pass only a window of its predecessors,
+ * measured by the bytes that they write. The widest window that fits the budget is found by bisection. */
 #include "backends/schedule/scheduler.h"
 
 enum { BISECTIONS = 7 };
@@ -21,6 +21,36 @@ static uint64_t bytes_written(const scheduler *self, const draft_step *writer)
     return bytes;
 }
 
+typedef struct level_load {
+    uint32_t warps,
+        newest; /* the last step that was put there, plus 1; each names the one before as its mate */
+} level_load;
+
+/* Returns the first level from `level` on that has room. Rows fill up a warp of their own kind if there is
+ * one. */
+static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
+{
+    draft_step *steps = self->steps.items;
+    const uint32_t warp_rows = self->format.warp_rows, rows = next->step.row_count;
+    for (;; level++) {
+        while (self->levels.count <= level)
+            LIST_APPEND(self, levels, level_load);
+        level_load *load = (level_load *)self->levels.items + level;
+        uint32_t mate = warp_rows > 1 ? load->newest : 0;
+        while (mate && (steps[mate - 1].step.kind != next->step.kind ||
+                        steps[mate - 1].step.detail != next->step.detail))
+            mate = steps[mate - 1].level_mate;
+        uint32_t spare = mate ? steps[mate - 1].spare_rows : 0;
+        uint32_t warps = rows > spare ? (rows - spare + warp_rows - 1) / warp_rows : 0;
+        if (warps && load->warps && load->warps + warps > self->format.level_warps)
+            continue;
+        next->spare_rows = spare + warps * warp_rows - rows;
+        next->level_mate = load->newest;
+        *load = (level_load){load->warps + warps, (uint32_t)(next - steps) + 1};
+        return level;
+    }
+}
+
 /* A slot is ready at the level after its last write. The steps of one turn add to a sum side by side, all
  * from the level at which the turn before was done. */
 static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
@@ -35,6 +65,7 @@ static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
         if (use->role != ROLE_WRITES)
             level = later(level, use->role == ROLE_ADDS ? used->turn_level : used->ready_level);
     }
+    level = find_room(self, next, level);
     for (const reference *use = all; use < all + next->references.count; use++)
         if (use->role != ROLE_READS)
             slot_at(self, use->slot)->ready_level = later(slot_at(self, use->slot)->ready_level, level + 1);
@@ -64,16 +95,16 @@ static uint64_t try_window(scheduler *self, uint64_t window)
         cleared->ready_level = cleared->turn = cleared->turn_level = 0;
     }
     draft_step *steps = self->steps.items;
+    self->levels.count = 0;
     uint64_t passed = 0;
     uint32_t floor = 0, level_count = 0;
     for (uint32_t i = 0, oldest = 0; i < self->steps.count; i++) {
         for (; passed > window; oldest++) {
             passed -= bytes_written(self, &steps[oldest]);
-            floor = later(floor, steps[oldest].step.level + 1);
+            floor = later(floor, steps[oldest].step.level);
         }
-        /* Inputs come from slow memory, for which the workers should wait only once. */
-        level_count =
-            later(level_count, 1 + settle(self, &steps[i], steps[i].step.kind == STEP_INPUT ? 0 : floor));
+        /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
+        level_count = later(level_count, 1 + settle(self, &steps[i], steps[i].prepares ? 0 : floor));
         passed += bytes_written(self, &steps[i]);
     }
     list_by_level(self, level_count);

@@ -112,10 +112,9 @@ int schedule_make(schedule *self, const request *wanted, const summary *record, 
     self->words = maker.words.items;
     self->word_count = maker.words.count;
     self->row_words = maker.row_words.items;
-    void *temporary[] = {maker.steps.items,  maker.references.items, maker.slots.items,
-                         maker.wanted.items, maker.contacts.items,   maker.grams.items,
-                         maker.norms.items,  maker.order.items,      maker.free_stacks.items,
-                         maker.newest_grams};
+    void *temporary[] = {maker.steps.items,    maker.references.items,  maker.slots.items, maker.wanted.items,
+                         maker.contacts.items, maker.grams.items,       maker.norms.items, maker.order.items,
+                         maker.levels.items,   maker.free_stacks.items, maker.newest_grams};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
     if (status == 0)

@@ -29,6 +29,8 @@ typedef struct schedule_format {
     uint32_t copy_size;
     /* 0 for one worker. Else steps are sorted into levels, as few as keep the scratch memory to this size. */
     uint32_t level_budget;
+    /* A hardware warp takes this many rows of one kind at once, and a level holds up to this many warps. */
+    uint32_t warp_rows, level_warps;
     bool single_currents, single_colours;
     bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
 } schedule_format;

@@ -38,6 +38,8 @@ typedef struct reference {
 typedef struct draft_step {
     step step;
     plan_range references;
+    bool prepares;                   /* it depends on no helicity: inputs, kinematics and setups */
+    uint32_t level_mate, spare_rows; /* see levels.c */
 } draft_step;
 
 /* A helicity for which a pairing is not zero. */
@@ -59,7 +61,7 @@ typedef struct scheduler {
     jmp_buf out_of_memory;
 
     list steps, words, row_words, references, slots;
-    list wanted, contacts, grams, norms, free_stacks, order;
+    list wanted, contacts, grams, norms, free_stacks, order, levels;
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
@@ -69,7 +71,7 @@ typedef struct scheduler {
 void *list_append(scheduler *self, list *to, size_t item_size);
 #define LIST_APPEND(self, to, type) ((type *)list_append(self, &(self)->to, sizeof(type)))
 uint32_t add_slot(scheduler *self, uint32_t reals, bool wide);
-void begin_step(scheduler *self, step_kind kind, uint32_t detail);
+draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail);
 void begin_row(scheduler *self, long flops);
 /* Returns the word's index, so that a count can be filled in later. */
 uint32_t put_word(scheduler *self, uint32_t word);

@@ -96,6 +96,15 @@ static void put_row(scheduler *self, uint32_t value)
             put_operand(self, operands[i].value, operands[i].offset);
 }
 
+static bool prepares(const scheduler *self, uint32_t value)
+{
+    const plan_value *source = &self->plan->values[value];
+    if (source->kind != PLAN_VALUE_CODELET)
+        return source->kind != PLAN_VALUE_SUM;
+    return self->plan->codelets[source->which].stage != PLAN_STAGE_CURRENT &&
+           !self->format.recomputes_momenta;
+}
+
 void make_wanted_values(scheduler *self)
 {
     wanted_value *wanted = self->wanted.items;
@@ -103,7 +112,7 @@ void make_wanted_values(scheduler *self)
         qsort(wanted, self->wanted.count, sizeof *wanted, compare_wanted);
     for (uint32_t i = 0; i < self->wanted.count; i++) {
         if (i == 0 || compare_steps(&wanted[i - 1], &wanted[i]) != 0)
-            begin_step(self, wanted[i].kind, wanted[i].detail);
+            begin_step(self, wanted[i].kind, wanted[i].detail)->prepares = prepares(self, wanted[i].value);
         slot_at(self, wanted[i].value)->wanted = false;
         put_row(self, wanted[i].value);
     }

@@ -30,10 +30,12 @@ static draft_step *last_step(const scheduler *self)
     return (draft_step *)self->steps.items + self->steps.count - 1;
 }
 
-void begin_step(scheduler *self, step_kind kind, uint32_t detail)
+draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail)
 {
-    *LIST_APPEND(self, steps, draft_step) = (draft_step){
-        {kind, detail, 0, self->words.count, 0, self->row_words.count, 0}, {self->references.count, 0}};
+    *LIST_APPEND(self, steps, draft_step) =
+        (draft_step){.step = {kind, detail, 0, self->words.count, 0, self->row_words.count, 0},
+                     .references = {self->references.count, 0}};
+    return last_step(self);
 }
 
 void begin_row(scheduler *self, long flops)
