@@ -15,7 +15,7 @@ typedef struct bench_options {
 } bench_options;
 
 typedef struct timing {
-    char backend[16];
+    char backend[96];
     char precision[16];
     double rate;
     gint64 flops;

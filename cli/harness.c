@@ -158,7 +158,8 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
         !add_link(folder, "lib", installation_library(""), error) ||
         !add_link(folder, "libmadwarp_harness.a", installation_archive("libmadwarp_harness.a"), error))
         return NULL;
-    const kernels_options wanted = {.backends = options->keep ? NULL : self->backends,
+    g_autofree char *kept = g_strjoin(",", "auto", self->backends, NULL);
+    const kernels_options wanted = {.backends = options->keep ? kept : self->backends,
                                     .precisions = options->keep ? "double,mixed,single" : self->precisions,
                                     .disabled_passes = options->disabled_passes};
     if (options->keep && !keep_run_time(self, error))

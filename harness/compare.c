@@ -156,8 +156,8 @@ static bool report(const sample *events, const contender *side, const finding *f
         agrees = agrees && (found[of].error <= limit(of, events, side) || (cancels && of != MATRIX_ELEMENT));
     printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
            "differ",
-           agrees ? "ok" : "not ok", subject.name, madwarp_bridge_backend(side->bridge), side->precision,
-           found[MATRIX_ELEMENT].error, found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
+           agrees ? "ok" : "not ok", subject.name, side->name, side->precision, found[MATRIX_ELEMENT].error,
+           found[CHANNEL_WEIGHT].error, found[COLOUR_WEIGHT].error,
            found[HELICITY].error + found[COLOUR].error);
     if (flops > 0)
         printf("; %ld flops an event", flops);

@@ -34,8 +34,8 @@ static contender *open_precision(contender *next, const sample *events, const ch
         if (bridge ? madwarp_bridge_set_helicities(bridge, events->live, NULL, &error) != 0 : needed)
             harness_fail("%s", error.message);
         if (bridge)
-            *next++ =
-                (contender){bridge, precision, picks("auto", precision, madwarp_bridge_backend(bridge))};
+            *next++ = (contender){bridge, strchr(name, ':') ? name : madwarp_bridge_backend(bridge),
+                                  precision, picks("auto", precision, madwarp_bridge_backend(bridge))};
         needed = needed && !(all && picks("cpp", precision, name));
     }
     return next;

@@ -5,9 +5,9 @@
 #include "harness/sample.h"
 
 typedef struct contender {
-    madwarp_bridge *bridge; /* limited to the Fortran's live helicities */
-    const char *precision;
-    bool is_automatic; /* `auto` picks it */
+    madwarp_bridge *bridge;       /* limited to the Fortran's live helicities */
+    const char *name, *precision; /* the backend, with its layout if one was given */
+    bool is_automatic;            /* `auto` picks it */
 } contender;
 
 /* One for each precision and backend, up to one with no bridge. Both lists are comma-separated. The backend

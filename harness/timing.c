@@ -1,6 +1,8 @@
 /* Times the directory's Fortran and each contender on one sample. */
 #include "harness/modes.h"
 
+#include "bridge/measure.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,7 +18,7 @@ enum { LEAST_BATCH = 32 };
 typedef struct side {
     const contender *of;
     size_t next_event;
-    double rate;
+    double rate, rate_on_device;
 } side;
 
 /* A GPU works while the thread waits, so it gets the wall clock. */
@@ -29,16 +31,33 @@ static double now(const side *self)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static madwarp_batch batch_of(const sample *events, const madwarp_batch *outputs, size_t first, size_t count)
+{
+    madwarp_batch batch = sample_batch(events, first, count);
+    batch.matrix_elements = outputs->matrix_elements;
+    batch.helicities = outputs->helicities;
+    batch.colours = outputs->colours;
+    return batch;
+}
+
+static void measure_on_device(side *self, const madwarp_batch *batch, double seconds)
+{
+    madwarp_error error;
+    int repeats = 1 + (int)(self->rate_on_device * seconds / (double)batch->event_count);
+    double elapsed = madwarp_bridge_time_on_device(self->of->bridge, batch, repeats, &error);
+    if (elapsed < 0)
+        harness_fail("%s", error.message);
+    if (elapsed > 0)
+        self->rate_on_device = fmax(self->rate_on_device, repeats * (double)batch->event_count / elapsed);
+}
+
 /* Calls go round the sample. The Fortran's couplings are set once, since a bridge gets its own ready-made. */
 static void evaluate(side *self, const sample *events, const madwarp_batch *outputs, size_t count)
 {
     size_t first = self->next_event + count <= events->count ? self->next_event : 0;
     self->next_event = first + count;
     if (self->of->bridge) {
-        madwarp_batch batch = sample_batch(events, first, count);
-        batch.matrix_elements = outputs->matrix_elements;
-        batch.helicities = outputs->helicities;
-        batch.colours = outputs->colours;
+        madwarp_batch batch = batch_of(events, outputs, first, count);
         contender_evaluate(self->of, &batch);
         return;
     }
@@ -65,6 +84,10 @@ static void measure(side *self, const sample *events, const madwarp_batch *outpu
         elapsed = now(self) - start;
     } while (elapsed <= seconds);
     self->rate = fmax(self->rate, done / elapsed);
+    if (self->of->bridge) {
+        const madwarp_batch whole = batch_of(events, outputs, 0, batch);
+        measure_on_device(self, &whole, seconds);
+    }
 }
 
 int harness_time(const sample *events, const contender *contenders, const timing_options *options)
@@ -88,10 +111,14 @@ int harness_time(const sample *events, const contender *contenders, const timing
             measure(&sides[i], events, &outputs, options->batch, round ? options->seconds / ROUNDS : 0);
 
     printf("%s fortran double %.6g 0\n", subject.name, sides[count].rate);
-    for (const side *timed = sides; timed->of->bridge; timed++)
-        printf("%s %s %s %.6g %ld%s\n", subject.name, madwarp_bridge_backend(timed->of->bridge),
-               timed->of->precision, timed->rate,
-               madwarp_bridge_count(timed->of->bridge, MADWARP_COUNT_FLOPS),
-               timed->of->is_automatic ? " auto" : "");
+    for (const side *timed = sides; timed->of->bridge; timed++) {
+        const contender *of = timed->of;
+        long flops = madwarp_bridge_count(of->bridge, MADWARP_COUNT_FLOPS);
+        printf("%s %s %s %.6g %ld%s\n", subject.name, of->name, of->precision, timed->rate, flops,
+               of->is_automatic ? " auto" : "");
+        if (timed->rate_on_device > 0)
+            printf("%s %s@device %s %.6g %ld\n", subject.name, of->name, of->precision, timed->rate_on_device,
+                   flops);
+    }
     return 0;
 }

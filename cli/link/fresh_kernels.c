@@ -27,13 +27,18 @@ static gboolean runs_on_cluster(void)
            g_regex_match_simple("^\\s*run_mode\\s*=\\s*1\\b", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
+/* A static program cannot open a GPU's driver. */
 static kernels_options wanted_kernels(const linking *self)
 {
-    if (self->built.gridpack || attachment_is_static(self->place))
-        return (kernels_options){.precisions = "double,mixed,single"};
+    gboolean is_static = attachment_is_static(self->place);
+    if (self->built.gridpack || is_static)
+        return (kernels_options){.backends = is_static ? "cpp" : "auto", .precisions = "double,mixed,single"};
     const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
-    if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp"))
-        name = runs_on_cluster() ? NULL : linking_best_instruction_set();
+    if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp")) {
+        g_autofree char *list = g_strconcat(runs_on_cluster() ? "cpp" : linking_best_instruction_set(),
+                                            g_str_equal(name, "cpp") ? NULL : ",gpu", NULL);
+        name = g_intern_string(list);
+    }
     return (kernels_options){.backends = name, .precisions = self->in_force.of[MADWARP_KEY_PRECISION].value};
 }
 

@@ -121,4 +121,5 @@ void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int
     madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, &events_used);
     report();
     madwarp_standins_report();
+    madwarp_matrix_stop();
 }

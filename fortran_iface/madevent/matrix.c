@@ -114,6 +114,17 @@ void madwarp_matrix_start(void)
     madwarp_state_add(&kept.outputs, to_helicity_, MADWARP_HEL_BUFF_LENGTH);
 }
 
+void madwarp_matrix_stop(void)
+{
+    first_queue = NULL;
+    for (int i = 0; evaluators && i < madwarp_host.matrix_count * MIRRORS; i++) {
+        evaluators[i].stays_in_fortran = true;
+        if (evaluators[i].queue)
+            madwarp_bridge_destroy(evaluators[i].queue->bridge);
+        evaluators[i].queue = NULL;
+    }
+}
+
 const madwarp_matrix_summary *madwarp_matrix_summarise(void)
 {
     if (first_queue)

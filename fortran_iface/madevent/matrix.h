@@ -24,6 +24,9 @@ typedef struct madwarp_matrix_summary {
 
 /* Reports each fallback that is known at the start of the job. */
 void madwarp_matrix_start(void);
+
+/* Closes the kernels, so that no thread is still opening a GPU when the program ends. */
+void madwarp_matrix_stop(void);
 const madwarp_matrix_summary *madwarp_matrix_summarise(void);
 
 /* Does what SMATRIXn does. */

@@ -191,6 +191,19 @@ size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double 
     return slot;
 }
 
+/* Under auto, batches may go back and forth, so only the first move is logged. */
+static void log_changes(madwarp_queue *queue, const char *backend_before)
+{
+    const char *notice = madwarp_bridge_notice(queue->bridge),
+               *backend = madwarp_bridge_backend(queue->bridge);
+    if (notice)
+        madwarp_job_log("%s: %s", queue->matrix->name, notice);
+    if (queue->has_moved || strcmp(backend, backend_before) == 0)
+        return;
+    queue->has_moved = true;
+    madwarp_job_log("%s: moved from %s to %s", queue->matrix->name, backend_before, backend);
+}
+
 void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count)
 {
     const madwarp_batch batch = {.size = sizeof batch,
@@ -209,8 +222,10 @@ void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count)
     madwarp_error error;
     const madwarp_phase outer = madwarp_phase_resume(MADWARP_PHASE_MATRIX);
     madwarp_phase_calls[MADWARP_PHASE_MATRIX] += (long)count;
+    const char *before = madwarp_bridge_backend(queue->bridge);
     if (madwarp_bridge_evaluate(queue->bridge, &batch, &error) != 0)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);
+    log_changes(queue, before);
     madwarp_phase_leave(outer);
 }
 

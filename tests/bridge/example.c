@@ -58,10 +58,18 @@ static void run_case(gconstpointer data)
     madwarp_bridge_destroy(self.bridge);
 }
 
+static gboolean (*is_wanted)(const char *backend);
+
+void example_limit_backends(gboolean (*wanted)(const char *backend))
+{
+    is_wanted = wanted;
+}
+
 static void add_cases(const char *name, const char *precision, void (*test)(fixture *))
 {
     for (const test_backend *backend = test_backends; backend->name; backend++) {
-        if (!backend->runs_here() || (backend->only_double && !g_str_equal(precision, "double")))
+        if (!backend->runs_here() || (is_wanted && !is_wanted(backend->name)) ||
+            (backend->only_double && !g_str_equal(precision, "double")))
             continue;
         for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
             g_autofree char *path = g_strjoin("/", name, examples[i].name, backend->name, precision, NULL);

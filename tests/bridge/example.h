@@ -57,6 +57,9 @@ typedef struct packed_batch {
 void example_add_test(const char *name, void (*test)(fixture *));
 void example_add_precision_test(const char *name, void (*test)(fixture *));
 
+/* Tests that are added from now on run only on the backends that `wanted` takes. */
+void example_limit_backends(gboolean (*wanted)(const char *backend));
+
 madwarp_bridge *example_bridge(const fixture *self, const char *backend, const char *precision);
 
 /* What rounding may do to a result: `in_double`, or more in the other precisions. */

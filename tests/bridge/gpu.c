@@ -1,0 +1,187 @@
+/* The GPU backend's layouts, and what it does when the device is short of memory, fails or is missing. The
+ * layouts run on the emulator, and on each card that this machine and this build have. */
+#include "config.h"
+
+#include "tests/bridge/example.h"
+
+#include <string.h>
+
+static const char *const layouts[] = {"event",
+                                      "helicity",
+                                      "helicities=2",
+                                      "helicities=8",
+                                      "helicities=32",
+                                      "helicities=256",
+                                      "flat",
+                                      "global",
+                                      "global:events=2:threads=96",
+                                      "events=1",
+                                      "events=4:blocks=3",
+                                      "events=32:threads=32",
+                                      "passes=3",
+                                      "flat:passes=2",
+                                      "colour=kernel",
+                                      "colour=kernel:passes=2",
+                                      "event:colour=kernel",
+                                      "colour=shared:momenta=stored",
+                                      "momenta=recomputed",
+                                      "event:momenta=recomputed",
+                                      "unbounded"};
+
+static gboolean is_gpu(const char *backend)
+{
+    return g_strv_contains((const char *[]){"cuda", "hip", "emulated", NULL}, backend);
+}
+
+static madwarp_bridge *bridge_with(const fixture *self, const char *options)
+{
+    g_autofree char *name = g_strjoin(":", self->backend, options, NULL);
+    return example_bridge(self, name, self->precision);
+}
+
+/* The default layout is compared with the CPU and the Fortran elsewhere. */
+static void test_layouts(fixture *self)
+{
+    self->events[5].channel = 0;
+    self->events[11].fixed_helicity = 3;
+    int live[MOST_HELICITIES];
+    for (int i = 0; i < MOST_HELICITIES; i++)
+        live[i] = g_rand_int_range(self->random, 0, 4);
+    g_autofree result *all = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    g_assert_cmpint(madwarp_bridge_set_helicities(self->bridge, live, NULL, NULL), ==, 0);
+    g_autofree result *some = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        g_test_message("%s", layouts[i]);
+        madwarp_bridge *bridge = bridge_with(self, layouts[i]);
+        g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
+        assert_identical(found, all, EVENT_COUNT);
+        g_assert_cmpint(madwarp_bridge_set_helicities(bridge, live, NULL, NULL), ==, 0);
+        g_autofree result *fewer = evaluate(self, bridge, self->events, EVENT_COUNT);
+        assert_identical(fewer, some, EVENT_COUNT);
+        madwarp_bridge_destroy(bridge);
+    }
+}
+
+static void test_atomic(fixture *self)
+{
+    madwarp_bridge *bridge = bridge_with(self, "colour=atomic");
+    g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    for (int round = 0; round < 2; round++) {
+        g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
+        for (int i = 0; i < EVENT_COUNT; i++)
+            assert_close(&found[i], &expected[i], 1e-14);
+    }
+    madwarp_bridge_destroy(bridge);
+}
+
+static void assert_repeats(const fixture *self, madwarp_bridge *bridge, size_t count)
+{
+    g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    g_autofree event *events = g_new(event, count);
+    for (size_t i = 0; i < count; i++)
+        events[i] = self->events[i % EVENT_COUNT];
+    g_autofree result *found = evaluate(self, bridge, events, count);
+    for (size_t i = 0; i < count; i++)
+        assert_identical(&found[i], &expected[i % EVENT_COUNT], 1);
+}
+
+/* More parts than there are streams. */
+static void test_large_batch(fixture *self)
+{
+    assert_repeats(self, self->bridge, 35001);
+}
+
+static void assert_refused(const fixture *self, madwarp_bridge *bridge, const char *cause)
+{
+    madwarp_error error;
+    g_auto(packed_batch) packed = pack_batch(self, self->events, EVENT_COUNT);
+    g_assert_cmpint(madwarp_bridge_evaluate(bridge, &packed.batch, &error), ==, -1);
+    g_assert_nonnull(strstr(error.message, cause));
+    madwarp_bridge_destroy(bridge);
+}
+
+static void test_short_memory(fixture *self)
+{
+    madwarp_bridge *bridge = bridge_with(self, "memory=400000");
+    assert_repeats(self, bridge, 3000);
+    madwarp_bridge_destroy(bridge);
+    assert_refused(self, bridge_with(self, "memory=1000"), "out of memory");
+}
+
+static void test_fault_stops(fixture *self)
+{
+    assert_refused(self, bridge_with(self, "fault=1"), "fault");
+}
+
+/* Each batch is two launches, so the second batch meets the fault. */
+static void test_fault_is_redone(fixture *self)
+{
+    const test_backend *cpu = test_backends;
+    while (!cpu->runs_here())
+        cpu++;
+    if (!cpu->fuses) {
+        g_test_skip("this CPU has no fused multiply-add, so auto never moves a small process");
+        return;
+    }
+    madwarp_bridge *bridge = bridge_with(self, "auto:fault=3");
+    assert_repeats(self, bridge, EVENT_COUNT);
+    g_assert_cmpstr(madwarp_bridge_backend(bridge), ==, "emulated");
+    g_assert_null(madwarp_bridge_notice(bridge));
+    assert_repeats(self, bridge, EVENT_COUNT);
+    g_assert_cmpstr(madwarp_bridge_backend(bridge), ==, cpu->name);
+    g_assert_nonnull(strstr(madwarp_bridge_notice(bridge), "fault"));
+    assert_repeats(self, bridge, EVENT_COUNT);
+    g_assert_null(madwarp_bridge_notice(bridge));
+    madwarp_bridge_destroy(bridge);
+}
+
+static void assert_no_bridge(const fixture *self, const char *name, const char *cause)
+{
+    madwarp_error error;
+    g_assert_null(madwarp_bridge_create(self->example->process(), name, NULL, &error));
+    g_assert_nonnull(strstr(error.message, cause));
+}
+
+static void test_bad_layouts(fixture *self)
+{
+    const char *const bad[] = {
+        "emulated:",          "emulated:events",  "emulated:events=3",       "emulated:events=512",
+        "emulated:threads=0", "emulated:flatter", "emulated:flat:colour=red"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        assert_no_bridge(self, bad[i], "is not a GPU layout");
+}
+
+static void test_missing_card(fixture *self)
+{
+    if (!g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS))
+        assert_no_bridge(self, "cuda", WITH_CUDA ? "use the backend auto or cpp" : "--with-backend=cuda");
+    if (!g_file_test("/dev/kfd", G_FILE_TEST_EXISTS))
+        assert_no_bridge(self, "hip", WITH_HIP ? "use the backend auto or cpp" : "--with-backend=hip");
+    madwarp_bridge *bridge = example_bridge(self, "auto", self->precision);
+    g_autofree result *found = evaluate(self, bridge, self->events, 1);
+    g_autofree result *expected = evaluate(self, self->bridge, self->events, 1);
+    assert_close(found, expected, 1e-12);
+    g_assert_true(g_str_has_prefix(madwarp_bridge_backend(bridge), "cpp"));
+    madwarp_bridge_destroy(bridge);
+}
+
+static gboolean is_emulator(const char *backend)
+{
+    return g_str_equal(backend, "emulated");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    example_limit_backends(is_gpu);
+    example_add_precision_test("/layouts", test_layouts);
+    example_add_test("/atomic", test_atomic);
+    example_add_test("/large-batch", test_large_batch);
+    example_limit_backends(is_emulator);
+    example_add_test("/short-memory", test_short_memory);
+    example_add_test("/fault-stops", test_fault_stops);
+    example_add_precision_test("/fault-is-redone", test_fault_is_redone);
+    example_add_test("/bad-layouts", test_bad_layouts);
+    example_add_test("/missing-card", test_missing_card);
+    return g_test_run();
+}
