@@ -5,6 +5,9 @@ AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/bridge $(GPU_CPPFLAGS)
 AM_CFLAGS = -std=gnu11 -ffp-contract=off $(WARN_CFLAGS)
 AM_FCFLAGS = $(WARN_FCFLAGS)
 
+# Every object is position-independent, so one compilation serves the shared and the static library.
+%.lo: AM_LIBTOOLFLAGS = --tag=disable-static
+
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =

@@ -9,7 +9,8 @@ module madwarp
     public :: madwarp_version, madwarp_process_function, madwarp_parameters_subroutine
     public :: madwarp_bridge_create, madwarp_bridge_destroy, madwarp_bridge_backend, madwarp_bridge_count
     public :: madwarp_bridge_parameter, madwarp_bridge_helicity, madwarp_bridge_set_helicities
-    public :: madwarp_bridge_set_channel_strategy, madwarp_bridge_evaluate
+    public :: madwarp_bridge_set_channel_strategy, madwarp_bridge_set_threads, madwarp_bridge_evaluate
+    public :: madwarp_bridge_notice
     public :: madwarp_shape_warps_used, madwarp_shape_expand
     public :: madwarp_count_legs, madwarp_count_incoming, madwarp_count_helicities, madwarp_count_colour_flows
     public :: madwarp_count_channels, madwarp_count_parameters, madwarp_count_lanes, madwarp_count_flops
@@ -77,6 +78,10 @@ module madwarp
             import
             type(c_ptr), value :: bridge
         end function
+        type(c_ptr) function c_notice(bridge) bind(c, name='madwarp_bridge_notice')
+            import
+            type(c_ptr), value :: bridge
+        end function
         integer(c_long) function c_count(bridge, what) bind(c, name='madwarp_bridge_count')
             import
             type(c_ptr), value :: bridge
@@ -104,6 +109,12 @@ module madwarp
             type(c_ptr), value :: bridge
             integer(c_int), value :: sde_strategy
             real(c_double), value :: tmin_for_channel
+            type(c_error), intent(out) :: error
+        end function
+        integer(c_int) function c_set_threads(bridge, threads, error) bind(c, name='madwarp_bridge_set_threads')
+            import
+            type(c_ptr), value :: bridge
+            integer(c_int), value :: threads
             type(c_error), intent(out) :: error
         end function
         integer(c_int) function c_evaluate(bridge, batch, error) bind(c, name='madwarp_bridge_evaluate')
@@ -159,12 +170,19 @@ contains
         bridge%handle = c_null_ptr
     end subroutine
 
-    ! The four queries give '', -1 or no entries for what does not exist, the bridge included.
+    ! The five queries give '', -1 or no entries for what does not exist, the bridge included.
     function madwarp_bridge_backend(bridge) result(backend)
         type(madwarp_bridge), intent(in) :: bridge
         character(:), allocatable :: backend
         backend = ''
         if (c_associated(bridge%handle)) call copy_text(c_backend(bridge%handle), backend)
+    end function
+
+    function madwarp_bridge_notice(bridge) result(notice)
+        type(madwarp_bridge), intent(in) :: bridge
+        character(:), allocatable :: notice
+        notice = ''
+        if (c_associated(bridge%handle)) call copy_text(c_notice(bridge%handle), notice)
     end function
 
     integer(c_long) function madwarp_bridge_count(bridge, what) result(count)
@@ -233,6 +251,15 @@ contains
         if (missing(bridge, error)) return
         if (c_set_channel_strategy(bridge%handle, sde_strategy, tmin_for_channel, failure) < 0) &
             call copy_error(failure, error)
+    end subroutine
+
+    subroutine madwarp_bridge_set_threads(bridge, threads, error)
+        type(madwarp_bridge), intent(in) :: bridge
+        integer, intent(in) :: threads
+        character(:), allocatable, intent(out) :: error
+        type(c_error) :: failure
+        if (missing(bridge, error)) return
+        if (c_set_threads(bridge%handle, threads, failure) < 0) call copy_error(failure, error)
     end subroutine
 
     ! Evaluates every event of momenta(0:3, leg, event). The other arrays may be longer than the batch, as

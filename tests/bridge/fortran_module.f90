@@ -65,6 +65,11 @@ contains
                    all([madwarp_bridge_count(bridge, madwarp_count_legs), &
                         madwarp_bridge_count(bridge, madwarp_count_helicities), &
                         madwarp_bridge_count(bridge, madwarp_count_channels)] == [4, 16, 3]))
+        call check('there is no notice', madwarp_bridge_notice(bridge) == '')
+        call madwarp_bridge_set_threads(bridge, 0, error)
+        call check_error('no threads', 'threads')
+        call madwarp_bridge_set_threads(bridge, 2, error)
+        call check('two threads are accepted', .not. allocated(error))
         call check('a row of NHEL', all(madwarp_bridge_helicity(bridge, 3) == [-1, -1, 1, -1]))
         call check('no row beyond NHEL', size(madwarp_bridge_helicity(bridge, 17)) == 0)
         masses = 0

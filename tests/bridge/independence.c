@@ -129,6 +129,20 @@ static void test_outputs_left_out(fixture *self)
         g_assert_cmpfloat(least.matrix_elements[i], ==, full[i].matrix_element);
 }
 
+static void test_threads(fixture *self)
+{
+    enum { COUNT = 1500 };
+    mix_kinds(self);
+    g_autofree result *alone = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    g_autofree event *events = g_new(event, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        events[i] = self->events[i % EVENT_COUNT];
+    g_assert_cmpint(madwarp_bridge_set_threads(self->bridge, 3, NULL), ==, 0);
+    g_autofree result *found = evaluate(self, self->bridge, events, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        assert_identical(&found[i], &alone[i % EVENT_COUNT], 1);
+}
+
 typedef struct worker {
     madwarp_bridge *bridge;
     packed_batch packed;
@@ -180,5 +194,6 @@ int main(int argc, char **argv)
     example_add_precision_test("/shared-parameters", test_shared_parameters);
     example_add_precision_test("/outputs-left-out", test_outputs_left_out);
     example_add_precision_test("/bridges-on-threads", test_bridges_apart);
+    example_add_test("/one-batch-on-threads", test_threads);
     return g_test_run();
 }
