@@ -10,7 +10,7 @@ if ! all_tests; then
 fi
 need_madgraph
 need_packages slurm-wlm munge iproute2
-((EUID == 0)) && unshare --net --pid --fork true 2>/dev/null ||
+((EUID == 0)) && unshare --net --uts --pid --fork true 2>/dev/null ||
     { skip "a launch on Slurm" "this needs root, with leave to make namespaces" && finish; }
 unset MAKEFLAGS
 chmod a+x "$scratch"
@@ -19,7 +19,7 @@ export SLURM_CONF=$PWD/slurm/slurm.conf
 mkdir -p slurm/{state,spool} nodes
 cat >"$SLURM_CONF" <<END
 ClusterName=test
-SlurmctldHost=$(hostname -s)(127.0.0.2)
+SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
 AuthInfo=socket=$PWD/slurm/munge.socket
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
@@ -35,13 +35,14 @@ SlurmctldPidFile=$PWD/slurm/slurmctld.pid
 SlurmdPidFile=$PWD/slurm/slurmd.pid
 JobCompType=jobcomp/filetxt
 JobCompLoc=$PWD/slurm/completed
-NodeName=$(hostname -s) NodeAddr=127.0.0.2 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=ALL Default=YES State=UP
 END
 
-# The daemons end with the process namespace.
+# The daemons end with the process namespace. Without a second address, look-ups take the machine to have no IPv4.
 launch_with_slurm() {
-    ip link set lo up && ip address add 127.0.0.2/8 dev lo && mungekey --create --force --keyfile=slurm/munge.key &&
+    hostname localhost && ip link set lo up && ip address add 127.0.0.2/8 dev lo &&
+        mungekey --create --force --keyfile=slurm/munge.key &&
         munged --force --key-file=slurm/munge.key --socket="$PWD/slurm/munge.socket" --pid-file=slurm/munged.pid \
             --log-file=slurm/munged.log --seed-file=slurm/munged.seed || return
     slurmctld -D -c >slurm/slurmctld.log 2>&1 &
@@ -55,7 +56,7 @@ export -f launch_with_slurm
 on_slurm() {
     rm -f slurm/completed
     set_run_card process nevents=200 iseed=1 use_syst=False
-    unshare --net --pid --fork --kill-child --mount-proc bash -c "launch_with_slurm $1" &&
+    unshare --net --uts --pid --fork --kill-child --mount-proc bash -c "launch_with_slurm $1" &&
         (($(count_events "process/Events/$1/unweighted_events.lhe.gz") == 200)) &&
         grep JobState=COMPLETED slurm/completed &&
         grep -E '^madwarp: [0-9]{4,} matrix elements on kernels' "process/SubProcesses/P1_gg_ttx/G1/$1_log.txt"
