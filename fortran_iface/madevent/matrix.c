@@ -168,6 +168,16 @@ static route route_of(const evaluator *self)
     return self->credit < needed ? ROUTE_COMPARE : ROUTE_KERNEL;
 }
 
+/* madevent counts a point whose weight is rounding noise, and not one whose weight is zero. Only the Fortran
+ * knows which of the two it makes of a helicity that vanishes. */
+static route route_of_call(const evaluator *self, const madwarp_call *call)
+{
+    const route way = route_of(self);
+    const bool vanishes =
+        way == ROUTE_KERNEL && self->queue->fixes_helicity && madwarp_queue_pick_vanishes(self->queue, call);
+    return vanishes ? ROUTE_FORTRAN : way;
+}
+
 /* Before MadGraph 3.6, SMATRIXn draws the random number for the helicity itself: from RANMAR if it is
  * grouped. */
 static bool draws_from_xran1(void)
@@ -229,6 +239,8 @@ static madwarp_answer compare(evaluator *self, const madwarp_call *call)
     madwarp_error difference;
     if (madwarp_queue_agrees(self->queue, slot, answer, &difference))
         self->credit += answer.value != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
+    else if (madwarp_queue_vanishes(self->queue, slot, answer))
+        self->credit += CREDIT_FOR_ZERO;
     else
         fall_back(self, difference.message);
     return answer;
@@ -284,7 +296,7 @@ void madwarp_matrix_now(int matrix, const madwarp_call *call)
         return;
     }
     evaluator *self = evaluator_for(matrix);
-    hand_over(answer_by(route_of(self), self, call), call);
+    hand_over(answer_by(route_of_call(self, call), self, call), call);
 }
 
 static madwarp_call call_for_event(const madwarp_call *first, int event, int *ivec)
@@ -350,7 +362,7 @@ static madwarp_ticket keep(madwarp_answer answer)
 bool madwarp_matrix_request(int matrix, const madwarp_call *call, size_t trial, madwarp_ticket *ticket)
 {
     evaluator *self = evaluator_for(matrix);
-    const route way = route_of(self);
+    const route way = route_of_call(self, call);
     if (way == ROUTE_KERNEL && self->misses < MOST_MISSES) {
         *ticket = (madwarp_ticket){self, enqueue(self, call, take_random(self, call), trial)};
         return true;

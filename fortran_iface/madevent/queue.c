@@ -314,3 +314,28 @@ bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answe
                                   "its kernel chose another helicity, colour or sign than the Fortran");
     return true;
 }
+
+bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
+{
+    const bool is_single = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "single");
+    const double negligible = is_single ? 1e-10 : 1e-20, ours = answer_of(queue, slot);
+    queue->fixed_helicities[slot] = queue->channels[slot] = 0;
+    madwarp_queue_evaluate(queue, slot, 1);
+    return fabs(ours) + fabs(fortran.value) <= negligible * fabs(answer_of(queue, slot));
+}
+
+bool madwarp_queue_pick_vanishes(madwarp_queue *queue, const madwarp_call *call)
+{
+    const size_t channels = madwarp_bridge_count(queue->bridge, MADWARP_COUNT_CHANNELS) + 1;
+    const size_t size = (queue->rows + 1) * channels;
+    const size_t entry = hel_picked_.hel_picked * channels + channel_of(queue, call);
+    if (!queue->vanishing)
+        queue->vanishing = memset(madwarp_job_resize(NULL, size, 1), 0, size);
+    if (entry < size && !queue->vanishing[entry]) {
+        const size_t slot = madwarp_queue_add(queue, call, 0, 0);
+        madwarp_queue_evaluate(queue, slot, 1);
+        queue->vanishing[entry] = madwarp_queue_vanishes(queue, slot, (madwarp_answer){0}) ? 1 : -1;
+        queue->count--;
+    }
+    return entry < size && queue->vanishing[entry] > 0;
+}

@@ -29,6 +29,8 @@ typedef struct madwarp_queue {
     int *live;            /* one flag a row, as the bridge has them */
     char *helicity_texts; /* HEL_BUFF for no helicity, then for each row */
 
+    signed char *vanishing; /* [row][channel], made when first needed: 1, -1 if not, 0 if not yet known */
+
     size_t count, capacity;
     double *momenta, *parameters, *randoms, *matrix_elements, *colour_weights, *channel_weights;
     int *channels, *helicities, *fixed_helicities;
@@ -57,5 +59,13 @@ madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot);
 /* Whether the slot's results are what the Fortran has just given. */
 bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
                           madwarp_error *difference);
+
+/* Whether the slot's result and the Fortran's are both what rounding leaves of a helicity or channel that
+ * vanishes. The slot's results are lost. */
+bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
+
+/* Whether the helicity that madevent has picked vanishes in the call's channel. The first such call decides.
+ */
+bool madwarp_queue_pick_vanishes(madwarp_queue *queue, const madwarp_call *call);
 
 #endif

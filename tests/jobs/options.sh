@@ -68,7 +68,8 @@ check "photons from electrons" with photons lpp1=3 lpp2=-3 ebeam1=500 ebeam2=500
 check "mixed beams are attached" prepared mixed 'generate e- u > e- u'
 check "a polarised electron on a proton" with mixed polbeam1=80
 check "EVA beams are attached" prepared eva 'set group_subprocesses False' 'generate w+ w- > t t~'
-check "EVA" with eva
+JOB_NHEL=1 check "EVA" with eva
+JOB_NHEL=1 check "a channel in which some helicities vanish" same_as_stock eva/SubProcesses/P1_wpwm_ttx 2.2
 
 . "$srcdir/tests/lib/downstream.sh"
 make_pdf_set
