@@ -4,6 +4,7 @@
 #include "cli/job_pairs.h"
 #include "cli/json.h"
 #include "cli/progress.h"
+#include "vector_inc/settings.h"
 
 enum { MOST_BATCH = 1 << 22 };
 
@@ -132,14 +133,26 @@ static gboolean check_options(const bench_options *options, GError **error)
                             options->seconds);
     if (options->batch < 0 || options->batch > MOST_BATCH)
         return command_fail(error, "--batch=%d is out of range: use 1 to %d", options->batch, MOST_BATCH);
-    return options->sde_strategy == 1 || options->sde_strategy == 2 ||
+    return (options->sde_strategy >= 0 && options->sde_strategy <= 2) ||
            command_fail(error, "--sde-strategy=%d is not a strategy: use 1 or 2", options->sde_strategy);
+}
+
+static gboolean take_card_strategy(bench_options *options, const directory *source, GError **error)
+{
+    g_autofree char *card = g_build_filename(source->path, "Cards", "run_card.dat", NULL);
+    madwarp_settings settings;
+    madwarp_error problem;
+    madwarp_settings_init(&settings);
+    if (madwarp_settings_read_card(&settings, card, &problem) != 0)
+        return command_fail(error, "%s", problem.message);
+    options->sde_strategy = settings.has_second_strategy ? 2 : 1;
+    return TRUE;
 }
 
 int bench_command(int argc, char **argv, GError **error)
 {
     g_auto(harness_options) shared = {0};
-    bench_options options = {.seconds = 0.5, .sde_strategy = 1};
+    bench_options options = {.seconds = 0.5};
     gboolean jobs = FALSE;
     const GOptionEntry own[] = {
         {"jobs", 0, 0, G_OPTION_ARG_NONE, &jobs, "Time whole madevent jobs instead", NULL},
@@ -150,7 +163,7 @@ int bench_command(int argc, char **argv, GError **error)
         {"batch", 0, 0, G_OPTION_ARG_INT, &options.batch,
          "Give the kernels this many events a call (default: up to --points)", "N"},
         {"sde-strategy", 0, 0, G_OPTION_ARG_INT, &options.sde_strategy,
-         "The kind of channel weights, as in the run_card (default 1)", "N"},
+         "The kind of channel weights: 1 or 2 (default: the run_card's)", "N"},
         {0}};
     g_autofree GOptionEntry *entries = harness_option_entries(&shared, own);
     const char *path = command_parse(
@@ -162,6 +175,8 @@ int bench_command(int argc, char **argv, GError **error)
     if (jobs)
         return !job_pairs_bench(path, &shared, options.json, error);
     g_autoptr(harness) programs = harness_open(path, &shared, TRUE, error);
+    if (programs && !options.sde_strategy && !take_card_strategy(&options, programs->source, error))
+        return 0;
     g_autoptr(GString) json = g_string_new("");
     for (guint i = 0; programs && i < programs->source->subprocesses->len; i++)
         if (!bench_subprocess(programs, i, &options, json, error))

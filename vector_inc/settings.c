@@ -259,6 +259,8 @@ static int read_entry(card *entries, char *line, const char *origin, madwarp_err
         entries->first.gridpack = is_true(value);
     if (strcasecmp(name, "nhel") == 0)
         entries->first.nhel = read_count(value) != 0;
+    if (strcasecmp(name, "sde_strategy") == 0)
+        entries->first.has_second_strategy = read_count(value) == 2;
     if (is_ours(value))
         return madwarp_error_set(error, "%s: a run_card puts the value first: write `%.*s = %.*s`", origin,
                                  LONGEST_TEXT, name, LONGEST_TEXT, value);
@@ -318,6 +320,7 @@ int madwarp_settings_read_card(madwarp_settings *settings, const char *path, mad
             settings->of[key] = found->of[key];
     settings->gridpack = found->gridpack;
     settings->nhel = found->nhel;
+    settings->has_second_strategy = found->has_second_strategy;
     return 0;
 }
 

@@ -27,7 +27,8 @@ typedef struct madwarp_setting {
 
 typedef struct madwarp_settings {
     madwarp_setting of[MADWARP_KEY_COUNT];
-    bool gridpack, nhel; /* the run_card's own keys of those names */
+    bool gridpack, nhel;      /* the run_card's own keys of those names */
+    bool has_second_strategy; /* its sde_strategy is 2 */
 } madwarp_settings;
 
 /* The key's first name in a run_card. */

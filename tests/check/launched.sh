@@ -50,6 +50,8 @@ check "bench prints JSON" json_holds 'length == 1 and (.[0] | .subprocess == "P1
     and (.reference | endswith(", recycled")) and .events_per_second > 0 and .fortran_events_per_second > 0
     and .flops_per_event > 100 and (.timings | map(.precision)) == ["single", "double"])' \
     --backend "$native" --precision f,d --batch 5 --sde-strategy 2
+set_run_card "$directory" SDE_strategy=2
+check "bench takes the run_card's strategy" json_holds '.[0].sde_strategy == 2' --backend "$native"
 check "bench prints a table" \
     prints "^  $native +double .*\*$" madwarp bench "$directory" --backend "$native" --seconds 0.01
 
