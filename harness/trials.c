@@ -109,5 +109,9 @@ results run_kernel(const sample *events, const contender *side, const trial *of,
     batch.channel_weights = got.channel_weights;
     set_strategy(side, of, NULL);
     contender_evaluate(side, &batch);
+    /* Where every channel vanishes, the Fortran leaves its matrix element whole. */
+    for (size_t event = 0; event < count; event++)
+        if (got.channel_weights[event] == MADWARP_NO_CHANNEL_WEIGHT)
+            got.channel_weights[event] = 1;
     return got;
 }
