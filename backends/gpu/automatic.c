@@ -11,7 +11,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-static const double seconds_before_opening = 1;
+/* Ten times what opening and closing a GPU cost, so that no job loses more than a tenth by it. */
+static const double seconds_before_opening = 4;
 /* A GPU that lost is tried again after the CPU has worked this many times as long. */
 static const double patience = 20;
 static const long flops_worth_a_gpu = 2000000;

@@ -16,7 +16,7 @@ integration_routine sample_full_, madwarp_stock_sample_full;
 
 /* Enough to fill the lanes of each of a dozen subprocesses, and few enough for the records to stay in cache.
  */
-enum { USUAL_BATCH = 512 };
+enum { USUAL_BATCH = 512, GPU_BATCH = 4096 };
 
 enum { KB_IN_MB = 1024 };
 
@@ -64,6 +64,11 @@ static const char *obstacle_to_batches(void)
     return madwarp_host.refusals[MADWARP_FEATURE_run_ahead];
 }
 
+static int usual_batch(const char *backend)
+{
+    return strcmp(backend, "cuda") == 0 || strcmp(backend, "hip") == 0 ? GPU_BATCH : USUAL_BATCH;
+}
+
 static shape start_driver(const madwarp_settings *settings)
 {
     if (madwarp_host.warp_size * madwarp_host.nb_warp > 1)
@@ -76,8 +81,9 @@ static shape start_driver(const madwarp_settings *settings)
     if (!batch.warp_size)
         batch.warp_size = kernels->lanes;
     if (!batch.nb_warp)
-        batch.nb_warp =
-            strcmp(kernels->backend, "fortran") != 0 ? (USUAL_BATCH - 1) / batch.warp_size + 1 : 1;
+        batch.nb_warp = strcmp(kernels->backend, "fortran") != 0
+                            ? (usual_batch(kernels->backend) - 1) / batch.warp_size + 1
+                            : 1;
     if (obstacle_to_batches()) {
         madwarp_job_warn("unbatched: events run one at a time, which is slower: %s", obstacle_to_batches());
         return (shape){1, 1};
