@@ -1,6 +1,8 @@
 /* `madwarp status`: what a directory's next launch will use, and what its last one did. */
 #include "cli/status.h"
 
+#include "backends/simd/simd.h"
+
 #include "cli/json.h"
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
@@ -25,6 +27,15 @@ static const char *backend_in_force(const madwarp_settings *settings)
     return chooses ? linking_best_instruction_set() : settings->of[MADWARP_KEY_BACKEND].value;
 }
 
+/* It is no error yet, because jobs may run on other machines. */
+static gboolean processor_lacks(const char *name)
+{
+    for (const instruction_set *set = simd_instruction_sets; set->is_available; set++)
+        if (g_str_equal(set->backends[0]->name, name))
+            return !set->is_available();
+    return FALSE;
+}
+
 void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings)
 {
     const GPtrArray *subprocesses = place->source->subprocesses;
@@ -36,6 +47,9 @@ void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const
         else
             g_print("  %-24s matrix element on %s\n", next->name, backend_in_force(settings));
     }
+    if (processor_lacks(backend_in_force(settings)))
+        g_print("This processor lacks %s, so jobs on it will stop: use the backend auto.\n",
+                backend_in_force(settings));
 }
 
 /* Jobs without a shared disk cannot reach the record, but MadGraph brings back some of their logs. */

@@ -248,6 +248,12 @@ static madwarp_answer compare(evaluator *self, const madwarp_call *call)
 
 static madwarp_answer deliver(const evaluator *self, size_t slot)
 {
+    /* Grouped code decides this case in its own Fortran. Ungrouped code stops, and so does the job here. */
+    if (self->queue->channel_weights[slot] == MADWARP_NO_CHANNEL_WEIGHT &&
+        self->queue->matrix_elements[slot] != 0 && draws_from_xran1())
+        madwarp_job_fail(
+            "%s: every channel's weight is zero at a point where the matrix element is not: try nhel=0",
+            self->matrix->name);
     summary.on_kernels++;
     return madwarp_queue_deliver(self->queue, slot);
 }

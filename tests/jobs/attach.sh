@@ -40,6 +40,8 @@ check "a loop-induced one is refused" with_file Cards/MadLoopParams.dat '' refus
 check "a misspelt key is named" with_file Cards/run_card.dat 'cpp = madwarp_bakend' \
     refuses 'madwarp_bakend.*madwarp_backend' madwarp attach "$process"
 check "a bad value is named" refuses 'MADWARP_PRECISION.*half.*double' env MADWARP_PRECISION=half madwarp attach "$process"
+grep -q 'WITH_HIP 1' "$builddir/config.h" || check "a backend that was not built is refused" \
+    refuses 'hip.*--with-backend' env MADWARP_BACKEND=hip madwarp attach "$process"
 check "a bad option is named" refuses 'nb-warp.*whole number' madwarp attach "$process" --nb-warp=0
 check "3.5 has no loop of its own" refuses 'only from 3.6' env MADWARP_DRIVER=madevent madwarp attach "$process"
 chmod -R a-w "$process"

@@ -34,6 +34,21 @@ same_bytes_in_fortran() {
         diff <(grep -A2 '^ Relative' "$1/stock/log.txt") <(grep -A2 '^ Relative' "$1/ours/log.txt")
 }
 
+# launches_both_ways DIR: by bin/generate_events and by mg5_aMC, on kernels, and with stock's cross-section.
+launches_both_ways() {
+    local run
+    unset MAKEFLAGS
+    launch "$1" direct && run_madgraph "launch $1 -n through" 0 >"$1.log" 2>&1
+    for run in direct through; do
+        count_events "$1/Events/$run/unweighted_events.lhe.gz" &&
+            grep -Em1 '^madwarp: [0-9]{3,} matrix elements on kernels' "$1/Events/$run/madwarp.log" || return
+        gzip -cd "$1"/Events/{run_01,$run}/unweighted_events.lhe.gz |
+            awk '/^<init>/ { n++; getline; while ((getline) && !/^</) { sum[n] += $1; variance += $2 ^ 2 } }
+                 END { print sum[1], sum[2], sqrt(variance); exit !(n == 2 && (sum[1] - sum[2]) ^ 2 < 16 * variance) }' ||
+            return
+    done
+}
+
 check "gg>tt gives stock's events" gives_stock_events ggtt '' 'generate g g > t t~'
 check "check --events agrees" prints "^ok .*channel 2 gives stock's events$" madwarp check --events ggtt
 times_jobs() {
@@ -55,8 +70,13 @@ if all_tests; then
     check "pp>e+e-j gives stock's events" gives_stock_events ppeej '' 'generate p p > e+ e- j'
     check "gg>ttgg gives stock's events" gives_stock_events ggttgg '' 'generate g g > t t~ g g'
     check "gg>ttgg, channel 104, has stock's colours" same_as_stock ggttgg/SubProcesses/P1_gg_ttxgg 104
+    for name in eemm ggtt ggttg ppttj ppeej dy01 ggttgg; do
+        check "$name is launched both ways" launches_both_ways $name
+    done
     check "a decay chain gives stock's events" gives_stock_events chain '' 'generate u u~ > t t~, t > b e+ ve'
     check "a decay gives stock's events" gives_stock_events decay '' 'generate t > b e+ ve'
     check "an interference gives stock's events" gives_stock_events interference '' 'generate u u~ > u u~ QCD^2==2'
+else
+    skip "more processes, and their whole launches" "MADWARP_TESTS=all runs them"
 fi
 finish

@@ -29,8 +29,10 @@ cross_sections_agree() {
         awk '{ print; exit !($1 > 0 && ($1 - $5) ^ 2 < 9 * ($2 ^ 2 + $6 ^ 2)) }'
 }
 
-fails() {
-    ! "$@"
+# lacks PATTERN FILE...: the files can be read, and none matches.
+lacks() {
+    grep "$@"
+    (($? == 1))
 }
 
 grids=$(cat process/"$group"/G*/ftn2? | cksum)
@@ -78,7 +80,8 @@ asks_for_single() {
 }
 check "a job that asks for kernels that were not built says how to build them" asks_for_single
 check "--static builds all" madwarp attach moved --static && check "and links" relink moved
-check "madevent then needs no file of ours" fails grep madwarp <(readelf -d moved/"$group"/madevent)
+readelf -d moved/"$group"/madevent >needed
+check "madevent then needs libc" grep libc needed && check "and no file of ours" lacks madwarp needed
 MADWARP_BACKEND=cppnone MADWARP_PRECISION=single job moved/"$group" 2 madevent ours
 check "and has every backend and precision" grep 'backend cppnone, precision single' moved/"$group"/ours/log.txt
 
@@ -86,5 +89,5 @@ cp gone/Cards/param_card.dat moved/Cards
 check "it is detached" madwarp detach moved
 check "and launched as stock" relaunch moved detached
 check "with stock's bytes" same_bytes moved/Events/{run_01,detached}
-check "and nothing of ours" fails grep -r madwarp moved/"$group"/madevent moved/{Source,SubProcesses}/makefile
+check "and nothing of ours" lacks madwarp moved/"$group"/madevent moved/{Source,SubProcesses}/makefile
 finish
