@@ -42,7 +42,7 @@ launches_both_ways() {
     for run in direct through; do
         count_events "$1/Events/$run/unweighted_events.lhe.gz" &&
             grep -Em1 '^madwarp: [0-9]{3,} matrix elements on kernels' "$1/Events/$run/madwarp.log" || return
-        gzip -cd "$1"/Events/{run_01,$run}/unweighted_events.lhe.gz |
+        gzip -cd "$1"/Events/{run_01,"$run"}/unweighted_events.lhe.gz |
             awk '/^<init>/ { n++; getline; while ((getline) && !/^</) { sum[n] += $1; variance += $2 ^ 2 } }
                  END { print sum[1], sum[2], sqrt(variance); exit !(n == 2 && (sum[1] - sum[2]) ^ 2 < 16 * variance) }' ||
             return
