@@ -1,11 +1,12 @@
 #ifndef MADWARP_STANDINS_CPU_H
 #define MADWARP_STANDINS_CPU_H
 
-/* Compiles a function for wider vectors too. That never changes a result, because contraction is off. */
+/* Compiles a function for wider vectors too. That never changes a result, because contraction is off.
+ * The function is static, because Clang does not export the plain name of one that it has cloned. */
 #ifdef __x86_64__
-#define MADWARP_FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+#define MADWARP_FOR_EACH_CPU static __attribute__((target_clones("avx2", "default")))
 #else
-#define MADWARP_FOR_EACH_CPU
+#define MADWARP_FOR_EACH_CPU static
 #endif
 
 #endif

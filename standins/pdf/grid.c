@@ -106,8 +106,7 @@ static inline __attribute__((always_inline)) void neville(const lanes *samples, 
     *result = sum;
 }
 
-MADWARP_FOR_EACH_CPU void madwarp_pdf_grid_interpolate(const madwarp_pdf_place *place, int group,
-                                                       double *values)
+MADWARP_FOR_EACH_CPU void interpolate_group(const madwarp_pdf_place *place, int group, double *values)
 {
     lanes at_scale[4], result;
     for (int node = 0; node < 4; node++) {
@@ -117,4 +116,9 @@ MADWARP_FOR_EACH_CPU void madwarp_pdf_grid_interpolate(const madwarp_pdf_place *
     }
     neville(at_scale, place->x_distances, 4, &result);
     memcpy(values, &result, sizeof result);
+}
+
+void madwarp_pdf_grid_interpolate(const madwarp_pdf_place *place, int group, double *values)
+{
+    interpolate_group(place, group, values);
 }

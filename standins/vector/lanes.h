@@ -16,7 +16,7 @@
 
 /* Code that goes into its caller, and steps that are used too often for that. */
 #define LOCKSTEP MADWARP_INLINE
-#define LOCKSTEP_STEP MADWARP_FOR_EACH_CPU static
+#define LOCKSTEP_STEP MADWARP_FOR_EACH_CPU
 
 typedef madwarp_sampler_lanes lanes;
 

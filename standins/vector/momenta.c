@@ -333,7 +333,7 @@ LOCKSTEP void outgoing_legs(madwarp_trials *trials, const madwarp_channel *chann
         decay(trials, channel, branch, shape.branches - 2 * branch - channel->incoming - !shape.t_branches);
 }
 
-MADWARP_FOR_EACH_CPU void madwarp_trials_map(madwarp_trials *trials, const madwarp_channel *channel)
+MADWARP_FOR_EACH_CPU void map_trials(madwarp_trials *trials, const madwarp_channel *channel)
 {
     lanes s, energy;
     trials->drawn = 0;
@@ -355,4 +355,9 @@ MADWARP_FOR_EACH_CPU void madwarp_trials_map(madwarp_trials *trials, const madwa
         outgoing_legs(trials, channel, energy);
     EACH_LANE
         require(trials, lane, (trials->weight[lane] > 0) & (trials->weight[lane] < INFINITY));
+}
+
+void madwarp_trials_map(madwarp_trials *trials, const madwarp_channel *channel)
+{
+    map_trials(trials, channel);
 }

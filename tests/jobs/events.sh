@@ -69,6 +69,8 @@ if all_tests; then
     check "gg>ttg gives stock's events" gives_stock_events ggttg '' 'generate g g > t t~ g'
     check "pp>e+e-j gives stock's events" gives_stock_events ppeej '' 'generate p p > e+ e- j'
     check "gg>ttgg gives stock's events" gives_stock_events ggttgg '' 'generate g g > t t~ g g'
+    # A launch leaves this channel to its mirror image, so it has no grid yet.
+    JOB_POINTS='2000 3 3' job ggttgg/SubProcesses/P1_gg_ttxgg 104 madevent_stock G104
     check "gg>ttgg, channel 104, has stock's colours" same_as_stock ggttgg/SubProcesses/P1_gg_ttxgg 104
     for name in eemm ggtt ggttg ppttj ppeej dy01 ggttgg; do
         check "$name is launched both ways" launches_both_ways $name
