@@ -1,25 +1,21 @@
-# MADWARP_GPU_HEADER(HEADER, FLAGS, WHAT TO INSTALL)
+# MADWARP_GPU_HEADER(HEADER, COMPILER, DEFINES, WHAT TO INSTALL)
+# Lets the C compiler find HEADER where COMPILER does. That may be a wrapper far from its toolkit, so it is asked.
 AC_DEFUN([MADWARP_GPU_HEADER], [
+  echo '#include <$1>' >conftest.c
+  madwarp_folder=`$2 -M conftest.c 2>&AS_MESSAGE_LOG_FD | tr ' ' '\n' | sed -n 's|/$1$||p' | head -n 1`
+  AS_IF([test -n "$madwarp_folder"], [madwarp_folder=`realpath "$madwarp_folder"`])
+  AS_CASE([$madwarp_folder], [''|/usr/include], [], [GPU_CPPFLAGS="$GPU_CPPFLAGS -isystem $madwarp_folder"])
+  GPU_CPPFLAGS="$GPU_CPPFLAGS $3"
   madwarp_cppflags=$CPPFLAGS
-  CPPFLAGS="$CPPFLAGS $2"
-  AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 was not found: install $3, or add its folder to CPPFLAGS])])
+  CPPFLAGS="$CPPFLAGS $GPU_CPPFLAGS"
+  AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 was not found: install $4, or add its folder to CPPFLAGS])])
   CPPFLAGS=$madwarp_cppflags
-  GPU_CPPFLAGS="$GPU_CPPFLAGS $2"
-])
-
-# MADWARP_INCLUDES_BESIDE(VARIABLE, COMPILER)
-# Sets VARIABLE to the flag for the headers of the toolkit that holds COMPILER, unless they are the system's.
-AC_DEFUN([MADWARP_INCLUDES_BESIDE], [
-  $1=`realpath "$2"`
-  $1=${$1%/bin/*}/include
-  AS_IF([test "$$1" = /usr/include], [$1=], [$1="-isystem $$1"])
 ])
 
 AC_DEFUN([MADWARP_CUDA], [
   AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:${CUDA_HOME:-/usr/local/cuda}/bin])
   AS_IF([test -z "$NVCC"], [AC_MSG_ERROR([nvcc was not found: install the CUDA Toolkit, or set NVCC or CUDA_HOME])])
-  MADWARP_INCLUDES_BESIDE([madwarp_includes], [$NVCC])
-  MADWARP_GPU_HEADER([cuda.h], [$madwarp_includes], [the CUDA Toolkit])
+  MADWARP_GPU_HEADER([cuda.h], ["$NVCC" -x cu], [], [the CUDA Toolkit])
   # The last architecture is kept as PTX too, which the driver compiles for later cards.
   for madwarp_arch in ${madwarp_cuda_archs:-sm_80 sm_90}; do
     madwarp_ptx=compute_${madwarp_arch#sm_}
@@ -33,11 +29,11 @@ AC_DEFUN([MADWARP_CUDA], [
 AC_DEFUN([MADWARP_HIP], [
   AC_PATH_PROG([HIPCC], [hipcc], [], [$PATH:${ROCM_PATH:-/opt/rocm}/bin])
   AS_IF([test -z "$HIPCC"], [AC_MSG_ERROR([hipcc was not found: install ROCm or Debian's hipcc, or set HIPCC or ROCM_PATH])])
-  MADWARP_INCLUDES_BESIDE([madwarp_includes], [$HIPCC])
-  MADWARP_GPU_HEADER([hip/hip_runtime_api.h], [$madwarp_includes -D__HIP_PLATFORM_AMD__], [ROCm or libamdhip64-dev])
   for madwarp_arch in ${madwarp_hip_archs:-gfx90a}; do
     HIP_ARCH_FLAGS="$HIP_ARCH_FLAGS --offload-arch=$madwarp_arch"
   done
+  MADWARP_GPU_HEADER([hip/hip_runtime_api.h], ["$HIPCC" -x hip $HIP_ARCH_FLAGS], [-D__HIP_PLATFORM_AMD__],
+    [ROCm or libamdhip64-dev])
 ])
 
 # MADWARP_BACKEND
