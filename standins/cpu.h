@@ -1,6 +1,11 @@
 #ifndef MADWARP_STANDINS_CPU_H
 #define MADWARP_STANDINS_CPU_H
 
+/* Code that goes into its caller. The vector sampler's GPU build has its own. */
+#ifndef MADWARP_INLINE
+#define MADWARP_INLINE static inline __attribute__((always_inline))
+#endif
+
 /* Compiles a function for wider vectors too. That never changes a result, because contraction is off.
  * The function is static, because Clang does not export the plain name of one that it has cloned. */
 #ifdef __x86_64__

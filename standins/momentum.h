@@ -2,9 +2,9 @@
 #ifndef MADWARP_STANDINS_MOMENTUM_H
 #define MADWARP_STANDINS_MOMENTUM_H
 
-#include <math.h>
+#include "standins/cpu.h"
 
-#define MADWARP_INLINE static inline __attribute__((always_inline))
+#include <math.h>
 
 typedef struct momentum {
     double e, x, y, z;

@@ -6,13 +6,19 @@
 #ifndef MADWARP_STANDINS_VECTOR_CHANNEL_H
 #define MADWARP_STANDINS_VECTOR_CHANNEL_H
 
+#include "standins/cpu.h"
 #include "standins/sampling/peak.h"
 
+#include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The trials that one thread maps. A GPU has a thread for each, and keeps them in lockstep itself. */
+#ifndef MADWARP_SAMPLER_WARP
+#define MADWARP_SAMPLER_WARP 32
+#endif
+
 enum {
-    MADWARP_SAMPLER_WARP = 32,
     MADWARP_SAMPLER_LEGS = 16,
     MADWARP_SAMPLER_LINES = 2 * MADWARP_SAMPLER_LEGS,
     MADWARP_SAMPLER_VARIABLES = 3 * MADWARP_SAMPLER_LEGS,
@@ -20,7 +26,7 @@ enum {
 };
 
 /* The place of a line in the arrays below. */
-static inline int madwarp_line(int line)
+MADWARP_INLINE int madwarp_line(int line)
 {
     return MADWARP_SAMPLER_LEGS - 1 + line;
 }
@@ -46,8 +52,8 @@ typedef struct madwarp_channel {
 typedef double madwarp_sampler_lanes[MADWARP_SAMPLER_WARP];
 
 typedef struct madwarp_trials {
-    _Alignas(64)
-        madwarp_sampler_lanes uniforms[MADWARP_SAMPLER_VARIABLES]; /* in the order that stock draws */
+    /* In the order that stock draws. */
+    alignas(MADWARP_SAMPLER_WARP > 1 ? 64 : 8) madwarp_sampler_lanes uniforms[MADWARP_SAMPLER_VARIABLES];
 
     madwarp_sampler_lanes weight; /* with the flux and every 2 pi; 0 for a trial that has no momenta */
     madwarp_sampler_lanes momenta[MADWARP_SAMPLER_LINES][4];
@@ -64,7 +70,11 @@ void madwarp_axis_finish(madwarp_axis *axis, int bins);
 /* NULL, or why the sampler cannot map this tree. */
 const char *madwarp_channel_refusal(const madwarp_channel *channel);
 
-int madwarp_channel_variables(const madwarp_channel *channel);
+MADWARP_INLINE int madwarp_channel_variables(const madwarp_channel *channel)
+{
+    const int outgoing = channel->legs - channel->incoming;
+    return (outgoing > 1 ? 3 * outgoing - 4 : 0) + channel->has_partons[0] + channel->has_partons[1];
+}
 
 /* What sets a job's random numbers apart from every other job's. */
 typedef struct madwarp_stream {

@@ -1,5 +1,5 @@
 /* Lockstep over a warp. The body of EACH_LANE is scalar code without branches, which the compiler vectorises.
- */
+ * On a GPU it is the one lane of a thread. */
 #ifndef MADWARP_STANDINS_VECTOR_LANES_H
 #define MADWARP_STANDINS_VECTOR_LANES_H
 
@@ -8,7 +8,7 @@
 #include "standins/momentum.h"
 #include "standins/vector/channel.h"
 
-#ifdef __clang__
+#if defined(__clang__) || MADWARP_SAMPLER_WARP == 1
 #define EACH_LANE for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
 #else
 #define EACH_LANE _Pragma("GCC ivdep") for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
@@ -16,12 +16,16 @@
 
 /* Code that goes into its caller, and steps that are used too often for that. */
 #define LOCKSTEP MADWARP_INLINE
+#if MADWARP_SAMPLER_WARP == 1
+#define LOCKSTEP_STEP LOCKSTEP
+#else
 #define LOCKSTEP_STEP MADWARP_FOR_EACH_CPU
+#endif
 
 typedef madwarp_sampler_lanes lanes;
 
 /* glibc declares its vector functions only under -ffast-math. */
-#if defined(HAVE_LIBMVEC) && !defined(__clang__)
+#if defined(HAVE_LIBMVEC) && !defined(__clang__) && MADWARP_SAMPLER_WARP > 1
 #pragma GCC diagnostic ignored "-Wattributes"
 __attribute__((simd("notinbranch"), const)) double log(double), exp(double), sin(double), cos(double);
 #endif

@@ -1,0 +1,35 @@
+/* Random numbers that are a function of the job and the trial's number: Philox 4x64, from Random123. */
+#ifndef MADWARP_STANDINS_VECTOR_UNIFORMS_H
+#define MADWARP_STANDINS_VECTOR_UNIFORMS_H
+
+#include "standins/vector/channel.h"
+
+#include <Random123/philox.h>
+#include <assert.h>
+
+/* Each has 32 bits, against RANMAR's 24, and lies strictly between 0 and 1. */
+enum { UNIFORMS_A_CALL = 8 };
+static_assert(MADWARP_SAMPLER_VARIABLES % UNIFORMS_A_CALL == 0, "a call fills whole rows");
+
+MADWARP_INLINE double uniform(uint32_t bits)
+{
+    return (bits + 0.5) * 0x1p-32;
+}
+
+MADWARP_INLINE void draw_uniforms(madwarp_trials *trials, const madwarp_stream *stream, uint64_t first,
+                                  int count)
+{
+    const philox4x64_key_t key = {{stream->seed, (uint64_t)stream->process << 32 | stream->job}};
+    for (int row = 0; row < count; row += UNIFORMS_A_CALL)
+        for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++) {
+            const philox4x64_ctr_t counter = {
+                {first + lane, (uint64_t)row, stream->channel, stream->resonances}};
+            const philox4x64_ctr_t bits = philox4x64(counter, key);
+            for (int word = 0; word < 4; word++) {
+                trials->uniforms[row + 2 * word][lane] = uniform((uint32_t)bits.v[word]);
+                trials->uniforms[row + 2 * word + 1][lane] = uniform((uint32_t)(bits.v[word] >> 32));
+            }
+        }
+}
+
+#endif
