@@ -16,18 +16,27 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Each addition starts with a line end of its own, so that taking it away restores any file. */
+#define EXIT_SCRIPT "exit_status.py"
+
+/* Each addition starts with a line end of its own, so that taking it away restores any file. Later releases
+ * must find these very words, so a change needs a new ATTACHMENT_FORMAT. */
 static const struct {
     const char *path, *addition;
-    gboolean is_script; /* it may be missing, and the addition follows its first line */
+    const char *anchor; /* in a script, which may be missing: what the addition goes in front of */
 } edits[] = {
-    {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", FALSE},
-    {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", FALSE},
+    {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", NULL},
+    {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", NULL},
     {"bin/internal/Gridpack/run.sh",
      "\n# madwarp: keep a record beside the events, and fail if a job was stopped.\n"
      "export MADWARP_RECORD=$PWD/madwarp.log; : >\"$MADWARP_RECORD\"\n"
      "trap 'if grep \"^madwarp: stopped\" \"$MADWARP_RECORD\" >&2; then exit 1; fi' EXIT\n",
-     TRUE},
+     "\n"},
+    {"bin/generate_events",
+     "\n# madwarp: fail if a job or a build was stopped.\n"
+     "madwarp_script = os.path.join(root_path, '" ATTACHMENT_HOME "/" EXIT_SCRIPT "')\n"
+     "if os.path.exists(madwarp_script):\n"
+     "    exec(open(madwarp_script).read(), {'__file__': madwarp_script})\n",
+     "\npjoin = "},
 };
 
 static gboolean check_writable(const attachment *self, GError **error)
@@ -43,7 +52,7 @@ static gboolean check_writable(const attachment *self, GError **error)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL);
-        if (access(path, R_OK) != 0 && !edits[i].is_script)
+        if (access(path, R_OK) != 0 && !edits[i].anchor)
             return command_fail(error, "cannot read %s: generate the directory again", path);
     }
     return TRUE;
@@ -53,22 +62,22 @@ static gboolean edit_files(const attachment *self, gboolean adds, GError **error
 {
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL), *text = NULL;
-        if (edits[i].is_script && !g_file_test(path, G_FILE_TEST_EXISTS))
+        if (edits[i].anchor && !g_file_test(path, G_FILE_TEST_EXISTS))
             continue;
         if (!g_file_get_contents(path, &text, NULL, error))
             return FALSE;
         const char *addition = edits[i].addition, *found = strstr(text, addition);
         attachment_remove_draft(path);
-        if (adds == (found != NULL))
+        const char *anchor = edits[i].anchor ? strstr(text, edits[i].anchor) : NULL;
+        if (adds == (found != NULL) || (adds && edits[i].anchor && !anchor))
             continue;
         g_autoptr(GString) edited = g_string_new(text);
         /* A line end stays where more follows. */
         if (found)
             g_string_erase(edited, found - text,
-                           (gssize)strlen(addition) -
-                               (found[strlen(addition)] != '\0' && !edits[i].is_script));
+                           (gssize)strlen(addition) - (found[strlen(addition)] != '\0' && !edits[i].anchor));
         else
-            g_string_insert(edited, edits[i].is_script ? (gssize)strcspn(text, "\n") : -1, addition);
+            g_string_insert(edited, anchor ? anchor - text : -1, addition);
         if (!attachment_write(path, edited->str, error))
             return FALSE;
     }
@@ -110,7 +119,8 @@ static gboolean install_run_time(const attachment *self, GError **error)
     return install(self, g_file_read_link("/proc/self/exe", NULL), "madwarp", TRUE, error) &&
            install(self, installation_library(library), library, TRUE, error) &&
            install(self, installation_archive("libmadwarp_hooks.a"), "libmadwarp_hooks.a", TRUE, error) &&
-           install_source(self, "host.h", error) && install_source(self, "host_dimensions.f", error);
+           install_source(self, "host.h", error) && install_source(self, "host_dimensions.f", error) &&
+           install_source(self, EXIT_SCRIPT, error);
 }
 
 /* Kernels are built again when this changes. */

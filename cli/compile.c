@@ -4,18 +4,20 @@
 #include "cli/fbridge.h"
 #include "cli/kernels.h"
 
-int command_compile(int argc, char **argv, GError **error)
+int compile_command(int argc, char **argv, GError **error)
 {
-    g_autofree char *output = NULL, *backends = NULL, *precisions = NULL, *disabled = NULL;
+    g_autofree char *output = NULL, *given_backends = NULL, *given_precisions = NULL, *disabled = NULL;
     gboolean fbridge = FALSE, has_igraph = FALSE;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where " KERNELS_ARCHIVE " goes", "FOLDER"},
-        {"backends", 0, 0, G_OPTION_ARG_STRING, &backends, "Instruction sets to build; all by default",
-         "A,B"},
-        {"precisions", 0, 0, G_OPTION_ARG_STRING, &precisions, "Of double (the default), mixed and single",
-         "A,B"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &given_backends,
+         "Only these backends, with commas between (default: all)", "LIST"},
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &given_precisions,
+         "These of double (the default), mixed and single", "LIST"},
+        {"backends", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &given_backends, NULL, NULL},
+        {"precisions", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &given_precisions, NULL, NULL},
         {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &disabled,
-         "Of zeros, centre, merge, gram and colour-blocks", "A,B"},
+         "Of zeros, centre, merge, gram and colour-blocks", "LIST"},
         {"fbridge", 0, 0, G_OPTION_ARG_NONE, &fbridge, "Also build libraries with cudacpp's entry points",
          NULL},
         {0}};
@@ -27,6 +29,8 @@ int command_compile(int argc, char **argv, GError **error)
         return 0;
     if (!output)
         return command_fail(error, "say where the archive goes: `madwarp compile DIR --output FOLDER`");
+    g_autofree char *backends = kernels_list(MADWARP_KEY_BACKEND, given_backends);
+    g_autofree char *precisions = kernels_list(MADWARP_KEY_PRECISION, given_precisions);
     g_autoptr(directory) source = directory_open(path, error);
     if (source && fbridge && !fbridge_read_interface(source, &has_igraph, error))
         return 0;

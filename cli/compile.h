@@ -4,6 +4,6 @@
 
 #include "cli/command.h"
 
-command_function command_compile;
+command_function compile_command;
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 static void subprocess_free(gpointer data)
 {
@@ -105,4 +105,27 @@ directory *directory_open(const char *path, GError **error)
         return NULL;
     }
     return g_steal_pointer(&self);
+}
+
+static gint compare_paths(gconstpointer first, gconstpointer second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *directory_find(const directory *self, const char *group, const char *patterns)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    for (char **pattern = list; *pattern; pattern++) {
+        g_autofree char *parent = g_path_get_dirname(*pattern), *wanted = g_path_get_basename(*pattern);
+        g_autofree char *folder = g_str_equal(parent, "P")
+                                      ? g_build_filename(self->path, "SubProcesses", group, NULL)
+                                      : g_build_filename(self->path, parent, NULL);
+        g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+        for (const char *name; entries && (name = g_dir_read_name(entries));)
+            if (g_pattern_match_simple(wanted, name))
+                g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
 }

@@ -26,7 +26,7 @@ gboolean fbridge_read_interface(const directory *source, gboolean *has_igraph, G
 gboolean fbridge_build(const subprocess *of, gboolean has_igraph, const char *precisions, const char *output,
                        GError **error)
 {
-    g_auto(GStrv) listed = g_strsplit(precisions && *precisions ? precisions : "double", ",", 2);
+    g_auto(GStrv) listed = g_strsplit(precisions ? precisions : "double", ",", 2);
     g_autofree char *folder = g_canonicalize_filename(output, NULL);
     g_autofree char *entries = installation_source("fortran_iface/fbridge/entries.c");
     g_autofree char *core = installation_archive("libmadwarp_fbridge.a");
@@ -36,7 +36,7 @@ gboolean fbridge_build(const subprocess *of, gboolean has_igraph, const char *pr
     g_autofree char *command = g_strdup_printf(
         "${CC:-cc} -O2 -fPIC -r -nostdlib -DPROCESS=madwarp_process_%s -DPARAMETERS=madwarp_parameters_%s "
         "-DSMATRIX=smatrix%s_ -DHAS_IGRAPH=%d '-DPRECISION=\"%s\"' -o \"$@\"",
-        of->name, of->name, of->number, has_igraph, g_strstrip(listed[0]));
+        of->name, of->name, of->number, has_igraph, listed[0]);
     const char *const link[] = {"sh",    "-c", command,         "sh",     object,
                                 entries, core, KERNELS_ARCHIVE, run_time, NULL};
     gboolean done = scratch_run(folder, link, error) &&

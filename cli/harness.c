@@ -59,40 +59,18 @@ void harness_close(harness *self)
     g_free(self);
 }
 
-/* The option, or else the environment variable: in lower case, with one comma between its words. */
-static char *tidy_list(const char *option, const char *variable)
-{
-    const char *given = option ? option : g_getenv(variable);
-    g_autofree char *lower = g_strstrip(g_strdelimit(g_ascii_strdown(given ? given : "", -1), ",", ' '));
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", lower, G_REGEX_RAW, 0);
-    return *lower ? g_strjoinv(",", words) : NULL;
-}
-
-static char *chosen_precisions(const char *option, GError **error)
-{
-    const char *const known[] = {"double", "d", "mixed", "m", "single", "f"};
-    g_autofree char *list = tidy_list(option, "MADWARP_PRECISION");
-    g_auto(GStrv) names = g_strsplit(list ? list : "double", ",", -1);
-    for (char **name = names; *name; name++) {
-        size_t i = 0;
-        while (i < G_N_ELEMENTS(known) && !g_str_equal(*name, known[i]))
-            i++;
-        if (i == G_N_ELEMENTS(known)) {
-            command_fail(error, "`%s` is not a precision: use double, mixed or single", *name);
-            return NULL;
-        }
-        g_free(*name);
-        *name = g_strdup(known[i - i % 2]);
-    }
-    return g_strjoinv(",", names);
-}
-
 static gboolean apply_options(harness *self, GError **error)
 {
     const harness_options *options = self->options;
-    self->backends = tidy_list(options->backends, "MADWARP_BACKEND");
-    if (!(self->precisions = chosen_precisions(options->precisions, error)))
-        return FALSE;
+    madwarp_error problem;
+    if (madwarp_settings_check_variables(&problem) != 0)
+        return command_fail(error, "%s", problem.message);
+    self->backends = kernels_list(MADWARP_KEY_BACKEND,
+                                  options->backends ? options->backends : g_getenv("MADWARP_BACKEND"));
+    self->precisions = kernels_list(
+        MADWARP_KEY_PRECISION, options->precisions ? options->precisions : g_getenv("MADWARP_PRECISION"));
+    if (!self->precisions)
+        self->precisions = g_strdup("double");
     if (options->points < 0 || options->points > MOST_POINTS)
         return command_fail(error, "--points=%d is out of range: use 1 to %d", options->points, MOST_POINTS);
     if (options->keep && (g_mkdir_with_parents(options->keep, 0777) != 0 || access(options->keep, W_OK) != 0))
@@ -159,8 +137,9 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
         !add_link(folder, "libmadwarp_harness.a", installation_archive("libmadwarp_harness.a"), error))
         return NULL;
     g_autofree char *kept = g_strjoin(",", "auto", self->backends, NULL);
+    g_autofree char *every = g_strconcat("double,mixed,single,", self->precisions, NULL);
     const kernels_options wanted = {.backends = options->keep ? kept : self->backends,
-                                    .precisions = options->keep ? "double,mixed,single" : self->precisions,
+                                    .precisions = options->keep ? every : self->precisions,
                                     .disabled_passes = options->disabled_passes};
     if (options->keep && !keep_run_time(self, error))
         return NULL;
@@ -186,14 +165,7 @@ static char *subject_source(const harness *self, const subprocess *of, const lin
         g_string_append_printf(
             text, "    .process = madwarp_process_%s,\n    .copy_parameters = madwarp_parameters_%s,\n",
             of->name, of->name);
-    if (linked->recycled) {
-        g_string_append_printf(text, "    .recycled_count = %u,\n    .recycled_helicities = (const int[]){",
-                               linked->helicities->len / linked->legs);
-        for (guint i = 0; i < linked->helicities->len; i++)
-            g_string_append_printf(text, "%s%d,", i % linked->legs ? " " : "\n        ",
-                                   g_array_index(linked->helicities, int, i));
-        g_string_append(text, "},\n");
-    }
+    linked_source_append_rows(linked, text, "recycled_count", "recycled_helicities");
     return g_string_free(g_string_append(text, "};\n"), FALSE);
 }
 

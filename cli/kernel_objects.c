@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/scratch.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -30,20 +31,17 @@ static void job_clear(gpointer data)
     g_clear_error(&self->error);
 }
 
-static gboolean run_in(const char *folder, const char *command, GError **error)
+/* `cure` is for a command that cannot be started. */
+static gboolean run_line(const char *folder, const char *line, const char *cure, GError **error)
 {
     g_auto(GStrv) words = NULL;
-    g_autofree char *complaint = NULL;
     g_autoptr(GError) cause = NULL;
-    int status;
-    if (!g_shell_parse_argv(command, NULL, &words, &cause) ||
-        !g_spawn_sync(folder, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                      &complaint, &status, &cause))
-        return command_fail(error,
-                            "cannot build the kernels (%s): install a C compiler and binutils, or set CC",
-                            cause->message);
-    return status == 0 || command_fail(error, "building the kernels failed: %.200s\n%.2000s", command,
-                                       g_strchomp(complaint));
+    if (g_shell_parse_argv(line, NULL, &words, &cause) &&
+        scratch_run(folder, (const char *const *)words, &cause))
+        return TRUE;
+    return cause->domain == COMMAND_ERROR
+               ? command_fail(error, "cannot build the kernels: %s", cause->message)
+               : command_fail(error, "cannot build the kernels (%s): %s", cause->message, cure);
 }
 
 static gboolean take_from_cache(const job *self, const char *object)
@@ -77,8 +75,11 @@ static void run_job(gpointer data, gpointer finished)
     job *self = data;
     g_autofree char *object = g_build_filename(self->folder, self->object, NULL);
     if (!(self->cached && take_from_cache(self, object)) &&
-        (!self->image_command || run_in(self->folder, self->image_command, &self->error)) &&
-        run_in(self->folder, self->command, &self->error) && self->cached)
+        (!self->image_command ||
+         run_line(self->folder, self->image_command,
+                  "name the GPU's compiler in NVCC or HIPCC, or use the backend cpp", &self->error)) &&
+        run_line(self->folder, self->command, "install a C compiler, or set CC", &self->error) &&
+        self->cached)
         put_in_cache(self, object);
     g_async_queue_push(finished, self);
 }
@@ -146,5 +147,5 @@ gboolean build_kernel_archive(const char *folder, const char *archive, const GAr
     g_string_append(archiving, archive);
     for (guint i = 0; i < jobs->len; i++)
         g_string_append_printf(archiving, " %s", g_array_index(jobs, job, i).object);
-    return run_jobs(jobs, error) && run_in(folder, archiving->str, error);
+    return run_jobs(jobs, error) && run_line(folder, archiving->str, "install binutils", error);
 }

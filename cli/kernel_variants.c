@@ -92,13 +92,12 @@ GArray *codelet_variants(const char *backends, const char *precisions, GError **
     g_auto(GStrv) precision_list = g_strsplit(precisions && *precisions ? precisions : "double", ",", -1);
     g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(codelet_variant));
     for (char **precision = precision_list; *precision; precision++) {
-        if (!g_strv_contains((const char *[]){"double", "mixed", "single", NULL}, g_strstrip(*precision))) {
-            command_fail(error, "`%s` is not a precision that can be built here: use double, mixed, single",
-                         *precision);
+        if (!g_strv_contains((const char *[]){"double", "mixed", "single", NULL}, *precision)) {
+            command_fail(error, "`%s` is not a precision: use double, mixed or single", *precision);
             return NULL;
         }
         for (char **backend = backend_list; *backend; backend++)
-            if (!add_backend(variants, g_strstrip(*backend), *precision))
+            if (!add_backend(variants, *backend, *precision))
                 return refuse_backend(*backend, error);
     }
     return g_steal_pointer(&variants);

@@ -1,15 +1,13 @@
 /* Builds a directory's kernels in a folder of their own, and moves the results into place when all is done.
  */
-#include "config.h"
-
 #include "cli/kernels.h"
 
 #include "cli/command.h"
 #include "cli/kernel_objects.h"
 #include "cli/progress.h"
+#include "cli/scratch.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 
 static GArray *compile_all(compiler *from, const directory *source, GKeyFile *report)
@@ -30,12 +28,6 @@ static GArray *compile_all(compiler *from, const directory *source, GKeyFile *re
     return results;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
-{
-    (void)facts, (void)kind, (void)walk;
-    return g_remove(path);
-}
-
 static gboolean move_out(const char *folder, const char *name, const char *output, GError **error)
 {
     g_autofree char *from = g_build_filename(folder, name, NULL), *to = g_build_filename(output, name, NULL);
@@ -45,7 +37,6 @@ static gboolean move_out(const char *folder, const char *name, const char *outpu
 static gboolean build(const compiler *from, const directory *source, const GArray *results,
                       const GArray *variants, const char *output, GError **error)
 {
-    enum { OPEN_FOLDERS = 4 };
     g_autofree char *folder = g_build_filename(output, "building-XXXXXX", NULL);
     if (g_mkdir_with_parents(output, 0777) != 0 || !g_mkdtemp(folder))
         return command_fail(error, "cannot write in %s (%s): choose a folder that you may change", output,
@@ -56,7 +47,7 @@ static gboolean build(const compiler *from, const directory *source, const GArra
         checksum && write_process_sources(folder, source, results, variants, checksum, files, error) &&
         build_kernel_archive(folder, KERNELS_ARCHIVE, variants, checksum, files, error) &&
         move_out(folder, CODELET_SOURCE, output, error) && move_out(folder, KERNELS_ARCHIVE, output, error);
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(g_steal_pointer(&folder));
     return done;
 }
 
@@ -75,4 +66,17 @@ GKeyFile *kernels_build(const directory *source, const char *output, const kerne
                     g_key_file_save_to_file(report, report_path, error)))
         return NULL;
     return g_steal_pointer(&report);
+}
+
+char *kernels_list(madwarp_key key, const char *text)
+{
+    g_autofree char *lower = g_strstrip(g_strdelimit(g_ascii_strdown(text ? text : "", -1), ",", ' '));
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", lower, G_REGEX_RAW, 0);
+    madwarp_settings parsed;
+    for (char **word = words; *word; word++)
+        if (madwarp_settings_set(&parsed, key, *word, "", NULL) == 0) {
+            g_free(*word);
+            *word = g_strdup(parsed.of[key].value);
+        }
+    return *lower ? g_strjoinv(",", words) : NULL;
 }

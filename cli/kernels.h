@@ -4,6 +4,7 @@
 #define MADWARP_CLI_KERNELS_H
 
 #include "cli/directory.h"
+#include "vector_inc/settings.h"
 
 /* What the output folder holds afterwards. The report is a key file with one group for each subprocess's
  * name: `compiled` is true or false, and then `reason` says "file:line: why". */
@@ -23,5 +24,8 @@ typedef struct kernels_options {
  * and has no symbols in the archive. */
 GKeyFile *kernels_build(const directory *source, const char *output, const kernels_options *options,
                         GError **error);
+
+/* A list of backends or precisions as the user typed it, in the form of kernels_options; NULL if empty. */
+char *kernels_list(madwarp_key key, const char *text);
 
 #endif

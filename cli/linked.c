@@ -2,12 +2,14 @@
 #include "cli/linked.h"
 
 #include "cli/command.h"
+#include "cli/fortran_text.h"
 
 #include <string.h>
 
 void linked_source_free(linked_source *self)
 {
     g_free(self->path);
+    g_free(self->statements);
     g_array_unref(self->helicities);
     g_free(self);
 }
@@ -20,14 +22,6 @@ static char *linked_path(const subprocess *of)
         return recycled;
     g_free(recycled);
     return g_strdup(of->source);
-}
-
-/* One statement a line, with no blanks. */
-static char *joined_statements(const char *text)
-{
-    g_autoptr(GRegex) filler =
-        g_regex_new("\\r?\\n[cC*!].*|\\r?\\n {5}[^ 0\\r\\n]|[ \\t\\r]", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(filler, text, -1, 0, "", 0, NULL);
 }
 
 /* Where a row starts at I=0, that entry is its number in the unrecycled code. */
@@ -52,11 +46,13 @@ linked_source *linked_source_read(const subprocess *of, GError **error)
     g_autoptr(linked_source) self = g_new0(linked_source, 1);
     self->path = linked_path(of);
     self->helicities = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(self->path, &text, NULL, error))
+    const char *statements = self->statements = fortran_text_statements(self->path);
+    if (!statements) {
+        command_fail(error, "cannot read %s: mend its permissions, or generate the directory again",
+                     self->path);
         return NULL;
-    g_autofree char *statements = joined_statements(text);
-    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW;
+    }
+    const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
     self->recycled = g_regex_match_simple("^subroutinematrix\\d*\\(", statements, flags, 0);
 
     g_autoptr(GRegex) row =
@@ -72,4 +68,16 @@ linked_source *linked_source_read(const subprocess *of, GError **error)
         return NULL;
     }
     return g_steal_pointer(&self);
+}
+
+void linked_source_append_rows(const linked_source *self, GString *code, const char *count, const char *rows)
+{
+    if (!self->recycled)
+        return;
+    g_string_append_printf(code, "     .%s = %u, .%s = (const int[]){", count,
+                           self->helicities->len / self->legs, rows);
+    for (guint i = 0; i < self->helicities->len; i++)
+        g_string_append_printf(code, "%s%d,", i % self->legs ? " " : "\n         ",
+                               g_array_index(self->helicities, int, i));
+    g_string_append(code, "},\n");
 }

@@ -20,7 +20,7 @@ static const struct {
 } commands[] = {
     {"attach", attach_command, "hook madwarp into the directory's build"},
     {"detach", detach_command, "undo that"},
-    {"compile", command_compile, "build the matrix elements as an archive, for your own program"},
+    {"compile", compile_command, "build the matrix elements as an archive, for your own program"},
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},
     {"status", status_command, "show the settings, the backends, and what the last run did"},

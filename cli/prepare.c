@@ -2,6 +2,7 @@
  * run_card. */
 #include "cli/prepare.h"
 
+#include "cli/fortran_text.h"
 #include "cli/record.h"
 #include "cli/scratch.h"
 #include "cli/vector_file.h"
@@ -18,26 +19,14 @@
 #define OUR_KEYS_BEFORE_3_6 OUR_KEYS "|vector_size|nb_warp"
 #define OTHER_NAMES "|warp_size|cudacpp_backend|floating_type"
 
-static GRegex *compile(const char *pattern)
-{
-    return g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-}
-
-static char *without(const char *text, const char *pattern)
-{
-    g_autoptr(GRegex) regex = compile(pattern);
-    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-}
-
 /* Takes over `text`. MadGraph adds a block whenever the keys change, and leaves the earlier ones in place. */
 static char *with_one_user_block(char *text)
 {
-    g_autofree char *owned = text;
-    g_autofree char *bare = without(
-        owned,
-        "^c\\s+(start|stop) user common block.*\\n|^\\s+common\\s*/user_custom_run/" REST_OF_STATEMENT);
+    g_autofree char *bare = fortran_text_without(
+        text, "^c\\s+(start|stop) user common block.*\\n|^\\s+common\\s*/user_custom_run/" REST_OF_STATEMENT);
     GString *mended = g_string_new(bare);
-    g_autoptr(GRegex) declaration = compile(DECLARATION);
+    g_autoptr(GRegex) declaration =
+        g_regex_new(DECLARATION, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(declaration, bare, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
@@ -64,7 +53,7 @@ static gboolean remove_our_variables(const attachment *place, GError **error)
             g_strconcat(includes[i].before, "(", keys, ")", includes[i].after, REST_OF_STATEMENT, NULL);
         if (!g_file_get_contents(path, &text, NULL, NULL))
             continue;
-        g_autofree char *edited = without(text, pattern);
+        g_autofree char *edited = fortran_text_without(g_strdup(text), pattern);
         if (i == 0)
             edited = with_one_user_block(g_steal_pointer(&edited));
         if (!g_str_equal(edited, text) && !attachment_write(path, edited, error))
@@ -95,9 +84,10 @@ int prepare_command(int argc, char **argv, GError **error)
         return 0;
     record_follow_run(place);
     /* The settings are read again because the shape in vector.inc is one of their sources. */
-    if (attachment_settings(place, &built, &in_force, error) && treat_run_card(place, error) &&
-        remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error))
-        vector_file_update(place, &in_force, error);
+    if (!(attachment_settings(place, &built, &in_force, error) && treat_run_card(place, error) &&
+          remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error) &&
+          vector_file_update(place, &in_force, error)))
+        record_note_failure(place, *error);
     close(lock);
     return 0;
 }

@@ -83,3 +83,11 @@ void record_note_build(const attachment *place, const char *group, const madwarp
         fclose(file);
     }
 }
+
+void record_note_failure(const attachment *place, const GError *cause)
+{
+    g_autofree char *path = path_in(place, "error"),
+                    *text = g_strconcat("madwarp: ", cause->message, "\n", NULL);
+    if (is_running(place))
+        g_file_set_contents(path, text, -1, NULL);
+}

@@ -11,4 +11,7 @@ void record_follow_run(const attachment *place);
 void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
                        GKeyFile *kernels);
 
+/* If a run is going on, reports in DIR/error as a stopped job does. The launch then exits with status 1. */
+void record_note_failure(const attachment *place, const GError *cause);
+
 #endif

@@ -15,4 +15,7 @@ void scratch_remove(char *folder);
  * caller's. */
 gboolean scratch_run(const char *folder, const char *const *command, GError **error);
 
+/* The same here, in the C locale. Returns what the program printed, or NULL. */
+char *scratch_output(const char *const *command, GError **error);
+
 #endif

@@ -10,7 +10,4 @@ command_function status_command;
 /* One line a subprocess: its backend, or why it stays in Fortran. `kernels` is the report of kernels.h. */
 void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings);
 
-/* The paths of the files that hold what the last run's jobs logged. */
-GPtrArray *status_last_logs(const attachment *place);
-
 #endif

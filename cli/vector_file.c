@@ -7,7 +7,7 @@
 #include "cli/vector_file.h"
 
 #include "cli/command.h"
-#include "cli/link/sources.h"
+#include "cli/fortran_text.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -33,7 +33,7 @@ static long constant(const char *statements, const char *assignment)
 
 static vector_shape shape_in(const char *path)
 {
-    g_autofree char *statements = sources_statements(path);
+    g_autofree char *statements = fortran_text_statements(path);
     return (vector_shape){constant(statements, "warp_size="), constant(statements, "nb_warp=")};
 }
 
@@ -62,9 +62,9 @@ static gboolean remove_objects(const attachment *place, GError **error)
     const GPtrArray *groups = place->source->groups;
     for (guint i = 0; i < groups->len; i++) {
         g_autoptr(GPtrArray) paths =
-            sources_find(place, groups->pdata[i],
-                         "P/*.o P/.libs Source/*.o Source/MODEL/*.o Source/PDF/*.o Source/DHELAS/*.o "
-                         "lib/libdsample.a lib/libgeneric.a lib/libmodel.a lib/libpdf.a lib/libdhelas.a");
+            directory_find(place->source, groups->pdata[i],
+                           "P/*.o P/.libs Source/*.o Source/MODEL/*.o Source/PDF/*.o Source/DHELAS/*.o "
+                           "lib/libdsample.a lib/libgeneric.a lib/libmodel.a lib/libpdf.a lib/libdhelas.a");
         for (guint k = 0; k < paths->len; k++)
             if (g_remove(paths->pdata[k]) != 0)
                 return command_fail(error, "cannot remove %s: %s", (char *)paths->pdata[k],
@@ -103,7 +103,7 @@ static gboolean choose_host_shape(const attachment *place, const madwarp_setting
                                   vector_shape *shape, GError **error)
 {
     g_autofree char *path = g_build_filename(place->source->path, "Source", "coupl.inc", NULL);
-    g_autofree char *couplings = sources_statements(path);
+    g_autofree char *couplings = fortran_text_statements(path);
     if (couplings && !strstr(couplings, "vecsize_memmax"))
         return command_fail(error,
                             "madwarp_driver is madevent, but this directory has no arrays of couplings for "

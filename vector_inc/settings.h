@@ -42,6 +42,9 @@ int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char
 int madwarp_settings_read_card(madwarp_settings *settings, const char *path, madwarp_error *error);
 int madwarp_settings_read_environment(madwarp_settings *settings, madwarp_error *error);
 
+/* Refuses a misspelt environment variable, as reading the environment does. */
+int madwarp_settings_check_variables(madwarp_error *error);
+
 /* Refuses values that are valid but that this release, or this version of MadGraph, cannot honour. */
 int madwarp_settings_check(const madwarp_settings *settings, bool has_vector_loop, madwarp_error *error);
 

@@ -1,23 +1,14 @@
 /* Keeps a directory's kernels in step with the contents of its Fortran. One archive serves every P directory.
  * Each of them checks what all share and what is its own, and the first to find a change builds for all. */
-#include "backends/simd/simd.h"
 #include "cli/command.h"
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
-#include "cli/link/sources.h"
+#include "cli/processor.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #define STAMP LINKING_KERNELS "/sources.ini"
-
-const char *linking_best_instruction_set(void)
-{
-    const instruction_set *set = simd_instruction_sets;
-    while (!set->is_available())
-        set++;
-    return set->backends[0]->name;
-}
 
 /* Jobs that MadGraph sends to a cluster may meet any processor. */
 static gboolean runs_on_cluster(void)
@@ -35,7 +26,7 @@ static kernels_options wanted_kernels(const linking *self)
         return (kernels_options){.backends = is_static ? "cpp" : "auto", .precisions = "double,mixed,single"};
     const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
     if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp")) {
-        g_autofree char *list = g_strconcat(runs_on_cluster() ? "cpp" : linking_best_instruction_set(),
+        g_autofree char *list = g_strconcat(runs_on_cluster() ? "cpp" : processor_best_backend(),
                                             g_str_equal(name, "cpp") ? NULL : ",gpu", NULL);
         name = g_intern_string(list);
     }
@@ -48,7 +39,7 @@ static char *checksum_of_files(const linking *self, const char *group, const cha
     const char *const from_cards[] = {"param_card.inc", "run_card.inc", "run.inc", "run_config.inc", NULL};
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(checksum, (const guchar *)salt, -1);
-    g_autoptr(GPtrArray) paths = sources_find(self->place, group, patterns);
+    g_autoptr(GPtrArray) paths = directory_find(self->place->source, group, patterns);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]), *text = NULL;
         gsize size;

@@ -124,7 +124,7 @@ static gboolean check_reach(linking *self, const hook *wanted, GHashTable *reloc
     g_autofree char *path = path_of_copy(routine);
     char *listing = g_hash_table_lookup(relocations, path);
     if (!listing) {
-        if (!(listing = symbols_run_tool((const char *[]){"objdump", "--reloc", path, NULL}, error)))
+        if (!(listing = scratch_output((const char *[]){"objdump", "--reloc", path, NULL}, error)))
             return FALSE;
         g_hash_table_insert(relocations, g_strdup(path), listing);
     }

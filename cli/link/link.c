@@ -205,7 +205,9 @@ int link_command(int argc, char **argv, GError **error)
                             .blocks = g_array_new(FALSE, FALSE, sizeof(linked_block))};
     g_array_set_clear_func(self.blocks, block_clear);
     /* An older program may hold stale kernels, so it must not outlive a failure. */
-    if (!update(&self, error) && self.place)
+    if (!update(&self, error) && self.place) {
         g_remove(self.command[self.output_index]);
+        record_note_failure(self.place, *error);
+    }
     return 0;
 }

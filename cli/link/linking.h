@@ -36,8 +36,6 @@ typedef struct linking {
 /* fresh_kernels.c. Builds the directory's kernels unless they are fresh, and returns their checksum. */
 char *linking_update_kernels(linking *self, GError **error);
 
-const char *linking_best_instruction_set(void);
-
 /* hooks.c. Copies each object that holds a hooked routine, and finds the blocks. */
 gboolean linking_hook_routines(linking *self, GError **error);
 

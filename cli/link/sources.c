@@ -2,9 +2,11 @@
  */
 #include "cli/link/sources.h"
 
+#include "cli/fortran_text.h"
+
 #include <string.h>
 
-enum { CHECKSUM_DIGITS = 16, MARK_COLUMN = 5 };
+enum { CHECKSUM_DIGITS = 16 };
 
 static const char *const feature_files[] = {
 #define MADWARP_FEATURE(name, files) files,
@@ -31,76 +33,16 @@ static const char MATRIX_STATEMENTS[] =
     "^(dojj=1,nincoming\\n)?if\\(pol\\(\\w+\\)\\.ne\\..*\\nt=t\\*abs\\(pol\\(\\w+\\)\\)\\nelseif.*\\n"
     "t=t\\*\\(2d0-abs\\(pol\\(\\w+\\)\\)\\)\\nendif\\n(?(2)enddo\\n)";
 
-static gint compare_paths(gconstpointer first, gconstpointer second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
-GPtrArray *sources_find(const attachment *place, const char *group, const char *patterns)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
-    for (char **pattern = list; *pattern; pattern++) {
-        g_autofree char *parent = g_path_get_dirname(*pattern), *wanted = g_path_get_basename(*pattern);
-        g_autofree char *folder = g_str_equal(parent, "P")
-                                      ? attachment_group_path(place, group, NULL)
-                                      : g_build_filename(place->source->path, parent, NULL);
-        g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-        for (const char *name; entries && (name = g_dir_read_name(entries));)
-            if (g_pattern_match_simple(wanted, name))
-                g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    }
-    g_ptr_array_sort(paths, compare_paths);
-    return paths;
-}
-
-static void add_line(GString *statements, const char *line, char *quote)
-{
-    const size_t indent = strspn(line, " \t\r");
-    const gboolean continues =
-        indent == MARK_COLUMN && !strchr("0", line[indent]) && !memchr(line, '\t', indent);
-    if (strchr("cC*", *line) || !line[indent] || (line[indent] == '!' && !continues))
-        return;
-    if (!continues) {
-        g_string_append_c(statements, '\n');
-        *quote = 0;
-    }
-    for (const char *at = line + indent + continues; *at && (*quote || *at != '!'); at++) {
-        if (*quote ? *at == *quote : *at == '\'' || *at == '"')
-            *quote = *quote ? 0 : *at;
-        if (!g_ascii_isspace(*at))
-            g_string_append_c(statements, g_ascii_tolower(*at));
-    }
-}
-
-char *sources_statements(const char *path)
-{
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return NULL;
-    GString *statements = g_string_new("");
-    char quote = 0;
-    for (char *rest = text; rest;)
-        add_line(statements, strsep(&rest, "\n"), &quote);
-    return g_string_free(g_string_append_c(statements, '\n'), FALSE);
-}
-
-/* Takes over `text`. */
-static char *without(char *text, const char *pattern)
-{
-    g_autofree char *owned = text;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(regex, owned, -1, 0, "", 0, NULL);
-}
-
 /* What is left of a generated file is the same for every subprocess, once its number is gone too. */
 static char *checksum_of(const char *path)
 {
-    g_autofree char *name = g_path_get_basename(path), *statements = sources_statements(path);
+    g_autofree char *name = g_path_get_basename(path), *statements = fortran_text_statements(path);
     if (statements && g_str_has_prefix(name, "auto_dsig"))
-        statements = without(without(g_steal_pointer(&statements), PROCESS_STATEMENTS), "\\d+");
+        statements = fortran_text_without(
+            fortran_text_without(g_steal_pointer(&statements), PROCESS_STATEMENTS), "\\d+");
     if (statements && strstr(name, "matrix"))
-        statements = without(without(g_steal_pointer(&statements), MATRIX_STATEMENTS), "\\d+");
+        statements = fortran_text_without(
+            fortran_text_without(g_steal_pointer(&statements), MATRIX_STATEMENTS), "\\d+");
     g_autofree char *checksum =
         g_compute_checksum_for_string(G_CHECKSUM_MD5, statements ? statements : "", -1);
     return g_strndup(checksum, CHECKSUM_DIGITS);
@@ -109,13 +51,13 @@ static char *checksum_of(const char *path)
 char *sources_unknown(const attachment *place, const char *group, madwarp_feature feature,
                       GChecksum *checksum)
 {
-    g_autoptr(GPtrArray) paths = sources_find(place, group, feature_files[feature]);
+    g_autoptr(GPtrArray) paths = directory_find(place->source, group, feature_files[feature]);
     GString *names = g_string_new("");
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *found = checksum_of(paths->pdata[i]), *name = g_path_get_basename(paths->pdata[i]);
         if (g_strv_contains(known_checksums, found))
             continue;
-        g_autofree char *statements = sources_statements(paths->pdata[i]);
+        g_autofree char *statements = fortran_text_statements(paths->pdata[i]);
         g_checksum_update(checksum, (const guchar *)(statements ? statements : ""), -1);
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     }
@@ -127,7 +69,7 @@ static GPtrArray *matrix_files(const attachment *place, const subprocess *of)
     g_autofree char *patterns =
         g_strdup_printf("P/matrix%s.f P/matrix%s_orig.f P/matrix%s_optim.f P/template_matrix%s.f", of->number,
                         of->number, of->number, of->number);
-    return sources_find(place, of->group, patterns);
+    return directory_find(place->source, of->group, patterns);
 }
 
 gboolean sources_know_smatrix(const attachment *place, const subprocess *of)
@@ -160,7 +102,7 @@ int checksums_command(int argc, char **argv, GError **error)
     for (guint i = 0; place && i < place->source->subprocesses->len; i++) {
         const subprocess *next = place->source->subprocesses->pdata[i];
         for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
-            print_missing(sources_find(place, next->group, feature_files[feature]), seen);
+            print_missing(directory_find(place->source, next->group, feature_files[feature]), seen);
         print_missing(matrix_files(place, next), seen);
     }
     return 0;

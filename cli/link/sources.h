@@ -6,13 +6,6 @@
 #include "cli/attachment.h"
 #include "cli/command.h"
 
-/* The absolute paths that match `patterns`, which are written as in feature_list.h. */
-GPtrArray *sources_find(const attachment *place, const char *group, const char *patterns);
-
-/* The file's statements, one a line, in lower case and without comments or blanks. NULL if it is unreadable.
- */
-char *sources_statements(const char *path);
-
 /* The names of the feature's files that are not known ones, with commas between, or NULL if all are known.
  * Their contents are added to `checksum`. */
 char *sources_unknown(const attachment *place, const char *group, madwarp_feature feature,

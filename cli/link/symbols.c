@@ -1,7 +1,7 @@
 /* The symbols of the objects and archives that a link command names, as nm lists them. */
 #include "cli/link/symbols.h"
 
-#include "cli/command.h"
+#include "cli/scratch.h"
 
 #include <string.h>
 
@@ -15,20 +15,6 @@ static void symbol_free(gpointer data)
     g_free(self->file);
     g_free(self->member);
     g_free(self);
-}
-
-char *symbols_run_tool(const char *const *command, GError **error)
-{
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
-    g_autofree char *output = NULL, *complaint = NULL;
-    int status = 0;
-    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, error))
-        return NULL;
-    if (status == 0)
-        return g_steal_pointer(&output);
-    command_fail(error, "`%s` failed: %.1000s", command[0], complaint);
-    return NULL;
 }
 
 /* A row starts with file:name or file:member:name. */
@@ -58,7 +44,7 @@ GPtrArray *symbols_read(const GPtrArray *files, GError **error)
     g_autofree const char **command = g_new0(const char *, G_N_ELEMENTS(start) + files->len + 1);
     memcpy(command, start, sizeof start);
     memcpy(command + G_N_ELEMENTS(start), files->pdata, files->len * sizeof *command);
-    g_autofree char *output = symbols_run_tool(command, error);
+    g_autofree char *output = scratch_output(command, error);
     if (!output)
         return NULL;
     GPtrArray *symbols = g_ptr_array_new_with_free_func(symbol_free);

@@ -21,7 +21,4 @@ const symbol *symbols_find_routine(const GPtrArray *symbols, const char *name);
 /* The SAVEd variable of this name in the object that holds `neighbour`; NULL unless there is exactly one. */
 const symbol *symbols_find_local(const GPtrArray *symbols, const symbol *neighbour, const char *variable);
 
-/* Runs a program of binutils in the C locale, and returns what it printed. */
-char *symbols_run_tool(const char *const *command, GError **error);
-
 #endif

@@ -1,4 +1,5 @@
 /* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
+#include "cli/fortran_text.h"
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
 #include "cli/linked.h"
@@ -24,11 +25,12 @@ static void add_blocks(GString *code, const GArray *blocks)
     g_string_append(code, "    {NULL}};\n\n");
 }
 
-static const char *form_of(const linked_source *linked, const char *statements)
+static const char *form_of(const linked_source *linked)
 {
     if (linked->recycled)
         return "MADWARP_FORM_RECYCLED";
-    return strstr(statements, "goodhel(ncomb,2)") ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
+    return strstr(linked->statements, "goodhel(ncomb,2)") ? "MADWARP_FORM_BY_MIRROR"
+                                                          : "MADWARP_FORM_BY_ITSELF";
 }
 
 /* A call that the compiler has not left to the linker reaches the hook on SMATRIXn, one event at a time. */
@@ -38,7 +40,7 @@ static void add_hooks(const linking *self, const subprocess *of, int index, GStr
     g_string_append_printf(code, "MADWARP_HOOK_%s_MATRIX(smatrix%s, %d)\n",
                            has_vector_loop ? "VECTOR" : "SCALAR", of->number, index);
     g_autofree char *path = g_strconcat("auto_dsig", of->number, ".f", NULL);
-    g_autofree char *statements = has_vector_loop ? sources_statements(path) : NULL;
+    g_autofree char *statements = has_vector_loop ? fortran_text_statements(path) : NULL;
     if (statements && strstr(statements, "_multi("))
         g_string_append_printf(
             code, "MADWARP_HOOK_WARPS(smatrix%s, %d, %s)\n", of->number, index,
@@ -72,24 +74,16 @@ static gboolean add_matrix(const linking *self, const subprocess *of, int index,
                            GString *entries, GError **error)
 {
     g_autoptr(linked_source) linked = linked_source_read(of, error);
-    g_autofree char *statements = linked ? sources_statements(linked->path) : NULL;
-    if (!statements)
+    if (!linked)
         return FALSE;
     add_hooks(self, of, index, code);
     g_string_append_printf(entries,
                            "    {.name = \"%s\", .stock = call_smatrix%s, .form = %s, "
                            ".polarised_beams = %d, .is_known = %d,\n",
-                           of->name, of->number, form_of(linked, statements), polarised_beams(statements),
+                           of->name, of->number, form_of(linked), polarised_beams(linked->statements),
                            sources_know_smatrix(self->place, of));
+    linked_source_append_rows(linked, entries, "live_count", "live_rows");
     add_kernel(self, of, code, entries);
-    if (linked->recycled) {
-        g_string_append_printf(entries, ",\n     .live_count = %u, .live_rows = (const int[]){",
-                               linked->helicities->len / linked->legs);
-        for (guint i = 0; i < linked->helicities->len; i++)
-            g_string_append_printf(entries, "%s%d,", i % linked->legs ? " " : "\n         ",
-                                   g_array_index(linked->helicities, int, i));
-        g_string_append_c(entries, '}');
-    }
     g_string_append(entries, "},\n");
     return TRUE;
 }

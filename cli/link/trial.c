@@ -1,6 +1,7 @@
 /* Decides whether a feature may be used with source that is edited or of an unknown version: a short job with
  * that feature alone must give the same events, and the same results, as a job with none. Matrix elements
  * stay in Fortran for both. A verdict holds until that source or the physics of the run_card changes. */
+#include "cli/fortran_text.h"
 #include "cli/job_run.h"
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
@@ -14,7 +15,7 @@ enum { POINTS = 300, ITERATIONS = 2, MOST_CHANNELS = 4, MOST_SECONDS = 300 };
 
 static void add_run_card(GChecksum *checksum)
 {
-    g_autofree char *statements = sources_statements("../../Source/run_card.inc");
+    g_autofree char *statements = fortran_text_statements("../../Source/run_card.inc");
     for (char *rest = statements; rest;) {
         const char *line = strsep(&rest, "\n");
         if (!g_str_has_prefix(line, "iseed=") && !g_str_has_prefix(line, "nevents="))
@@ -47,7 +48,7 @@ static char *doubts_about(const linking *self, madwarp_feature feature, GChecksu
         return g_strjoin(", ", "the rounding that make_opts asks for", files, NULL);
     if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
         return g_steal_pointer(&files);
-    g_autoptr(GPtrArray) modules = sources_find(self->place, self->group, "lib/libbias.a");
+    g_autoptr(GPtrArray) modules = directory_find(self->place->source, self->group, "lib/libbias.a");
     g_autofree char *bytes = NULL;
     gsize size = 0;
     if (modules->len && g_file_get_contents(modules->pdata[0], &bytes, &size, NULL))

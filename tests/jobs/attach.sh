@@ -40,6 +40,10 @@ check "a loop-induced one is refused" with_file Cards/MadLoopParams.dat '' refus
 check "a misspelt key is named" with_file Cards/run_card.dat 'cpp = madwarp_bakend' \
     refuses 'madwarp_bakend.*madwarp_backend' madwarp attach "$process"
 check "a bad value is named" refuses 'MADWARP_PRECISION.*half.*double' env MADWARP_PRECISION=half madwarp attach "$process"
+for command in attach status check bench; do
+    check "$command names a misspelt variable" refuses 'MADWARP_FALBACK.*MADWARP_FALLBACK' \
+        env MADWARP_FALBACK=error madwarp $command "$process"
+done
 grep -q 'WITH_HIP 1' "$builddir/config.h" || check "a backend that was not built is refused" \
     refuses 'hip.*--with-backend' env MADWARP_BACKEND=hip madwarp attach "$process"
 check "a bad option is named" refuses 'nb-warp.*whole number' madwarp attach "$process" --nb-warp=0
@@ -58,6 +62,13 @@ check "attach lists each subprocess" prints 'P1_gg_ttx_1 +matrix element on cpp'
 once=$(fingerprint "$process")
 check "attach can be repeated" madwarp attach "$process"
 check "that changes nothing, and keeps the option" test "$(fingerprint "$process")" = "$once"
+
+on_terminal() {
+    python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$@" | cat -v
+}
+check "a terminal shows progress, which is erased before the results" \
+    prints '\[1/1\] reading P1_gg_ttx_1\^M\^\[\[K +P1_gg_ttx_1 ' on_terminal madwarp attach "$process"
+check "a log gets none" exits 1 '^0$' grep -c reading <(madwarp attach "$process" 2>&1)
 
 setting_is() {
     madwarp status --json "$process" | jq -e --arg v "$1" --arg o "$2" '.settings.nb_warp | .value == $v and (.origin | test($o))'
@@ -78,6 +89,7 @@ check "attach, attach, detach restores every byte" is_pristine
 can_build() {
     local home=$process/lib/madwarp
     make -n -C "$process/SubProcesses/P1_gg_ttx" driver.o >/dev/null &&
+        python3 -c 'import ast, sys; ast.parse(sys.stdin.read())' <"$process/bin/generate_events" &&
         [[ ! -e $home/madwarp.mk || (-s $home/libmadwarp_hooks.a && -s $home/host_dimensions.f) ]]
 }
 

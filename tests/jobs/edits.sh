@@ -26,6 +26,12 @@ stock_events_with() {
         grep -E "^madwarp: $1" "$group"/ours/log.txt && same_events "$group"/{stock,ours}/events.lhe
 }
 
+# The cross-section, its error, and the counts of points and events.
+same_results() {
+    paste <(head -n 1 "$group"/stock/results.dat) <(head -n 1 "$group"/ours/results.dat) | awk '{ print
+        for (i = 1; i <= 7; i++) { other = $(i + NF / 2); if ($i != other && !(($i - other) ^ 2 < 1e-8 * $i ^ 2)) exit 1 } }'
+}
+
 falls_back() {
     stock_events_with "fallback: P1_gg_ttx_1 stays in Fortran: .*$1" && ! job "$group" 2 madevent ours &&
         grep 'madwarp_fallback is error' process/error
@@ -41,10 +47,6 @@ passes_trial() {
 
 fails_trial() {
     stock_events_with 'unbatched: .*trial gave other events' && prints 'run_ahead is off' madwarp status process
-}
-
-is_rolled_back() {
-    stock_events_with '.* [1-9][0-9]* rolled back'
 }
 
 same_as_stock "$group" 2 >/dev/null && cp "$group"/ours/events.lhe unedited.lhe
@@ -67,10 +69,40 @@ check "edited cuts pass their trial" \
 check "unweighting that reads what the cuts saved fails it" \
     edited unwgt.f '0,/^ *xwgt = abs(wgt)/s//      call ranmar(xwgt)\n&/' fails_trial
 
-# The amplitude vanishes, or is no number, in part of phase space. Stock then draws other random numbers.
-for factor in 0d0 'sqrt(100d0-p(1))'; do
-    check "amplitudes times $factor are treated as stock treats them" edited ../../Source/DHELAS/aloha_functions.f \
-        "/subroutine oxxxxx/,/^ *return/s/^ *return/      do ip=3,6\n      if (p(1).gt.100d0) fo(ip)=fo(ip)*$factor\n      enddo\n&/" \
-        rebuild_vertices is_rolled_back
-done
+
+# treated_as_stock ERRORS PATTERN: both logs complain equally often, and at least ERRORS times.
+treated_as_stock() {
+    local stock ours
+    stock_events_with "$2" && ran_on_kernels "$group"/ours/log.txt && same_results || return
+    stock=$(grep -c 'Error in matrix element' "$group"/stock/log.txt)
+    ours=$(grep -c 'Error in matrix element' "$group"/ours/log.txt)
+    echo "stock complains $stock times, and madwarp $ours"
+    ((stock == ours && stock >= $1))
+}
+
+# times_factor WHAT FACTOR ERRORS PATTERN: in part of phase space.
+times_factor() {
+    check "$kind: a matrix element that is $1 is treated as stock treats it" edited ../../Source/DHELAS/aloha_functions.f \
+        "/subroutine oxxxxx/,/^ *return/s/^ *return/      do ip=3,6\n      if (p(1).gt.100d0) fo(ip)=fo(ip)*$2\n      enddo\n&/" \
+        rebuild_vertices treated_as_stock "${@:3}"
+}
+
+odd_matrix_elements() {
+    times_factor 'no number' 'sqrt(100d0-p(1))' 10 "$1"
+    times_factor 'made of infinite squares' 1d160 10 "$1"
+    times_factor 'absurdly large' 1d105 10 version
+}
+
+# Where it is zero or not finite, stock draws other random numbers than the driver has assumed.
+kind=grouped rolled_back='.* [1-9][0-9]* rolled back'
+times_factor zero 0d0 0 "$rolled_back"
+odd_matrix_elements "$rolled_back"
+
+all_tests || finish
+rm -rf process
+check "ungrouped gg>tt is launched" launched process '' 'set group_subprocesses False' 'generate g g > t t~' &&
+    check "it is attached" attach_beside_stock process || finish
+kind=ungrouped group=$(echo process/SubProcesses/P*)
+times_factor zero 0d0 0 version
+odd_matrix_elements version
 finish

@@ -34,7 +34,7 @@ static void test_spellings(void)
 {
     const char *const cards[] = {
         " 32 = vector_size\n 1000 = nb_warp\n cppavx2 = madwarp_backend\n mixed = madwarp_precision\n",
-        "32=VECTOR_SIZE\n1000=Nb_Warp\nCPPAVX2=MADWARP_BACKEND\nMixed=madwarp_precision",
+        "= 32=VECTOR_SIZE\n1000=Nb_Warp\nCPPAVX2=MADWARP_BACKEND\nMixed=madwarp_precision",
         "\t32\t=\twarp_size\t\r\n1d3 = nb_warp\r\n'cppavx2' = cudacpp_backend\r\n\"m\" = floating_type\r\n",
         "32.0 = vector_size ! 16 = nb_warp\r1k = nb_warp # or 8\rcppavx2 = madwarp_backend!\rm = "
         "floating_type",
@@ -91,6 +91,29 @@ static void test_environment_wins(void)
     g_assert_cmpstr(settings.of[MADWARP_KEY_PRECISION].origin, ==, "run_card line 2");
 }
 
+static void test_misspelt_variables(void)
+{
+    const char *const cases[][2] = {{"MADWARP_FALBACK", "MADWARP_FALLBACK"},
+                                    {"MADWRAP_BACKEND", "MADWARP_BACKEND"},
+                                    {"madwarp_precision", "MADWARP_PRECISION"},
+                                    {"MADWARP_NB_WARPS", "MADWARP_NB_WARP"},
+                                    {"MADWARP_VECTOR_SIZE", "MADWARP_WARP_SIZE"},
+                                    {"MADWARP_FLOATING_TYPE", "MADWARP_PRECISION"},
+                                    {"MADWARP_ROOT", NULL},
+                                    {"MADWARP_RECORD", NULL},
+                                    {"MADWARP_VECTOR_DIRS", NULL},
+                                    {"NB_WARP", NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        madwarp_settings settings;
+        madwarp_error error = {""};
+        g_setenv(cases[i][0], "1", TRUE);
+        g_assert_cmpint(madwarp_settings_read_environment(&settings, &error), ==, cases[i][1] ? -1 : 0);
+        g_assert_true(!cases[i][1] ||
+                      (strstr(error.message, cases[i][0]) && strstr(error.message, cases[i][1])));
+        g_unsetenv(cases[i][0]);
+    }
+}
+
 static void test_standin_lists(void)
 {
     const struct {
@@ -136,6 +159,7 @@ int main(int argc, char **argv)
     g_test_add_func("/settings/defaults", test_defaults);
     g_test_add_func("/settings/refusals", test_refusals);
     g_test_add_func("/settings/environment-wins", test_environment_wins);
+    g_test_add_func("/settings/misspelt-variables", test_misspelt_variables);
     g_test_add_func("/settings/stand-in-lists", test_standin_lists);
     g_test_add_func("/jobs/event-differences", test_event_differences);
     return g_test_run();

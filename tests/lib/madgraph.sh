@@ -39,7 +39,7 @@ count_events() {
 # launch DIR [RUN_NAME]: a whole launch on one core, which fails unless it leaves events.
 launch() {
     local run=${2:-run_01}
-    "$1/bin/generate_events" -f "$run" --multicore --nb_core=1 </dev/null
+    "$1/bin/generate_events" -f "$run" --multicore --nb_core=1 </dev/null || return
     count_events "$1/Events/$run/unweighted_events.lhe.gz"
 }
 
