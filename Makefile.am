@@ -36,12 +36,21 @@ libcommand_la_SOURCES =
 libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
 libcommand_la_LIBADD = $(GLIB_LIBS) -lm
 
+# Like the shared library, the installed archive shows only names with our prefix, so none meets one of the user's.
+all-local: sealed/libmadwarp.a
+CLEANFILES += sealed/libmadwarp.a sealed/madwarp.o
+sealed/libmadwarp.a: libmadwarp.la
+	@$(MKDIR_P) sealed
+	$(AM_V_GEN)$(LD) -r -o sealed/madwarp.o --whole-archive .libs/libmadwarp.a
+	@$(OBJCOPY) --wildcard --keep-global-symbol='madwarp_*' sealed/madwarp.o
+	@$(AR) rcs $@ sealed/madwarp.o
+
 # Libtool cannot install under a path that has a space, so these rules install those two. The -rpath above only
 # tells it to build a shared library.
-install-exec-local: libmadwarp.la madwarp$(EXEEXT)
+install-exec-local: sealed/libmadwarp.a madwarp$(EXEEXT)
 	$(MKDIR_P) "$(DESTDIR)$(bindir)" "$(DESTDIR)$(libdir)"
 	$(INSTALL_PROGRAM) madwarp$(EXEEXT) "$(DESTDIR)$(bindir)"
-	$(INSTALL_DATA) .libs/libmadwarp.a .libs/libmadwarp.so.*.*.* "$(DESTDIR)$(libdir)"
+	$(INSTALL_DATA) sealed/libmadwarp.a .libs/libmadwarp.so.*.*.* "$(DESTDIR)$(libdir)"
 	cp -Pf .libs/libmadwarp.so .libs/libmadwarp.so.? "$(DESTDIR)$(libdir)"
 
 uninstall-local:
@@ -59,4 +68,5 @@ include harness/local.am
 include cli/local.am
 include docs/local.am
 include examples/local.am
+include bench/local.am
 include tests/local.am

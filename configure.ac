@@ -17,6 +17,7 @@ AC_PROG_AWK
 : "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 LT_INIT([pic-only])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])

@@ -1,3 +1,4 @@
+/* Sums the phases that jobs log, and prints them. */
 #include "cli/phases.h"
 
 #include <math.h>

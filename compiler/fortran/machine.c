@@ -35,11 +35,6 @@ static const source_routine *find_routine(const machine *self, const char *name)
     return routine;
 }
 
-gboolean machine_has_unit(const machine *self, const char *name)
-{
-    return find_routine(self, name) != NULL;
-}
-
 unit *machine_unit(machine *self, const char *name)
 {
     unit *found = g_hash_table_lookup(self->units, name);

@@ -54,7 +54,6 @@ struct machine {
 
 /* machine.c */
 machine *machine_new(workspace *space);
-gboolean machine_has_unit(const machine *self, const char *name);
 unit *machine_unit(machine *self, const char *name);
 /* Returns a function's result. */
 value machine_call(machine *self, unit *callee, const reference *arguments, guint count);

@@ -55,6 +55,8 @@ check "a stop" with_factor 'cannot read the statement' 'IF (X .GT. 1) STOP' 'FAC
 repeated() { yes "$2" | head -n "$1"; }
 check "the limit on legs" refused 'limits of 1 and 20' "$matrix" \
     "0,/INCLUDE 'process.inc'/s//PARAMETER (NEXTERNAL=21, LMAXCONFIGS=3)/; /DATA NHEL/,+4d"
+check "the limit on helicities" refused 'limits of 1 and 65536' "$matrix" \
+    "0,/INCLUDE 'process.inc'/s//PARAMETER (NEXTERNAL=4, NINCOMING=2, NCOMB=65537, LMAXCONFIGS=3)/; /DATA NHEL/,+4d"
 check "the limit on amplitudes" refused 'limit of 500000 amplitudes' "$sizes" 's/NGRAPHS *= *3/NGRAPHS=500001/'
 check "the limit on colour flows" refused 'limit of 3000 colour flows' "$matrix" 's/JAMP\(NCOLOR,1\)/JAMP(NCOLOR,1501)/'
 check "the limit on arrays" with_factor 'limit of [0-9]+ elements' 'DIMENSION A(1000,1000,1000)' 'A = 0'
@@ -71,6 +73,11 @@ too_large() {
     exits 1 'limit of 256 MB' madwarp compile edited --output kernels --backends reference
 }
 check "the limit on files" too_large
+
+# Those arrays are hardly touched, so they take address space and little memory.
+ulimit -Sv 9000000
+check "the limit on memory" with_factor 'limit of 4 GB' 'PARAMETER (N=60000000)' 'DIMENSION A(N), B(N), C(N), D(N), E(N)' \
+    {A,B,C,D,E}'(1) = X' 'FACTOR = 1'
 
 ulimit -Sv hard
 need_madgraph

@@ -22,8 +22,8 @@ build_programs() {
     # shellcheck disable=SC2016
     printf '#!/bin/bash\nexec %s-gcc "${@/#-msse4.2/-O2}"\n' "$triplet" >arm-cc && chmod +x arm-cc || return
     local options=(-O1 -ffp-contract=off "-I$srcdir/bridge" "$srcdir/tests/install/digest.c")
-    CC=$PWD/arm-cc madwarp compile "$srcdir/examples/top_pairs" --output arm --backends cppnone,cppsse4 \
-        --precisions double,single &&
+    CC=$PWD/arm-cc madwarp compile "$srcdir/examples/top_pairs" --output arm --backend cppnone,cppsse4 \
+        --precision double,single &&
         "$triplet-gcc" -static -o arm/digest "${options[@]}" arm/libmadwarp_kernels.a arm/.libs/libmadwarp.a -lm &&
         cc -o digest "${options[@]}" "$builddir/tests/bridge/kernels/libmadwarp_kernels.a" \
             "$builddir/.libs/libmadwarp.a" -lm

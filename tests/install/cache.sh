@@ -14,7 +14,7 @@ END
 chmod +x counting-cc
 
 compile() {
-    madwarp compile process --output "$1" --backends cppnone
+    madwarp compile process --output "$1" --backend cppnone
 }
 
 is_right() {

@@ -46,10 +46,16 @@ has_man_page() {
     grep -e --vector-size=N page
 }
 
+# has_our_names NM_OPTION LIBRARY: every function of the header, and no name without our prefix.
+has_our_names() {
+    nm --defined-only "$1" "$prefix/lib/$2" | awk 'NF == 3 { print $3 }' >names && ! grep -v ^madwarp_ names &&
+        ! grep -Po '^\w.*?\Kmadwarp_\w+(?=\()' "$prefix/include/madwarp.h" | grep -vxFf names
+}
+
 # The other compiler's build of the same backend.
 gives_the_same_bits() {
     local options=(-ffp-contract=off "-I$prefix/include" "$srcdir/tests/install/digest.c") precision
-    madwarp compile examples/top_pairs --output kernels --precisions double,single &&
+    madwarp compile examples/top_pairs --output kernels --precision double,single &&
         cc -o theirs "${options[@]}" kernels/libmadwarp_kernels.a "$prefix/lib/libmadwarp.a" -lm &&
         cc -o ours "${options[@]}" "$builddir/tests/bridge/kernels/libmadwarp_kernels.a" \
             "$builddir/.libs/libmadwarp.a" -lm || return
@@ -71,6 +77,8 @@ try() {
     check "$1: the sources arrive" "$2" && check "$1: $3 builds and installs it" build_and_install "${@:4}" || return
     check "$1: pkg-config knows its version" prints "^madwarp $(pkg-config --modversion madwarp)$" madwarp --version
     check "$1: the man page has every command" has_man_page
+    check "$1: the shared library exports the header's names" has_our_names --dynamic libmadwarp.so
+    check "$1: so does the archive" has_our_names --extern-only libmadwarp.a
     check "$1: the examples build with pkg-config alone" build_examples || return
     check "$1: the C example gives the textbook's result" examples/angles
     check "$1: the Fortran example gives the analytic result" examples/generator 50

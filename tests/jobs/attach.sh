@@ -47,6 +47,14 @@ done
 grep -q 'WITH_HIP 1' "$builddir/config.h" || check "a backend that was not built is refused" \
     refuses 'hip.*--with-backend' env MADWARP_BACKEND=hip madwarp attach "$process"
 check "a bad option is named" refuses 'nb-warp.*whole number' madwarp attach "$process" --nb-warp=0
+
+# capped COMMAND...: in 500 MB and 10 s of CPU time.
+capped() {
+    (ulimit -v 500000 -t 10 && "$@")
+}
+check "a batch past the limit is refused" refuses 'from 1 to 1000000000' capped madwarp attach "$process" --nb-warp=1000000001
+check "so are too many points" refuses 'use 1 to 1000000$' capped madwarp check "$process" --points=1000001
+check "and too large a batch to time" refuses 'use 1 to 4194304' capped madwarp bench "$process" --batch=4194305
 check "3.5 has no loop of its own" refuses 'only from 3.6' env MADWARP_DRIVER=madevent madwarp attach "$process"
 chmod -R a-w "$process"
 check "a read-only directory is refused" refuses 'read-only' madwarp attach "$process"

@@ -42,6 +42,29 @@ check "it runs without a compiler, and keeps a record beside its events" generat
 MADWARP_BACKEND=cppnone MADWARP_PRECISION=single check "it runs with other settings" generates pack 8
 check "and has their kernels" grep 'backend cppnone, precision single' pack/madwarp.log
 
+# A job looks for the card only after some seconds on the processor. This one's iteration would never end.
+goes_on_without_card() {
+    local waited status=1
+    mkdir "$group"/long && printf '%s\n' '900000000 1 1' 0.001 2 1 0 2 >"$group"/long/input || return
+    (cd "$group"/long && TMPDIR=$PWD MADWARP_BACKEND=auto exec ../madevent <input >log.txt 2>&1) &
+    for ((waited = 0; status != 0 && waited < 600; waited++)); do
+        sleep 1
+        kill -0 $! || return
+        ! grep 'going on with cpp.* alone' "$group"/long/log.txt || status=0
+    done
+    sleep 1
+    kill $! && return "$status"
+}
+for gpu in cuda hip; do
+    grep -q "WITH_${gpu^^} 1" "$builddir/config.h" && [[ ! -e /dev/nvidiactl && ! -e /dev/kfd ]] || continue
+    check "it holds kernels for $gpu" grep -aq "codelets_${gpu}_double" "$group"/madevent
+    check "and needs no library of the GPU's" exits 1 '^0$' grep -Ec 'libcuda|libamdhip' <(ldd "$group"/madevent)
+    check "a job that asks for the missing card stops" \
+        exits 1 "stopped: backend $gpu" env -C pack MADWARP_BACKEND=$gpu ./run.sh 200 10
+    check "a long job goes on without it" goes_on_without_card
+    break
+done
+
 stops_visibly() {
     rm -f pack/events.lhe.gz
     (cd pack && MADWARP_BACKEND=nothing exits 1 'madwarp: stopped' ./run.sh 200 9) && [[ ! -e pack/events.lhe.gz ]]
