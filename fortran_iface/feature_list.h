@@ -15,7 +15,7 @@ MADWARP_FEATURE(events, "Source/dsample.f Source/rw_events.f P/unwgt.f P/addmoth
 MADWARP_FEATURE(formats, "")
 MADWARP_FEATURE(pdf,
                 "Source/PDF/pdg2pdf*.f Source/PDF/pdf.f Source/PDF/NNPDFDriver.f Source/PDF/PhotonFlux.f "
-                "Source/PDF/Ctq6Pdf.f")
+                "Source/PDF/Ctq6Pdf.f Source/PDF/pdf_lhapdf62.cc")
 MADWARP_FEATURE(pdf_file, "Source/PDF/NNPDFDriver.f Source/PDF/opendata.f")
 MADWARP_FEATURE(variables, "Source/dsample.f Source/transpole.f")
 MADWARP_FEATURE(random, "Source/ranmar.f")
@@ -23,3 +23,4 @@ MADWARP_FEATURE(discrete, "Source/DiscreteSampler.f")
 MADWARP_FEATURE(cuts, "Source/kin_functions.f P/auto_dsig*.f P/cuts.f P/dummy_fct.f P/setscales.f P/myamp.f "
                       "P/cluster.f P/reweight.f")
 MADWARP_FEATURE(clustering, "Source/kin_functions.f P/cluster.f P/reweight.f P/addmothers.f")
+MADWARP_FEATURE(helicities, "")

@@ -63,6 +63,9 @@ MADWARP_HOOK(update_as_param, ACROSS_FILES, clustering)
 MADWARP_HOOK(none_pass, ACROSS_FILES, variables)
 MADWARP_HOOK(gen_mom, ACROSS_FILES, variables)
 
+/* For `pdf`: LHAPDF::PDF::xfxQ2(int, double, double). */
+MADWARP_WRAP(_ZNK6LHAPDF3PDF5xfxQ2Eidd)
+
 /* For `formats`: every call that a READ or WRITE can make. */
 MADWARP_WRAP(_gfortran_st_write)
 MADWARP_WRAP(_gfortran_st_write_done)

@@ -2,6 +2,7 @@
 
 #include "standins/counters.h"
 #include "standins/madevent.h"
+#include "standins/pdf/lhapdf.h"
 #include "standins/vector/sampler.h"
 
 #include <stdio.h>
@@ -19,6 +20,8 @@ void madwarp_standins_report(void)
             length += snprintf(text + length, sizeof text - length, " %s=%ld", madwarp_feature_name(standin),
                                madwarp_standin_calls[standin]);
     madwarp_job_log("calls served by stand-ins:%s", length ? text : " none");
+    if (madwarp_lhapdf_points)
+        madwarp_job_log("LHAPDF gave all flavours of %ld points at once", madwarp_lhapdf_points);
     madwarp_sampler_report();
     madwarp_counters_report();
 }

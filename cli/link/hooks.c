@@ -196,6 +196,7 @@ gboolean linking_hook_routines(linking *self, GError **error)
         if (!g_str_equal(next->group, self->group))
             continue;
         take_over(self, copies, warps_name, warps_symbol);
+        expose_local(self, copies, name, "this_ntry");
         if (!take_over(self, copies, name, symbol_name))
             return command_fail(error,
                                 "no object of %s holds %s: launch the directory, which writes and "

@@ -1,7 +1,8 @@
 /* Stands in for SMATRIXn: decides for each call whether the kernel or the Fortran answers it.
  *
- * Unrecycled Fortran learns its live helicities from its first calls, so it answers those. The next few
- * calls are answered by the Fortran and compared with the kernel. Then the kernel answers alone. */
+ * Unrecycled Fortran learns its live helicities from its first calls, so it answers those, but for the ones
+ * that the `helicities` stand-in takes. The next few calls are answered by the Fortran and compared with the
+ * kernel. Then the kernel answers alone. */
 #include "fortran_iface/madevent/matrix.h"
 
 #include "fortran_iface/madevent/commons.h"
@@ -9,8 +10,10 @@
 #include "fortran_iface/madevent/randoms.h"
 #include "fortran_iface/madevent/state.h"
 #include "standins/counters.h"
+#include "standins/helicities.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -31,6 +34,7 @@ typedef struct madwarp_evaluator {
     const madwarp_host_matrix *matrix;
     int mirror; /* from 0 */
     bool stays_in_fortran;
+    bool is_sifting;      /* the present call sums every helicity, live or not */
     madwarp_queue *queue; /* opened when first needed */
     size_t evaluated;     /* the slots before this one have results */
     long learning_calls, goodhel_version;
@@ -197,8 +201,10 @@ static double take_random(const evaluator *self, const madwarp_call *call)
 static size_t enqueue(evaluator *self, const madwarp_call *call, double random, size_t trial)
 {
     madwarp_queue *queue = self->queue;
-    if (self->goodhel_version != goodhel_version && self->matrix->form != MADWARP_FORM_RECYCLED &&
-        !queue->fixes_helicity) {
+    if (self->is_sifting) {
+        madwarp_queue_set_live(queue, NULL);
+    } else if (self->goodhel_version != goodhel_version && self->matrix->form != MADWARP_FORM_RECYCLED &&
+               !queue->fixes_helicity) {
         madwarp_queue_set_live(queue, goodhel_of(self));
         self->goodhel_version = goodhel_version;
     }
@@ -270,13 +276,48 @@ static madwarp_answer ask_kernel(evaluator *self, const madwarp_call *call)
     return deliver(self, slot);
 }
 
+static madwarp_filter filter_of(const evaluator *self)
+{
+    char name[32];
+    snprintf(name, sizeof name, "smatrix%d.this_ntry", (int)(self->matrix - madwarp_host.matrices) + 1);
+    const madwarp_host_block *own = madwarp_host_block_find(name);
+    return (madwarp_filter){block_goodhel_ + column_of(self), own ? (int *)own->address + self->mirror : NULL,
+                            goodhel_of(self)};
+}
+
+/* All but one of the points that must agree come first. The last is left for the live helicities. */
+static madwarp_answer sift(evaluator *self, const madwarp_call *call, const madwarp_filter *filter)
+{
+    if (self->credit < CREDIT_NEEDED - CREDIT_FOR_POINT)
+        return compare(self, call);
+    const size_t slot =
+        enqueue(self, call, draws_from_xran1() ? madwarp_xran1_peek(0) : peek_random(call), MADWARP_NO_TRIAL);
+    const bool passes = madwarp_filter_pass(filter, self->queue, slot);
+    self->queue->count--;
+    if (!passes)
+        return ask_fortran(self, call);
+    (void)(draws_from_xran1() ? madwarp_xran1_draw() : take_random(self, call));
+    return deliver(self, slot);
+}
+
+static madwarp_answer learn(evaluator *self, const madwarp_call *call)
+{
+    self->learning_calls++;
+    goodhel_version++;
+    if (self->stays_in_fortran || !open_queue(self))
+        return ask_fortran(self, call);
+    const madwarp_filter filter = filter_of(self);
+    self->is_sifting = madwarp_filter_is_sifting(&filter, self->queue);
+    const madwarp_answer answer = self->is_sifting ? sift(self, call, &filter) : ask_fortran(self, call);
+    self->is_sifting = false;
+    return answer;
+}
+
 static madwarp_answer answer_by(route way, evaluator *self, const madwarp_call *call)
 {
     switch (way) {
     case ROUTE_LEARN:
-        self->learning_calls++;
-        goodhel_version++;
-        return ask_fortran(self, call);
+        return learn(self, call);
     case ROUTE_COMPARE:
         return compare(self, call);
     case ROUTE_KERNEL:

@@ -125,9 +125,8 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
 
 void madwarp_queue_set_live(madwarp_queue *queue, const int *goodhel)
 {
-    if (memcmp(queue->live, goodhel, queue->rows * sizeof *goodhel) == 0)
-        return;
-    memcpy(queue->live, goodhel, queue->rows * sizeof *goodhel);
+    for (size_t row = 0; row < queue->rows; row++)
+        queue->live[row] = !goodhel || goodhel[row];
     madwarp_error error;
     if (madwarp_bridge_set_helicities(queue->bridge, queue->live, queue->polarisation, &error) != 0)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);

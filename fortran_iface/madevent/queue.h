@@ -41,7 +41,7 @@ typedef struct madwarp_queue {
  * A backend or precision that the user named and that is missing ends the job. */
 madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_error *reason);
 
-/* Limits the sums to the rows whose Fortran LOGICAL is true. No event may be waiting. */
+/* Limits the sums to the rows whose Fortran LOGICAL is true; NULL means all. No event may be waiting. */
 void madwarp_queue_set_live(madwarp_queue *queue, const int *goodhel);
 
 /* Adds an event with the couplings and the channel that madevent holds now, and returns its slot. */

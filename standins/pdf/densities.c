@@ -1,9 +1,10 @@
 /* The `pdf` stand-in. madevent asks for one flavour at a time, again for every subprocess, permutation and
- * mirror of a point. This remembers the last few (x, scale) pairs, whichever library answers, and
- * interpolates the built-in NNPDF grids itself. */
+ * mirror of a point. This remembers the last few (x, scale) pairs, whichever library answers. It
+ * interpolates the built-in NNPDF grids itself, and asks LHAPDF for all flavours at once. */
 #include "standins/counters.h"
 #include "standins/madevent.h"
 #include "standins/pdf/grid.h"
+#include "standins/pdf/lhapdf.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ typedef struct point {
     int member;
     unsigned known; /* one bit a slot */
     madwarp_pdf_place place;
+    madwarp_lhapdf_call first_call; /* until all flavours have been asked for */
     double densities[MADWARP_PDF_SLOTS];
 } point;
 
@@ -58,6 +60,7 @@ static point *point_at(double x, double scale, int member)
     new->scale = scale;
     new->member = member;
     new->known = 0;
+    new->first_call.member = NULL;
     return new;
 }
 
@@ -70,6 +73,18 @@ static void interpolate_group(point *at, int group)
     for (int lane = 0; lane < MADWARP_PDF_LANES; lane++)
         densities[lane] /= at->x;
     at->known |= ((1U << MADWARP_PDF_LANES) - 1) << group * MADWARP_PDF_LANES;
+}
+
+/* A point that needs a second flavour tends to need most. */
+static void take_all_flavours(point *at)
+{
+    const double *values = madwarp_lhapdf_all_flavours(&at->first_call);
+    at->first_call.member = NULL;
+    for (int flavour = -5; values && flavour <= 5; flavour++)
+        if (values[MADWARP_LHAPDF_GLUON + flavour] > MADWARP_LHAPDF_FLOOR) {
+            at->densities[madwarp_pdf_slot(flavour)] = values[MADWARP_LHAPDF_GLUON + flavour] / at->x;
+            at->known |= 1U << madwarp_pdf_slot(flavour);
+        }
 }
 
 /* Light partons and photons in a proton or an antiproton are served here. */
@@ -91,11 +106,15 @@ __attribute__((noinline)) static double density(int *beam_type, int *pdg, int *b
     if (*source == NNPDF)
         last_points[abs(*beam) == 2] = at;
     const int slot = madwarp_pdf_slot(flavour);
+    if (!(at->known >> slot & 1) && *source == NNPDF)
+        interpolate_group(at, slot / MADWARP_PDF_LANES);
+    if (!(at->known >> slot & 1) && at->first_call.member)
+        take_all_flavours(at);
     if (!(at->known >> slot & 1)) {
-        if (*source == NNPDF)
-            interpolate_group(at, slot / MADWARP_PDF_LANES);
-        else
-            at->densities[slot] = madwarp_stock_pdg2pdf(beam_type, pdg, beam, x, scale);
+        madwarp_lhapdf_last_call.member = NULL;
+        at->densities[slot] = madwarp_stock_pdg2pdf(beam_type, pdg, beam, x, scale);
+        if (!at->known)
+            at->first_call = madwarp_lhapdf_last_call;
         at->known |= 1U << slot;
     }
     madwarp_standin_served(MADWARP_FEATURE_pdf);

@@ -24,9 +24,26 @@ events_have() {
     grep -Eq "$2" "$1"/SubProcesses/P*/ours/events.lhe
 }
 
+# finds_stock_helicities DIR [CALLS]: the same ones at the same points, and the same integral, with so many calls
+# left to the stand-in. A trained grid would bring its own.
+finds_stock_helicities() {
+    local group channel side
+    for group in "$1"/SubProcesses/P*; do
+        channel=$(leading_channel "$group") && rm -f "$group/G$channel"/ftn2[56] &&
+            job "$group" "$channel" madevent_stock stock && job "$group" "$channel" madevent ours || return
+        for side in stock ours; do
+            awk '/good helicity/ { sub(/ +[0-9]+\.[-+0-9E]+ +/, " "); print }' "$group/$side/log.txt" >$side.txt
+            awk '{ print $1, $2, $4; exit }' "$group/$side/results.dat" >>$side.txt
+        done
+        grep -q helicity stock.txt && diff stock.txt ours.txt || return
+        (($# == 1)) || grep -E "helicities=$2\b" "$group/ours/log.txt" || return
+    done
+}
+
 check "a process with mirrors is attached" prepared jets 'define q = u d' 'define x = g u d' 'generate x x > z q' || finish
 sed -Ei.kept 's/(LIMHEL *= *)[^)]*/\10.3/I' jets/Source/genps.inc
 check "hel_recycling off, a large LIMHEL, sde_strategy 1" with jets hel_recycling=False sde_strategy=1
+check "which finds stock's helicities" finds_stock_helicities jets
 mv jets/Source/genps.inc{.kept,} && rm -f jets/SubProcesses/P*/matrix*.o
 JOB_NHEL=1 check "nhel=1 without recycling" with jets hel_recycling=False nhel=1
 check "MLM with use_syst" with jets ickkw=1 xqcut=20 use_syst=True
@@ -35,11 +52,14 @@ check "a bias module" with jets bias_module=ptj_bias "bias_parameters={'ptj_bias
 
 check "ungrouped lepton beams are attached" prepared leptons 'set group_subprocesses False' 'generate e+ e- > mu+ mu- a'
 check "polarised beams" with leptons polbeam1=30 polbeam2=-80
+check "whose helicity filter runs on the kernel" finds_stock_helicities leptons 23
 check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll
 all_tests || finish
 
 JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
 JOB_NHEL=1 check "nhel=1 with recycling" with jets nhel=1
+check "hel_recycling off" with jets hel_recycling=False
+check "whose helicity filter runs on the kernel" finds_stock_helicities jets '[0-9]{2,}'
 check "tmin_for_channel" with jets sde_strategy=1 tmin_for_channel=-0.01
 check "fixed scales" with jets fixed_ren_scale=True fixed_fac_scale=True
 check "another dynamic scale" with jets dynamical_scale_choice=3 scalefact=0.5

@@ -2,6 +2,7 @@
 # What the stand-ins' shell tests share. Source it after jobs.sh. Matrix elements stay in Fortran unless a test says
 # otherwise, so that whole files can be compared byte for byte.
 
+: "${builddir:?source tap.sh first}"
 export MADWARP_BACKEND=fortran MADWARP_FALLBACK=warn JOB_POINTS='1000 3 3'
 
 # The directories, as other tests launch them too.
@@ -34,4 +35,12 @@ rebuild() {
     set_run_card "$top" "${@:2}" && "$top/bin/madevent" treatcards run &&
         env -u MAKEFLAGS make --silent --directory="$top/Source" &&
         env -u MAKEFLAGS make --silent --directory="$1" madevent
+}
+
+# probe GROUP: links probe.c into the program, and finds no difference from stock's routines.
+probe() {
+    env -u MAKEFLAGS make --silent --directory="$1" madevent \
+        LDFLAGS="-lstdc++ -Wl,--wrap=madwarp_standins_report $builddir/tests/standins/libprobe.a" &&
+        MADWARP_STANDINS=-pdf_file job "$1" "$(leading_channel "$1")" madevent probe && grep '^probe' "$1/probe/log.txt" &&
+        (($(grep -c '^probe: .*: 0 results differ, [1-9]' "$1/probe/log.txt") == 3))
 }

@@ -28,11 +28,14 @@ same_with_lhapdf() {
     local channel
     channel=$(leading_channel "$1")
     job "$1" "$channel" madevent_stock stock && job "$1" "$channel" madevent ours && grep -q LHAPDF "$1/ours/log.txt" &&
-        same_bytes "$1/stock" "$1/ours" && served "$1/ours" | grep -w pdf
+        same_bytes "$1/stock" "$1/ours" && served "$1/ours" | grep -w pdf &&
+        grep -E 'LHAPDF gave all flavours of [0-9]{4,} points' "$1/ours/log.txt"
 }
 
 check "a directory is launched with LHAPDF, and attached" prepare || finish
 for group in process/SubProcesses/P*; do
     check "${group##*/} gives stock's bytes" same_with_lhapdf "$group"
 done
+
+check "all flavours at once are stock's, inside and outside the grid" probe "$group"
 finish

@@ -1,5 +1,5 @@
 /* Compares stand-ins with the routines that they replace, on arguments that a short job never reaches.
- * routines.sh links it into a madevent, and it runs when the job is over and everything is set up. */
+ * common.sh links it into a madevent, and it runs when the integration is over and everything is set up. */
 #include "standins/pdf/grid.h"
 #include "standins/sampling/vegas.h"
 
@@ -12,7 +12,8 @@ void sample_get_x_(double *weight, double *x, int *variable, int *channel, doubl
 void ranmar_(double *number);
 extern int to_heavyion_pdg_[4];
 
-void madwarp_probe(void);
+void probe_after_report(void) __asm__("__wrap_madwarp_standins_report");
+void report(void) __asm__("__real_madwarp_standins_report");
 
 enum { CASES = 20000, MOST_RESULTS = 4 };
 
@@ -27,8 +28,11 @@ static int pick(int count)
 static void parton_density(double *results)
 {
     static const int codes[] = {21, 22, 1, 2, 3, 4, 5, 6, -1, -2, -3, -4, -5, -6};
-    const double xs[] = {pow(10, -11 * drand48()), drand48(), nnpdf_.x[pick(nnpdf_.xs)], 0.1, 1, 0};
-    const double scales[] = {pow(10, 8 * drand48() - 1), sqrt(nnpdf_.q2[pick(nnpdf_.scales)])};
+    /* Nodes of the built-in grid; with LHAPDF, the quark masses at which its sets are cut. */
+    const double node_x = &nnpdf_ ? nnpdf_.x[pick(nnpdf_.xs)] : 1e-9;
+    const double node_scale = &nnpdf_ ? sqrt(nnpdf_.q2[pick(nnpdf_.scales)]) : pick(2) ? sqrt(2) : 4.75;
+    const double xs[] = {pow(10, -11 * drand48()), drand48(), node_x, 0.1, 1, 0};
+    const double scales[] = {pow(10, 8 * drand48() - 1), node_scale};
     double x = xs[pick(6)], scale = scales[pick(2)];
     int beam = 1 + pick(2);
     const bool is_lead = pick(8) == 0;
@@ -98,8 +102,9 @@ static void compare(madwarp_feature standin, probe *run)
            madwarp_standin_calls[standin] - before);
 }
 
-__attribute__((destructor)) void madwarp_probe(void)
+void probe_after_report(void)
 {
+    report();
     compare(MADWARP_FEATURE_pdf, parton_density);
     compare(MADWARP_FEATURE_variables, variable);
     compare(MADWARP_FEATURE_random, random_numbers);

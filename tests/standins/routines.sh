@@ -44,13 +44,7 @@ for standin in $standins; do
 done
 check "one can be switched off alone" with -pdf "${standins/pdf /}"
 
-probe() {
-    env -u MAKEFLAGS make --silent --directory="$group" madevent \
-        LDFLAGS="-lstdc++ -Wl,-u,madwarp_probe $builddir/tests/standins/libprobe.a" &&
-        MADWARP_STANDINS=-pdf_file job "$group" "$channel" madevent probe && grep '^probe' "$group/probe/log.txt" &&
-        (($(grep -c '^probe: .*: 0 results differ, [1-9]' "$group/probe/log.txt") == 3))
-}
-check "PDFs, variables and random numbers agree at the edges of their ranges" probe
+check "PDFs, variables and random numbers agree at the edges of their ranges" probe "$group"
 
 # variant SERVED KEY=VALUE...: with these on top of the run_card so far, from a fresh grid.
 variant() {
