@@ -1,3 +1,4 @@
+/* How the stand-ins are compiled for the processor. */
 #ifndef MADWARP_STANDINS_CPU_H
 #define MADWARP_STANDINS_CPU_H
 

@@ -1,3 +1,4 @@
+/* Decides from the kernel whether a call of SMATRIXn would add to GOODHEL. */
 #include "standins/helicities.h"
 
 #include "standins/madevent.h"

@@ -1,3 +1,4 @@
+/* What a job's log says about the stand-ins. */
 #include "standins/standins.h"
 
 #include "standins/counters.h"

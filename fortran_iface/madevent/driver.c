@@ -28,7 +28,6 @@ typedef void phase_space_routine(int *ndim, int *iconfig, int *mincfig, int *max
                                  double *weight, double *x, double *p);
 phase_space_routine x_to_f_arg_, madwarp_stock_x_to_f_arg;
 double dsig_(double *p, double *weight, int *imode);
-double madwarp_stock_dsig(double *p, double *weight, int *imode);
 int passcuts_(double *p, int *vecsize_used);
 double rewgt_(double *p, int *ivec), madwarp_stock_rewgt(double *p, int *ivec);
 typedef double bias_routine(double *p, double *weight, int *numproc, int *ivec);
@@ -214,7 +213,7 @@ static void run_trial(const request *arguments)
         to_cutsdone_[0] = to_cutsdone_[1] = false;
     outcome->reaches_dsig = !madwarp_host.has_vector_loop || madwarp_cuts_pass(arguments->p, &(int){1});
     if (outcome->reaches_dsig)
-        record->luminosity = madwarp_stock_dsig(arguments->p, &weight, &(int){0});
+        record->luminosity = madwarp_cuts_dsig(arguments->p, &weight, &(int){0});
 
     trials.count++;
     outcome->weight = weight;
@@ -352,7 +351,7 @@ static double serve_event(event *record, double weight)
 double dsig_(double *p, double *weight, int *imode)
 {
     if (phase != SERVING)
-        return madwarp_stock_dsig(p, weight, imode);
+        return madwarp_cuts_dsig(p, weight, imode);
     phase = DIRECT;
     *weight = current_trial->weight;
     const double value =

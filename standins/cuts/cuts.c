@@ -1,19 +1,24 @@
-/* The `cuts` stand-in, which spares stock PASSCUTS three kinds of work, and leaves it all other decisions.
+/* The `cuts` stand-in, which spares stock PASSCUTS and DSIG four kinds of work, and leaves them all other
+ * decisions.
  *
  * - Most trials that fail do so on a pT, and never reach it.
  * - For each pair of legs with a cut on Delta R it takes two logarithms and an arc cosine. Most pairs are so
  * far apart that a bound settles it, and their cuts are hidden while it runs.
  * - DSIG has it set the scales once to choose a subprocess, and again for the one chosen, which may be the
- * same. */
+ * same.
+ * - When a trial has failed, DSIG still visits each subprocess, mirror and permutation, to note that it has
+ * no weight. The next trial that passes overwrites all those notes, so DSIG is left at once. */
 #include "standins/cuts/cuts.h"
 
 #include "standins/counters.h"
 #include "standins/madevent.h"
 #include "standins/momentum.h"
 
+#include <setjmp.h>
 #include <string.h>
 
 int madwarp_stock_passcuts(const void *legs, int *events);
+double madwarp_stock_dsig(double *legs, double *weight, int *mode);
 
 extern double to_cuts_[];
 
@@ -41,6 +46,12 @@ static struct {
     int choice[3];
     momentum legs[MOST_OUTGOING + 2];
 } passed;
+
+/* The way out of DSIG, which is open until its first call of PASSCUTS. Its frames own no memory. */
+static struct {
+    bool is_open;
+    jmp_buf place;
+} way_out;
 
 /* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
  * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
@@ -129,5 +140,24 @@ int madwarp_cuts_pass(const double *legs, int *events)
     if (!plan.is_ready)
         make_plan();
     madwarp_phase_leave(outer);
+    /* A failure in the scales clears CUTSDONE, because another subprocess may pass. */
+    if (way_out.is_open && !passes && to_cutsdone_[ARE_DONE])
+        _longjmp(way_out.place, 1);
+    way_out.is_open = false;
     return passes;
+}
+
+double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
+{
+    way_out.is_open =
+        plan.is_usable && *mode == 0 && madwarp_host.is_grouped && !madwarp_host.has_vector_loop;
+    if (!way_out.is_open)
+        return madwarp_stock_dsig(legs, weight, mode);
+    if (_setjmp(way_out.place) != 0) {
+        way_out.is_open = false;
+        return 0;
+    }
+    const double value = madwarp_stock_dsig(legs, weight, mode);
+    way_out.is_open = false;
+    return value;
 }

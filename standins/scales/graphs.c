@@ -1,3 +1,4 @@
+/* Turns madevent's lists of diagrams into sets of bits. */
 #include "standins/scales/graphs.h"
 
 #include "standins/madevent.h"

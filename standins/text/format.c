@@ -1,3 +1,4 @@
+/* Reads a Fortran format, one edit descriptor at a time. */
 #include "standins/text/format.h"
 
 #include "standins/text/decimal.h"

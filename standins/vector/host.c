@@ -1,3 +1,4 @@
+/* Reads a channel and its random stream from madevent's COMMON blocks. */
 #include "standins/vector/host.h"
 
 #include "standins/sampling/vegas.h"

@@ -1,3 +1,4 @@
+/* The random numbers on a CPU. */
 #include "standins/vector/uniforms.h"
 
 void madwarp_trials_draw(madwarp_trials *trials, const madwarp_stream *stream, uint64_t first, int count)
