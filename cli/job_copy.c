@@ -52,7 +52,7 @@ static gint compare_channels(gconstpointer first, gconstpointer second)
     return (one < other) - (one > other);
 }
 
-/* Only grids that are as new as the cards count. Returns whether the P directory has any results. */
+/* Only results that are as new as the cards count. Returns whether the P directory has any results. */
 static gboolean add_channels(job_copy *self, const char *group)
 {
     const char *top = self->place->source->path;
@@ -64,13 +64,14 @@ static gboolean add_channels(job_copy *self, const char *group)
         g_autofree char *folder = g_strconcat(parent, "/G", *name, NULL), *text = NULL;
         g_autofree char *results = g_build_filename(folder, "results.dat", NULL);
         const char *grid = time_of(folder, "ftn26") ? "ftn26" : "ftn25";
-        if (time_of(folder, grid) < cards || !g_file_get_contents(results, &text, NULL, NULL))
+        if (time_of(folder, "results.dat") < cards || !g_file_get_contents(results, &text, NULL, NULL))
             continue;
         has_results = TRUE;
-        if (g_ascii_strtod(text, NULL) > 0)
-            g_array_append_val(self->channels,
-                               ((job_channel){group, g_strdup(*name), g_build_filename(folder, grid, NULL),
-                                              g_ascii_strtod(text, NULL)}));
+        const double cross_section = g_ascii_strtod(text, NULL);
+        if (!(cross_section > 0))
+            continue;
+        char *grid_path = time_of(folder, grid) < cards ? NULL : g_build_filename(folder, grid, NULL);
+        g_array_append_val(self->channels, ((job_channel){group, g_strdup(*name), grid_path, cross_section}));
     }
     return has_results;
 }
@@ -117,6 +118,22 @@ static gboolean build_programs(const job_copy *self, const char *group, GError *
     return scratch_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }
 
+/* A launch deletes the grids of the channels that it refined, which are the leading ones. */
+static gboolean train(const job_copy *self, job_channel *channel, GError **error)
+{
+    g_autofree char *name = g_strconcat("madwarp_survey_", channel->name, NULL);
+    g_autofree char *folder = attachment_group_path(self->place, channel->group, name);
+    const job_request as_in_survey = {.program = JOB_COPY_STOCK,
+                                      .channel = channel->name,
+                                      .points = 1000,
+                                      .most_iterations = 5,
+                                      .least_iterations = 3,
+                                      .accuracy = 0.1,
+                                      .nhel = self->settings.nhel};
+    channel->grid = g_build_filename(folder, "ftn26", NULL);
+    return job_run(folder, &as_in_survey, error) >= 0;
+}
+
 job_copy *job_copy_open(const char *path, GError **error)
 {
     g_autoptr(job_copy) self = g_new0(job_copy, 1);
@@ -137,6 +154,10 @@ job_copy *job_copy_open(const char *path, GError **error)
         for (guint k = 0; k < self->channels->len; k++)
             is_used |= g_array_index(self->channels, job_channel, k).group == group;
         done = !is_used || build_programs(self, group, error);
+    }
+    for (guint i = 0; done && i < self->channels->len; i++) {
+        job_channel *channel = &g_array_index(self->channels, job_channel, i);
+        done = channel->grid || train(self, channel, error);
     }
     progress_clear();
     return done ? g_steal_pointer(&self) : NULL;

@@ -50,6 +50,7 @@ launches_both_ways() {
 }
 
 check "gg>tt gives stock's events" gives_stock_events ggtt '' 'generate g g > t t~'
+rm -f ggtt/SubProcesses/P*/G2/ftn2[56] # as a launch does once it has refined a channel
 check "check --events agrees" prints "^ok .*channel 2 gives stock's events$" madwarp check --events ggtt
 times_jobs() {
     madwarp bench --jobs --json ggtt | jq -e 'last | .group == "all" and .points > 1000 and .speed_up > 0'
