@@ -1,3 +1,4 @@
+/* The end of the `events` stand-in's work. */
 #ifndef MADWARP_STANDINS_EVENTS_EVENTS_H
 #define MADWARP_STANDINS_EVENTS_EVENTS_H
 

@@ -1,3 +1,4 @@
+/* Records in memory, and beyond that in a file without a name. */
 #include "config.h"
 
 #include "standins/events/spool.h"

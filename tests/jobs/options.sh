@@ -32,8 +32,8 @@ finds_stock_helicities() {
         channel=$(leading_channel "$group") && rm -f "$group/G$channel"/ftn2[56] &&
             job "$group" "$channel" madevent_stock stock && job "$group" "$channel" madevent ours || return
         for side in stock ours; do
-            awk '/good helicity/ { sub(/ +[0-9]+\.[-+0-9E]+ +/, " "); print }' "$group/$side/log.txt" >$side.txt
-            awk '{ print $1, $2, $4; exit }' "$group/$side/results.dat" >>$side.txt
+            awk '/good helicity/ { sub(/ +[0-9]+\.[-+0-9E]+ +/, " "); print }' "$group/$side/log.txt" >"$side.txt"
+            awk '{ print $1, $2, $4; exit }' "$group/$side/results.dat" >>"$side.txt"
         done
         grep -q helicity stock.txt && diff stock.txt ours.txt || return
         (($# == 1)) || grep -E "helicities=$2\b" "$group/ours/log.txt" || return
