@@ -42,11 +42,11 @@ check "it runs without a compiler, and keeps a record beside its events" generat
 MADWARP_BACKEND=cppnone MADWARP_PRECISION=single check "it runs with other settings" generates pack 8
 check "and has their kernels" grep 'backend cppnone, precision single' pack/madwarp.log
 
-# A job looks for the card only after some seconds on the processor. This one's iteration would never end.
+# A job looks for the card only after some seconds on the processor. Batches of one event take them sooner.
 goes_on_without_card() {
     local waited status=1
-    mkdir "$group"/long && printf '%s\n' '900000000 1 1' 0.001 2 1 0 2 >"$group"/long/input || return
-    (cd "$group"/long && TMPDIR=$PWD MADWARP_BACKEND=auto exec ../madevent <input >log.txt 2>&1) &
+    mkdir "$group"/long && printf '%s\n' '10000000 1 1' 0.001 2 1 0 2 >"$group"/long/input || return
+    (cd "$group"/long && TMPDIR=$PWD MADWARP_WARP_SIZE=1 MADWARP_NB_WARP=1 exec ../madevent <input >log.txt 2>&1) &
     for ((waited = 0; status != 0 && waited < 600; waited++)); do
         sleep 1
         kill -0 $! || return
