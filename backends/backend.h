@@ -23,7 +23,6 @@ typedef struct selection {
     const size_t *events; /* NULL for the first `count` */
     size_t count;
     const double *helicity_weights;
-    const uint32_t *diagram_configs; /* the configuration of each diagram, or PLAN_NONE */
     double tmin;
     int threads;
 } selection;
@@ -67,19 +66,6 @@ const backend *backend_choose(const madwarp_process *process, const char *name, 
 static inline size_t selection_event(const selection *self, size_t position)
 {
     return self->events ? self->events[position] : position;
-}
-
-/* Which colour flows an event may choose, or NULL for all. */
-static inline const uint8_t *selection_allowed_colours(const selection *self, const plan *of, size_t event)
-{
-    const madwarp_batch *batch = self->batch;
-    uint32_t config = PLAN_NONE;
-    if (batch->configs)
-        config = (uint32_t)batch->configs[event] - 1;
-    else if (batch->channels && batch->channels[event])
-        config = self->diagram_configs[batch->channels[event] - 1];
-    return config < of->header->config_count ? of->colour_allowed + (size_t)config * of->header->colour_count
-                                             : NULL;
 }
 
 #endif

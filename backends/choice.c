@@ -32,7 +32,7 @@ static const backend *not_built(const char *name, const char *precision, madwarp
     madwarp_error_set(
         error,
         "the kernels were not built for %s in %s precision: ask for it in the run_card, or with "
-        "--backends and --precisions of `madwarp compile`",
+        "--backend and --precision of `madwarp compile`",
         name, precision);
     return NULL;
 }

@@ -13,6 +13,10 @@
 #define STORE_KINEMATICS(result, index, value) (*wide_at(result, index, part) = (value))
 #define LOAD_SETUP LOAD_KINEMATICS
 #define LOAD_CURRENT real_at
+#define LOAD_COLOUR real_at
+#define STORE_COLOUR STORE_CURRENT
+#define LOAD_SINGLE_COLOUR(operand, index) (*floats_at(operand, index))
+#define STORE_SINGLE_COLOUR(result, index, value) (*floats_at(result, index) = (value))
 
 #if GPU_LANES
 /* Results wait in registers, so that they are stored in pairs and no store comes between two loads. */
@@ -21,16 +25,21 @@
 #define HELD_KINEMATICS 0
 #define HELD_SETUP 1
 #define HELD_CURRENT 1
+/* A GPU sums colours from the tables. */
+#define HELD_COLOUR (-1)
+#define HELD_SINGLE_COLOUR (-1)
 
 #define OPERAND(index) value_at(scratch, quad_at(row + (index) / 4 * 4).words[(index) % 4])
 
 #define CODELET(number, stage, result_size, row_length, ...)                                                 \
     LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *row)                                  \
     {                                                                                                        \
+        if (HELD_##stage < 0)                                                                                \
+            return;                                                                                          \
         narrow held[result_size];                                                                            \
         char *result = OPERAND(0);                                                                           \
         body##number(0, HELD_##stage ? (char *)held : result, ##__VA_ARGS__);                                \
-        store_reals(result, held, 0, HELD_##stage *(result_size));                                           \
+        store_reals(result, held, 0, HELD_##stage ? (result_size) : 0);                                      \
     }
 #else
 #define STORE_SETUP(result, index, value)                                                                    \
@@ -39,6 +48,8 @@
 #define PARTS_KINEMATICS WIDE_PARTS
 #define PARTS_SETUP WIDE_PARTS
 #define PARTS_CURRENT 1
+#define PARTS_COLOUR 1
+#define PARTS_SINGLE_COLOUR 1
 
 #define OPERAND(index) value_at(scratch, rows[index])
 

@@ -47,6 +47,8 @@ typedef double real;
 /* a * b + c, and c - a * b, which is spelt out so that no compiler keeps -a in a register. */
 #define narrow_fma(a, b, c) ((narrow)IN_REAL(fma)(a, b, c))
 #define narrow_fnma(a, b, c) ((narrow)IN_REAL(fnma)(a, b, c))
+#define packed_float_fma float_fma
+#define packed_float_fnma float_fnma
 #define wide_fma(a, b, c) ((wide)double_fma(a, b, c))
 #define wide_fnma(a, b, c) ((wide)double_fnma(a, b, c))
 
@@ -68,6 +70,12 @@ LANES_FUNCTION wide wide_splat(double a)
 LANES_FUNCTION narrow narrow_splat(real a)
 {
     narrow zero = {0};
+    return a - zero;
+}
+
+LANES_FUNCTION packed_float packed_float_splat(float a)
+{
+    packed_float zero = {0};
     return a - zero;
 }
 
@@ -173,6 +181,12 @@ LANES_FUNCTION narrow real_at(const char *value, uint32_t index)
 {
     narrow_complex pair = component_at(value, index / 2);
     return index % 2 ? pair.im : pair.re;
+}
+
+/* Floats that have taken the place of a real. */
+LANES_FUNCTION packed_float *floats_at(const char *value, uint32_t index)
+{
+    return (packed_float *)(void *)narrow_at(value, index);
 }
 
 /* `first` is even. */

@@ -17,7 +17,6 @@ struct madwarp_bridge {
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
-    uint32_t *diagram_configs;
     program **programs; /* [fixed helicity, or 0][with channels] */
 };
 
@@ -41,7 +40,6 @@ void madwarp_bridge_destroy(madwarp_bridge *bridge)
     free(bridge->rows);
     free(bridge->live_rows);
     free(bridge->weights);
-    free(bridge->diagram_configs);
     free(bridge);
 }
 
@@ -65,15 +63,11 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
     self->rows = calloc(header->helicity_count, sizeof *self->rows);
     self->live_rows = calloc(header->helicity_count, sizeof *self->live_rows);
     self->weights = calloc(header->helicity_count, sizeof *self->weights);
-    self->diagram_configs = calloc(header->diagram_count + 1, sizeof *self->diagram_configs);
     self->programs = calloc(2 * ((size_t)header->helicity_count + 1), sizeof(program *));
-    if (!self->rows || !self->live_rows || !self->weights || !self->diagram_configs || !self->programs)
+    if (!self->rows || !self->live_rows || !self->weights || !self->programs)
         return madwarp_error_set(error, "out of memory");
     for (uint32_t i = 0; i < header->helicity_count; i++)
         self->rows[i] = i;
-    memset(self->diagram_configs, 0xff, header->diagram_count * sizeof *self->diagram_configs);
-    for (uint32_t i = header->channels.count; i-- > 0;)
-        self->diagram_configs[self->plan.channels[i].diagram] = self->plan.channels[i].config;
     self->tmin = -1;
     self->threads = 1;
     return madwarp_bridge_set_helicities(self, NULL, NULL, error);
@@ -240,8 +234,7 @@ static int run(madwarp_bridge *self, const madwarp_batch *batch, int fixed_helic
     if (count == 0)
         return 0;
     program *prepared = program_for(self, fixed_helicity, batch->channels != NULL, error);
-    selection chosen = {batch,      events,       count, self->weights, self->diagram_configs,
-                        self->tmin, self->threads};
+    selection chosen = {batch, events, count, self->weights, self->tmin, self->threads};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
@@ -282,7 +275,6 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
     if (!bridge->backend->time_on_device || batch->event_count == 0)
         return 0;
     program *prepared = program_for(bridge, 0, batch->channels != NULL, error);
-    selection all = {batch,        NULL, batch->event_count, bridge->weights, bridge->diagram_configs,
-                     bridge->tmin, 1};
+    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }

@@ -160,6 +160,41 @@ gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const comp
     return TRUE;
 }
 
+double complex calculus_ratio_of_samples(const double complex *a, const double complex *b, guint count)
+{
+    guint largest = 0;
+    for (guint i = 1; i < count; i++)
+        if (cabs(b[i]) > cabs(b[largest]))
+            largest = i;
+    double complex ratio = a[largest] / b[largest];
+    for (guint i = 0; i < count; i++)
+        if (!(cabs(a[i] - ratio * b[i]) < 1e-12 * cabs(a[largest])))
+            return 0;
+    return cabs(ratio - 1) < 1e-13 ? 1 : ratio;
+}
+
+double complex calculus_ratio(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
+                              guint count)
+{
+    enum { SAMPLES = 3 };
+    g_autofree double complex *x = g_new0(double complex, 2 * SAMPLES * (gsize)count);
+    double complex *y = x + SAMPLES * (gsize)count;
+    for (gsize sample = 0; sample < SAMPLES; sample++) {
+        calculus_sample(graph, a, count, sample, TRUE, x + sample * count);
+        calculus_sample(graph, b, count, sample, TRUE, y + sample * count);
+    }
+    return calculus_ratio_of_samples(x, y, SAMPLES * count);
+}
+
+guint calculus_dependence(const scalar_graph *graph, const complex_scalar *values, guint count)
+{
+    guint dependence = 0;
+    for (guint i = 0; i < count; i++)
+        dependence |=
+            scalar_look(graph, values[i].re)->dependence | scalar_look(graph, values[i].im)->dependence;
+    return dependence;
+}
+
 guint calculus_cost(scalar_graph *graph, const complex_scalar *values, guint count)
 {
     g_auto(walk) nodes = walk_begin(graph, values, count);

@@ -19,8 +19,19 @@ gboolean calculus_differentiate(scalar_graph *graph, complex_scalar *values, gui
 void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
                      gboolean generic, double complex *results);
 
+/* The same as calculus_ratio(), for values at points. */
+double complex calculus_ratio_of_samples(const double complex *a, const double complex *b, guint count);
+
 /* Whether the two arrays agree at a few points. */
 gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count);
+
+/* The constant by which `a` is a multiple of `b` everywhere, exactly 1 if they are equal, or 0 if there is
+ * none. */
+double complex calculus_ratio(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
+                              guint count);
+
+/* The union of the values' DEPENDS_ON bits. */
+guint calculus_dependence(const scalar_graph *graph, const complex_scalar *values, guint count);
 
 /* The operations in the values that depend on a leg's components, and so are repeated for each helicity. */
 guint calculus_cost(scalar_graph *graph, const complex_scalar *values, guint count);

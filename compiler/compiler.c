@@ -17,9 +17,12 @@ struct compiler {
 
 static const GDebugKey pass_names[] = {{"zeros", PASS_ZEROS},
                                        {"centre", PASS_CENTRE},
+                                       {"split", PASS_SPLIT},
                                        {"merge", PASS_MERGE},
+                                       {"rank", PASS_RANK},
                                        {"gram", PASS_GRAM},
-                                       {"colour-blocks", PASS_COLOUR_BLOCKS}};
+                                       {"colour-blocks", PASS_COLOUR_BLOCKS},
+                                       {"inline-colours", PASS_INLINE_COLOURS}};
 
 static gboolean choose_passes(compiler *self, const char *disabled, GError **error)
 {

@@ -59,6 +59,31 @@ current *network_apply(network *self, const rule *applied, current *const *parts
     return intern(self, made, key, sizeof key);
 }
 
+static int compare_scaled_currents(const void *left, const void *right)
+{
+    guint a = ((const scaled_current *)left)->current->number,
+          b = ((const scaled_current *)right)->current->number;
+    return (a > b) - (a < b);
+}
+
+void collect_scaled_currents(GArray *addends)
+{
+    g_array_sort(addends, compare_scaled_currents);
+    guint kept = 0;
+    for (guint next = 0; next < addends->len;) {
+        scaled_current sum = {0, g_array_index(addends, scaled_current, next).current};
+        double size = 0;
+        for (; next < addends->len && g_array_index(addends, scaled_current, next).current == sum.current;
+             next++) {
+            sum.factor += g_array_index(addends, scaled_current, next).factor;
+            size += cabs(g_array_index(addends, scaled_current, next).factor);
+        }
+        if (cabs(sum.factor) > 1e-13 * size)
+            g_array_index(addends, scaled_current, kept++) = sum;
+    }
+    g_array_set_size(addends, kept);
+}
+
 scaled_current network_sum(network *self, const scaled_current *terms, guint count)
 {
     if (count == 1)

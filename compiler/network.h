@@ -57,12 +57,17 @@ network *network_new(const process *source);
 /* rule.c. Opens leg `order[0]`; the rule's inputs are the legs `order[1]` and on. Rules that differ by a
  * constant are one, and the constant is returned in `factor`. */
 const rule *network_open(network *self, const vertex *closed, const guint *order, double complex *factor);
+/* The same for a rule whose inputs and outputs are given. */
+const rule *network_rule(network *self, rule *made, double complex *factor);
 
 /* network.c */
 current *network_external(network *self, const wavefunction *external);
 current *network_apply(network *self, const rule *applied, current *const *parts);
 /* The terms must be distinct currents, in order of their numbers. */
 scaled_current network_sum(network *self, const scaled_current *terms, guint count);
+
+/* Makes them so: sorts the addends, adds up those of one current, and drops what cancels. */
+void collect_scaled_currents(GArray *addends);
 
 /* Rounds a coefficient that is within rounding of a simple fraction. */
 double complex tidy_coefficient(double complex coefficient);

@@ -3,6 +3,7 @@
  * factor. */
 #include "compiler/calculus.h"
 #include "compiler/network.h"
+#include "compiler/regroup.h"
 
 #include <string.h>
 
@@ -32,6 +33,19 @@ static scalar renumber(scalar_graph *graph, scalar input, input_kind kind, guint
     return scalar_negate(others);
 }
 
+static void measure(scalar_graph *graph, rule *made)
+{
+    guint count = made->component_count;
+    complex_scalar regrouped[MOST_COMPONENTS];
+    regroup_sums(graph, memcpy(regrouped, made->outputs, sizeof regrouped), count);
+    if (calculus_cost(graph, regrouped, count) < calculus_cost(graph, made->outputs, count))
+        memcpy(made->outputs, regrouped, sizeof regrouped);
+    made->cost = calculus_cost(graph, made->outputs, count);
+    made->fingerprint = WORKSPACE_NEW(graph->space, double complex, SAMPLES *(gsize)count);
+    for (gsize sample = 0; sample < SAMPLES; sample++)
+        calculus_sample(graph, made->outputs, count, sample, TRUE, made->fingerprint + sample * count);
+}
+
 static rule derive(scalar_graph *graph, const vertex *closed, const guint *order)
 {
     rule made = {.input_count = closed->leg_count - 1, .component_count = closed->component_counts[order[0]]};
@@ -47,11 +61,7 @@ static rule derive(scalar_graph *graph, const vertex *closed, const guint *order
                                scalar_input(graph, INPUT_COMPONENT, order[0], 2 * i));
     }
     calculus_substitute(graph, made.outputs, made.component_count, renumber, &legs);
-    made.cost = calculus_cost(graph, made.outputs, made.component_count);
-    made.fingerprint = WORKSPACE_NEW(graph->space, double complex, SAMPLES *(gsize)made.component_count);
-    for (gsize sample = 0; sample < SAMPLES; sample++)
-        calculus_sample(graph, made.outputs, made.component_count, sample, TRUE,
-                        made.fingerprint + sample * made.component_count);
+    measure(graph, &made);
     return made;
 }
 
@@ -61,16 +71,8 @@ static double complex ratio_of(const rule *made, const rule *known)
     if (made->input_count != known->input_count || made->component_count != known->component_count ||
         memcmp(made->input_components, known->input_components, sizeof made->input_components) != 0)
         return 0;
-    guint count = SAMPLES * made->component_count, largest = 0;
-    for (guint i = 1; i < count; i++)
-        if (cabs(known->fingerprint[i]) > cabs(known->fingerprint[largest]))
-            largest = i;
-    double complex ratio = made->fingerprint[largest] / known->fingerprint[largest];
-    for (guint i = 0; i < count; i++)
-        if (!(cabs(made->fingerprint[i] - ratio * known->fingerprint[i]) <
-              1e-12 * cabs(made->fingerprint[largest])))
-            return 0;
-    return tidy_coefficient(ratio);
+    return tidy_coefficient(
+        calculus_ratio_of_samples(made->fingerprint, known->fingerprint, SAMPLES * made->component_count));
 }
 
 /* Of two ways to write a rule, the one with fewer operations is kept. */
@@ -134,6 +136,14 @@ static opening classify(network *self, const vertex *closed, const guint *order)
             found.rule = reordered(self, found.rule, orders[i]);
     }
     return found.rule ? found : (opening){add_rule(self, &made), 1};
+}
+
+const rule *network_rule(network *self, rule *made, double complex *factor)
+{
+    measure(self->process->graph, made);
+    opening found = find_multiple(self, made);
+    *factor = found.rule ? found.factor : 1;
+    return found.rule ? found.rule : add_rule(self, made);
 }
 
 const rule *network_open(network *self, const vertex *closed, const guint *order, double complex *factor)

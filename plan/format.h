@@ -52,7 +52,10 @@ typedef struct plan_instruction {
 typedef enum plan_stage {
     PLAN_STAGE_KINEMATICS, /* from kinematics to kinematics */
     PLAN_STAGE_SETUP,      /* from kinematics to external states, or to a vertex's constants */
-    PLAN_STAGE_CURRENT     /* from those and currents to a current */
+    PLAN_STAGE_CURRENT,    /* from those and currents to a current */
+    /* No value uses these, and a plan leaves out their instructions. See plan_recipe. */
+    PLAN_STAGE_COLOUR,
+    PLAN_STAGE_SINGLE_COLOUR
 } plan_stage;
 
 typedef struct plan_codelet {
@@ -119,7 +122,11 @@ typedef struct plan_colour_weight {
  */
 enum { PLAN_LARGEST_ORBIT = 16 };
 
-/* The squared amplitude gains weight * Re(flow row * conjugate of flow column). A row's entries are adjacent.
+/* The matrix is summed in groups of whole rows, which a GPU can give to different threads. */
+enum { PLAN_MOST_COLOUR_GROUPS = 4 };
+
+/* The squared amplitude gains weight * Re(flow row * conjugate of flow column). A row's entries are adjacent,
+ * by rising column.
  */
 typedef struct plan_colour_entry {
     uint32_t row, column, weight;
@@ -138,10 +145,15 @@ typedef struct plan_channel {
     uint32_t diagram, config, cuts[PLAN_STRATEGY_COUNT];
 } plan_channel;
 
+/* A small process also has its colour sum as codelets, for one helicity. The flow codelet takes the products
+ * of the pairings that have targets, and its own result for the helicity before. It gives the flows, and then
+ * the running sums of colour_weights. The header's colour codelets take the real or the imaginary parts of
+ * the flows, and give each group's sum. */
 typedef struct plan_recipe {
     plan_range pairings, squares;
     uint32_t refusal; /* in the text: why this strategy was not compiled; or PLAN_NONE */
     uint32_t weighs_diagrams;
+    plan_codelet flow_codelet; /* its number is PLAN_NONE if there is none */
 } plan_recipe;
 
 #define PLAN_SECTIONS(SECTION)                                                                               \
@@ -165,6 +177,7 @@ typedef struct plan_recipe {
     SECTION(uint32_t, orbit_flows)                                                                           \
     SECTION(plan_range, orbits)                                                                              \
     SECTION(plan_colour_entry, colour_entries)                                                               \
+    SECTION(plan_range, colour_groups)                                                                       \
     SECTION(plan_channel, channels)
 
 typedef struct plan_header {
@@ -174,6 +187,7 @@ typedef struct plan_header {
     uint32_t colour_count, diagram_count, config_count;
     uint32_t average;      /* IDEN */
     uint32_t allows_grams; /* whether squares may be summed over helicities by Gram matrices */
+    plan_codelet colour_codelet, single_colour_codelet;
     plan_recipe recipes[PLAN_STRATEGY_COUNT];
 #define SECTION(type, name) plan_range name; /* the first byte, and the number of records */
     PLAN_SECTIONS(SECTION)

@@ -149,6 +149,7 @@ static bool sums_are_sound(const plan *self)
     REQUIRE_EACH(orbits, within(*item, header->orbit_flows.count) && __builtin_popcount(item->count) == 1 &&
                              item->count <= PLAN_LARGEST_ORBIT)
     REQUIRE_EACH(colour_entries, item->row < flows && item->column < flows && is_constant(self, item->weight))
+    REQUIRE_EACH(colour_groups, within(*item, header->colour_entries.count))
     REQUIRE_EACH(channels, channel_is_sound(self, item))
     return true;
 }
@@ -162,9 +163,9 @@ static bool header_is_sound(const plan *self)
             !within(recipe->squares, header->squares.count) ||
             (recipe->refusal != PLAN_NONE && !is_text(self, recipe->refusal)))
             return false;
-    return header->leg_count && header->helicity_count && header->average &&
-           header->flow_count <= MOST_COUNT && header->colour_count <= MOST_COUNT &&
-           header->diagram_count <= MOST_COUNT &&
+    return header->leg_count && header->helicity_count && header->average && header->colour_groups.count &&
+           header->colour_groups.count <= PLAN_MOST_COLOUR_GROUPS && header->flow_count <= MOST_COUNT &&
+           header->colour_count <= MOST_COUNT && header->diagram_count <= MOST_COUNT &&
            header->helicities.count == (uint64_t)header->helicity_count * header->leg_count &&
            header->colour_allowed.count == (uint64_t)header->config_count * header->colour_count;
 }

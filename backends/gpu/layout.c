@@ -48,11 +48,10 @@ static void forget_passes(planner *self)
 }
 
 /* With several parts, the channel weights have a pass of their own. It stops at one that is too large. */
-static int make_passes(planner *self, uint32_t parts, size_t most_size)
+static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
 {
     gpu_layout *result = self->result;
     const request *wanted = self->request;
-    bool in_shared_memory = most_size != SIZE_MAX;
     uint32_t sharing = smaller(result->tile_events, result->line_events);
     self->format.columns = result->line_events / sharing;
     self->format.column_size = GPU_LINE / self->format.columns;
@@ -74,7 +73,7 @@ static int make_passes(planner *self, uint32_t parts, size_t most_size)
         result->scratch_size =
             made->scratch_size > result->scratch_size ? made->scratch_size : result->scratch_size;
         result->flops += made->flops;
-        if (result->scratch_size > most_size)
+        if (in_shared_memory && result->scratch_size > self->format.level_budget)
             break;
     }
     return 0;
@@ -103,7 +102,7 @@ static int try_shared(planner *self, uint32_t events, uint32_t blocks, uint32_t 
     result->tile_events = events;
     result->blocks = blocks;
     self->format.level_budget = size / lines;
-    if (make_passes(self, parts, size / lines) != 0)
+    if (make_passes(self, parts, true) != 0)
         return -1;
     return result->in_shared_memory = result->scratch_size <= size / lines;
 }
@@ -153,7 +152,7 @@ static int choose(planner *self)
         result->blocks = options->blocks ? options->blocks : self->threads || options->flat ? 2 : 1;
         self->format.level_budget =
             threads_for(self) == result->tile_events && !options->flat ? 0 : GLOBAL_WINDOW;
-        if (make_passes(self, options->passes ? options->passes : 1, SIZE_MAX) != 0)
+        if (make_passes(self, options->passes ? options->passes : 1, false) != 0)
             return -1;
     }
     result->threads = threads_for(self);

@@ -112,7 +112,7 @@ LANES_FUNCTION void run_task(const gpu_work *work, size_t event, char *scratch, 
     if (kind == STEP_CODELET)
         run_codelet(scratch, row, detail);
     else if (kind == STEP_BLOCK)
-        dot_row(scratch, work->words + own.offset, row, 2, detail);
+        dot_row(scratch, work->words + own.offset, row, 2, detail, 0);
     else if (kind == STEP_SUM)
         sum_row(scratch, row, detail);
     else if (kind > STEP_EXPORT)
@@ -122,7 +122,7 @@ LANES_FUNCTION void run_task(const gpu_work *work, size_t event, char *scratch, 
     else if (kind == STEP_TRACE)
         trace_row(scratch, record_of(work, event), row, detail);
     else if (kind == STEP_DOT)
-        dot_row(scratch, work->words + own.offset, row, 1, detail);
+        dot_row(scratch, work->words + own.offset, row, 1, detail, 0);
     else if (kind == STEP_SQUARE)
         square_row(scratch, row);
     else if (kind == STEP_TOTAL)

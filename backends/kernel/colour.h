@@ -101,8 +101,8 @@ LANES_FUNCTION void sum_group(char *scratch, const uint32_t *words, const uint32
                           *lower_row = copy_at(scratch, head.words[1]);
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
-            totals[i] = colour_fma(upper[i], upper_row->columns[i],
-                                   colour_fma(lower[i], lower_row->columns[i], totals[i]));
+            totals[i] = colour_fma(lower[i], lower_row->columns[i],
+                                   colour_fma(upper[i], upper_row->columns[i], totals[i]));
     }
 }
 

@@ -129,17 +129,11 @@ LANES_FUNCTION void add_to_flow(char *flow, narrow by, const uint32_t *positions
         set_component(value_at(flow, positions[i]), 0, sums[i]);
 }
 
-/* A row of STEP_BLOCK if `side` is 2, and of STEP_DOT if it is 1. */
-LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_t *row, uint32_t side,
-                            uint32_t components)
+LANES_FUNCTION void add_to_targets(char *scratch, const uint32_t *header, uint32_t target_count,
+                                   const uint32_t *positions, const narrow_complex *products, uint32_t count)
 {
-    const quad states = quad_at(row), second = quad_at(row + (side == 2 ? QUAD_WORDS : 0));
-    const uint32_t count = side * side, *positions = second.words + (side == 2 ? 0 : 2);
-    const quad head = quad_at(header);
-    narrow_complex products[4];
-    multiply_states(scratch, states.words, side, components, products);
     ROLLED
-    for (uint32_t left = head.words[1]; left > 0; left--) {
+    for (uint32_t left = target_count; left > 0; left--) {
         const quad target = quad_at(header += QUAD_WORDS);
         char *flow = value_at(scratch, target.words[0]);
         narrow by = splat_coefficient(target.words + 2);
@@ -152,6 +146,24 @@ LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_
         else
             add_to_flow(flow, by, positions, products, count, TARGET_FIRST | TARGET_IMAGINARY);
     }
+}
+
+/* A row of STEP_BLOCK if `side` is 2, and of STEP_DOT if it is 1. With `stores`, the products go to the only
+ * target as they are. */
+LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_t *row, uint32_t side,
+                            uint32_t components, int stores)
+{
+    const quad states = quad_at(row), second = quad_at(row + (side == 2 ? QUAD_WORDS : 0));
+    const uint32_t count = side * side, *positions = second.words + (side == 2 ? 0 : 2);
+    const quad head = quad_at(header);
+    char *place = stores ? value_at(scratch, header[QUAD_WORDS]) : scratch;
+    narrow_complex products[4];
+    multiply_states(scratch, states.words, side, components, products);
+    UNROLLED
+    for (uint32_t i = 0; stores && i < count; i++)
+        set_component(value_at(place, positions[i]), 0, products[i]);
+    if (!stores)
+        add_to_targets(scratch, header, head.words[1], positions, products, count);
     if (!head.words[0])
         return;
     narrow norm = norm_of(products[0]);

@@ -183,6 +183,19 @@ static double channel_share(const reference *self, const plan_recipe *recipe, in
     return total == 0 ? MADWARP_NO_CHANNEL_WEIGHT : self->amp2[channel - 1] / total;
 }
 
+/* Which colour flows the event may choose, or NULL for all. */
+static const uint8_t *allowed_colours(const reference *self)
+{
+    const plan *of = self->plan;
+    const madwarp_batch *batch = self->events->batch;
+    uint32_t config = batch->configs ? (uint32_t)batch->configs[self->event] - 1 : PLAN_NONE;
+    for (uint32_t i = of->header->channels.count; !batch->configs && batch->channels && i-- > 0;)
+        if (of->channels[i].diagram + 1 == (uint32_t)batch->channels[self->event])
+            config = of->channels[i].config;
+    return config < of->header->config_count ? of->colour_allowed + (size_t)config * of->header->colour_count
+                                             : NULL;
+}
+
 static void report_colours(const reference *self)
 {
     const madwarp_batch *batch = self->events->batch;
@@ -192,8 +205,7 @@ static void report_colours(const reference *self)
     if (!batch->colours)
         return;
     double total, random = batch->colour_randoms[self->event];
-    int chosen = choose(self->jamp2, selection_allowed_colours(self->events, self->plan, self->event), count,
-                        random, &total);
+    int chosen = choose(self->jamp2, allowed_colours(self), count, random, &total);
     batch->colours[self->event] =
         1 + (chosen < 0 ? choose(self->jamp2, NULL, count, random, &total) : chosen);
 }

@@ -2,25 +2,63 @@
  * loads serves both. */
 #include "backends/schedule/scheduler.h"
 
-enum { CACHE_LINE = 64 };
+/* About what the second cache of a core has to spare. */
+enum { CACHED_FLOWS_SIZE = 512 * 1024 };
 
-void reserve_flows(scheduler *self)
+/* An odd number of lines apart, values that are used together do not compete for a set of the cache. */
+static uint64_t odd_stride(const schedule_format *format, uint64_t pairs)
+{
+    uint64_t line = format->pair_size > CACHE_LINE ? format->pair_size : CACHE_LINE;
+    return ((pairs * format->pair_size + line - 1) / line | 1) * line;
+}
+
+static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
+{
+    const plan_range pairings = recipe->pairings;
+    const plan_header *header = self->plan->header;
+    uint64_t products = 0, pair_size = self->format.pair_size;
+    for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
+        products += self->plan->pairings[i].targets.count > 0;
+    uint64_t stride = odd_stride(&self->format, products), flows = stride * self->pass.helicity_count;
+    uint64_t flows_size = (header->flow_count + (header->colour_weights.count + 1ULL) / 2) * pair_size;
+    uint64_t totals = flows + LARGEST_HELICITY_CHUNK * flows_size;
+    uint64_t totals_size = header->colour_groups.count * pair_size / 2;
+    self->result->in_line = (inline_colours){true,
+                                             (uint32_t)stride,
+                                             (uint32_t)flows,
+                                             (uint32_t)flows_size,
+                                             (uint32_t)totals,
+                                             (uint32_t)totals_size};
+    self->result->flops +=
+        (recipe->flow_codelet.flops + 2L * header->colour_codelet.flops) * self->pass.helicity_count;
+    return totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
+}
+
+static uint64_t reserve_sums(scheduler *self)
 {
     const schedule_format *format = &self->format;
     uint64_t count = self->plan->header->flow_count, helicities = self->pass.helicity_count;
     uint64_t stride = (helicities + format->columns - 1) / format->columns * format->pair_size;
     if (format->copy_size) {
-        /* An odd number of lines apart, one helicity's flows do not compete for a set of the cache. */
-        uint64_t line = format->pair_size > CACHE_LINE ? format->pair_size : CACHE_LINE;
         helicities =
             (helicities + LARGEST_HELICITY_CHUNK - 1) / LARGEST_HELICITY_CHUNK * LARGEST_HELICITY_CHUNK;
-        stride = ((helicities * format->pair_size + line - 1) / line | 1) * line;
+        stride = odd_stride(format, helicities);
     }
-    if (count * (stride + format->copy_size) >= PLAN_NONE)
-        longjmp(self->out_of_memory, 1);
+    self->result->outgrows_cache = count * stride > CACHED_FLOWS_SIZE;
     self->flow_stride = (uint32_t)stride;
     self->copy = (uint32_t)(count * stride);
-    self->fixed_size = (uint32_t)(count * (stride + format->copy_size));
+    return count * (stride + format->copy_size);
+}
+
+void reserve_flows(scheduler *self)
+{
+    const plan_recipe *recipe = &self->plan->header->recipes[self->request->strategy];
+    uint64_t size = self->format.inlines_colours && recipe->flow_codelet.number != PLAN_NONE
+                        ? reserve_products(self, recipe)
+                        : reserve_sums(self);
+    if (size >= PLAN_NONE)
+        longjmp(self->out_of_memory, 1);
+    self->fixed_size = (uint32_t)size;
 }
 
 uint32_t flow_offset(const scheduler *self, uint32_t flow)
@@ -32,6 +70,8 @@ uint32_t flow_offset(const scheduler *self, uint32_t flow)
  * all its bits into the column spreads them over the banks. */
 uint32_t position_offset(const scheduler *self, uint32_t position)
 {
+    if (self->result->in_line.is_used)
+        return position * self->result->in_line.helicity_stride;
     uint32_t columns = self->format.columns, column = 0;
     for (uint32_t bits = position; bits && columns > 1; bits /= columns)
         column ^= bits % columns;
@@ -73,40 +113,34 @@ static void put_orbits(scheduler *self, colour_program *result)
 }
 
 /* The entries of the row that starts at `first`. */
-static plan_range row_at(const plan *of, uint32_t first)
+static plan_range row_at(const plan *of, uint32_t first, uint32_t limit)
 {
     uint32_t end = first;
-    while (end < of->header->colour_entries.count &&
-           of->colour_entries[end].row == of->colour_entries[first].row)
+    while (end < limit && of->colour_entries[end].row == of->colour_entries[first].row)
         end++;
     return (plan_range){first, end - first};
 }
 
-static double weight_in(const plan *of, plan_range row, uint32_t column)
-{
-    for (uint32_t i = row.first; i < row.first + row.count; i++)
-        if (of->colour_entries[i].column == column)
-            return of->constants[of->colour_entries[i].weight];
-    return 0;
-}
-
-/* Puts the columns' coefficients or their offsets, and returns how many columns there are. */
+/* Puts the coefficients or the offsets of the columns that either row has, and returns how many there are. */
 static uint32_t put_columns(scheduler *self, plan_range upper, plan_range lower, bool offsets)
 {
     const plan *of = self->plan;
+    plan_range rows[] = {upper, lower};
     uint32_t count = 0;
-    for (uint32_t i = upper.first; i < lower.first + lower.count; i++) {
-        uint32_t column = of->colour_entries[i].column;
-        double above = weight_in(of, upper, column);
-        if (i >= lower.first && above != 0)
-            continue;
-        count++;
-        if (offsets) {
+    for (; rows[0].count || rows[1].count; count++) {
+        uint32_t column = PLAN_NONE;
+        for (const plan_range *row = rows; row < rows + 2; row++)
+            if (row->count && of->colour_entries[row->first].column < column)
+                column = of->colour_entries[row->first].column;
+        if (offsets)
             put_word(self, copy_offset(self, column));
-            continue;
+        for (plan_range *row = rows; row < rows + 2; row++) {
+            bool has = row->count && of->colour_entries[row->first].column == column;
+            if (!offsets)
+                put_coefficient(self, has ? of->constants[of->colour_entries[row->first].weight] : 0,
+                                self->format.single_colours);
+            *row = (plan_range){row->first + has, row->count - has};
         }
-        put_coefficient(self, above, self->format.single_colours);
-        put_coefficient(self, weight_in(of, lower, column), self->format.single_colours);
     }
     return count;
 }
@@ -118,10 +152,10 @@ static void fill_quad(scheduler *self)
 }
 
 /* Returns the entry that follows the pair. */
-static uint32_t put_row_pair(scheduler *self, uint32_t first)
+static uint32_t put_row_pair(scheduler *self, uint32_t first, uint32_t end)
 {
     const plan *of = self->plan;
-    plan_range upper = row_at(of, first), lower = row_at(of, first + upper.count);
+    plan_range upper = row_at(of, first, end), lower = row_at(of, first + upper.count, end);
     /* The last row of a block would only slow down the first of the next. */
     if (upper.count == 1 && lower.count > 2)
         lower.count = 0;
@@ -144,7 +178,7 @@ void schedule_colour_sum(scheduler *self)
     *result = (colour_program){.helicity_count = self->pass.helicity_count,
                                .first_position = self->pass.first_position,
                                .positions = self->words.count};
-    if (result->helicity_count == 0 && self->request->helicity_count > 0)
+    if (self->result->in_line.is_used || (result->helicity_count == 0 && self->request->helicity_count > 0))
         return;
     for (uint32_t i = 0; i < result->helicity_count; i++)
         put_word(self, position_offset(self, i));
@@ -152,11 +186,11 @@ void schedule_colour_sum(scheduler *self)
     put_orbits(self, result);
     fill_quad(self);
     uint32_t group_count = self->record->group_count;
-    uint64_t entry_count = self->plan->header->colour_entries.count;
-    for (uint32_t group = 0, next = 0; group < group_count; group++) {
+    for (uint32_t group = 0; group < group_count; group++) {
+        plan_range entries = self->plan->colour_groups[group];
         result->groups[group] = self->words.count;
-        while (next < entry_count * (group + 1) / group_count)
-            next = put_row_pair(self, next);
+        for (uint32_t next = entries.first, end = next + entries.count; next < end;)
+            next = put_row_pair(self, next, end);
     }
     result->groups[group_count] = self->words.count;
 }

@@ -80,7 +80,7 @@ static void clear(scheduler *self, uint32_t flow, uint32_t position)
 void clear_unused_flows(scheduler *self)
 {
     begin_step(self, STEP_CLEAR, 0);
-    for (uint32_t flow = 0; flow < self->plan->header->flow_count; flow++)
+    for (uint32_t flow = 0; !self->result->in_line.is_used && flow < self->plan->header->flow_count; flow++)
         if (!slot_at(self, flow_slot(self, flow))->made)
             for (uint32_t position = 0; position < self->pass.helicity_count; position++)
                 clear(self, flow, position);
@@ -110,6 +110,12 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
 {
     const plan_target *all = &self->plan->targets[targets.first];
     uint32_t count = 0;
+    if (self->result->in_line.is_used && targets.count) {
+        const uint32_t place[QUAD_WORDS] = {self->product_count * self->format.pair_size, TARGET_FIRST};
+        for (uint32_t i = 0; i < QUAD_WORDS; i++)
+            put_word(self, place[i]);
+        return 1;
+    }
     for (uint32_t i = 0; i < targets.count; i++) {
         const double *parts = &self->plan->constants[all[i].coefficient];
         /* A flow's terms are adjacent. */
@@ -142,7 +148,8 @@ static void put_row(dots *self, step_kind kind, contact *const *members, uint32_
         put_word(owner, 0);
         uint32_t terms = put_targets(owner, self->targets);
         *word_at(owner, place) = terms;
-        self->flops = 8L * components.count - 2 + 4L * terms + (self->makes_norms ? 4 : 0);
+        self->flops = 8L * components.count - 2 + (owner->result->in_line.is_used ? 0 : 4L * terms) +
+                      (self->makes_norms ? 4 : 0);
     }
     begin_row(owner, count * self->flops);
     for (uint32_t i = 0; i < count; i += 2)
@@ -190,7 +197,8 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
     if (count == 0)
         return;
     self->turn++;
-    begin_flows(self, pairing, targets);
+    if (!self->result->in_line.is_used)
+        begin_flows(self, pairing, targets);
     dots writer = {self, targets, makes_norms, STEP_CLEAR, 0, 0};
     for (contact *first = contacts, *end = contacts + count; first < end; first += length) {
         length = run_length(first, end);

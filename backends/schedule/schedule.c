@@ -29,12 +29,16 @@ static void walk(scheduler *self)
     const plan_square *square = &of->squares[recipe->squares.first];
     const plan_square *end = square + (self->pass.makes_channels ? recipe->squares.count : 0);
     bool whole = self->pass.helicity_count == self->request->helicity_count;
-    for (uint32_t i = recipe->pairings.first; i < recipe->pairings.first + recipe->pairings.count; i++) {
+    uint32_t last = recipe->pairings.first + recipe->pairings.count;
+    for (uint32_t i = recipe->pairings.first, ready = i; i < last; i++) {
+        if (i == ready && self->format.batch_budget)
+            ready = make_values_ahead(self, i, last);
         plan_range targets = of->pairings[i].targets;
         /* A diagram that a flow needs alone is squared on the way. */
         bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
         if (targets.count && self->pass.helicity_count)
             schedule_pairing(self, i, targets, alone && whole);
+        self->product_count += targets.count > 0;
         if (alone && whole)
             schedule_total(self, square++);
         else if (alone)

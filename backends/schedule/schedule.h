@@ -20,6 +20,8 @@ typedef struct step {
 /* The most helicities that a colour sum takes at once, and so the most that it runs past the last. */
 enum { LARGEST_HELICITY_CHUNK = 4 };
 
+enum { CACHE_LINE = 64 };
+
 typedef struct schedule_format {
     /* Bytes from one pair of reals to the next, in a current and in kinematics. */
     uint32_t pair_size, wide_pair_size;
@@ -29,9 +31,13 @@ typedef struct schedule_format {
     uint32_t copy_size;
     /* 0 for one worker. Else steps are sorted into levels, as few as keep the scratch memory to this size. */
     uint32_t level_budget;
+    /* Values are made ahead of their pairings, this many bytes at a time; 0 to make each when it is needed.
+     */
+    uint32_t batch_budget;
     /* A hardware warp takes this many rows of one kind at once, and a level holds up to this many warps. */
     uint32_t warp_rows, level_warps;
     bool single_currents, single_colours;
+    bool inlines_colours;    /* where the plan allows */
     bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
 } schedule_format;
 
@@ -41,16 +47,28 @@ typedef struct schedule_pass {
     bool makes_channels;
 } schedule_pass;
 
+/* Where the plan's own codelets sum colours, no dot product is added to a flow. Each is stored, in the place
+ * that its only target names, and those of a helicity lie together at the start of the scratch memory. What
+ * no row writes there must be zero. */
+typedef struct inline_colours {
+    bool is_used;
+    uint32_t helicity_stride;
+    uint32_t flows, flows_size;   /* results of the flow codelet, for LARGEST_HELICITY_CHUNK helicities */
+    uint32_t totals, totals_size; /* results of a colour codelet, for twice as many */
+} inline_colours;
+
 typedef struct schedule {
     step *steps; /* by level */
     uint32_t *words;
     uint32_t *row_words; /* the index of each row's first word */
     uint32_t step_count, word_count;
     colour_program colour;
+    inline_colours in_line;
 
     size_t scratch_size;
     long flops;
     bool calls_libm;
+    bool outgrows_cache; /* the flows, on a CPU */
 } schedule;
 
 static inline void coefficient_to_words(double value, bool single, uint32_t *words)

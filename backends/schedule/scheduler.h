@@ -65,6 +65,8 @@ typedef struct scheduler {
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
+    uint32_t product_count; /* the pairings so far that have targets */
+    uint64_t wanted_size;
 } scheduler;
 
 /* words.c */
@@ -110,6 +112,10 @@ static inline reference *references_of(const scheduler *self, const draft_step *
 /* values.c */
 void want_value(scheduler *self, uint32_t value);
 void make_wanted_values(scheduler *self);
+
+/* ahead.c. Makes the values of the pairings from `first` on, as far as that pays. Returns the first one left.
+ */
+uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
 
 /* pairings.c. Lists the contacts by components, then by left state, and makes their values. */
 contact *find_contacts(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);

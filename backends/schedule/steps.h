@@ -49,8 +49,7 @@ enum {
     TERM_WORDS = 1 + COEFFICIENT_WORDS,
     SHARE_WORDS = 2 + COEFFICIENT_WORDS, /* an entry, TARGET_FIRST or 0, and a weight in double precision */
     BLOCK_WORDS = 9,
-    DOT_WORDS = 4,
-    MOST_COLOUR_GROUPS = 4
+    DOT_WORDS = 4
 };
 
 /* The colour sum, as indices of words. It reads the flows, and transforms them into a copy. */
@@ -62,7 +61,7 @@ typedef struct colour_program {
     /* A group ends where the next starts. For each pair of rows of the matrix it has a quad: both rows, the
      * number of columns, and that number rounded up to whole quads. Each column's two coefficients follow,
      * and then the columns' offsets. */
-    uint32_t groups[MOST_COLOUR_GROUPS + 1];
+    uint32_t groups[PLAN_MOST_COLOUR_GROUPS + 1];
 } colour_program;
 
 /* Where a record keeps what, and how results follow from it. A record starts with AMP2. */

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A large colour matrix is summed in groups, which a GPU can give to different threads. */
-enum { ENTRIES_TO_SPLIT = 10 };
-
 static uint32_t take(uint64_t *used, uint64_t count)
 {
     *used += count;
@@ -18,10 +15,7 @@ static uint32_t take(uint64_t *used, uint64_t count)
 static uint64_t lay_out(summary *self, const request *wanted)
 {
     const plan_header *header = wanted->plan->header;
-    uint32_t groups = 1;
-    while (groups < MOST_COLOUR_GROUPS && groups * groups * ENTRIES_TO_SPLIT <= header->colour_entries.count)
-        groups *= 2;
-    *self = (summary){.group_count = groups,
+    *self = (summary){.group_count = header->colour_groups.count,
                       .helicity_count = wanted->helicity_count,
                       .channel_count = wanted->weighs_channels ? header->channels.count : 0,
                       .diagram_count = header->diagram_count,

@@ -25,6 +25,7 @@ void want_value(scheduler *self, uint32_t value)
         return;
     const plan_value *source = &self->plan->values[value];
     own->wanted = true;
+    self->wanted_size += own->size;
     for (uint32_t i = 0; i < source->operands.count; i++) {
         uint32_t operand = self->plan->operands[source->operands.first + i].value;
         want_value(self, operand);
@@ -121,4 +122,5 @@ void make_wanted_values(scheduler *self)
             wanted[i].kind != STEP_INPUT)
             slot_at(self, wanted[i].value)->made = false;
     self->wanted.count = 0;
+    self->wanted_size = 0;
 }

@@ -19,7 +19,8 @@ typedef colour_real colour_part;
 
 enum {
     COLUMN_PARTS = sizeof(colour_vector) / sizeof(colour_part),
-    HELICITY_CHUNK = COLOUR_COLUMNS * COLUMN_PARTS / 2
+    HELICITY_CHUNK = COLOUR_COLUMNS * COLUMN_PARTS / 2,
+    CHUNK_SIZE = HELICITY_CHUNK * sizeof(narrow_complex)
 };
 _Static_assert((int)HELICITY_CHUNK <= (int)LARGEST_HELICITY_CHUNK, "the schedule pads the flows for this");
 
@@ -62,10 +63,11 @@ LANES_FUNCTION void add_products(const warp *self, const char *chunk)
         const char *a = chunk + flows[0], *b = chunk + flows[1];
         narrow sum = chunk == self->scratch ? narrow_splat(0) : *narrow_at(sums, 0);
         UNROLLED
-        for (size_t at = 0; at < 2 * sizeof(narrow) * HELICITY_CHUNK; at += 2 * sizeof(narrow)) {
-            __builtin_prefetch(a + at + 2 * sizeof(narrow) * HELICITY_CHUNK);
+        for (size_t at = 0; at < CHUNK_SIZE; at += sizeof(narrow_complex))
             sum = add_product(sum, a + at, b + at, a == b);
-        }
+        UNROLLED
+        for (size_t at = 0; at < CHUNK_SIZE; at += CACHE_LINE)
+            __builtin_prefetch(a + CHUNK_SIZE + at);
         *narrow_at(sums, 0) = sum;
         sums += WIDE_PARTS * sizeof(wide);
     }

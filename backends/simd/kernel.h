@@ -6,6 +6,7 @@
 #include "backends/kernel/results.h"
 #include "backends/kernel/squares.h"
 #include "backends/simd/colour_sum.h"
+#include "backends/simd/inline_colours.h"
 
 _Static_assert((int)LANES <= (int)SIMD_MOST_LANES, "a warp lists an event for each lane");
 
@@ -44,23 +45,56 @@ static void run_inputs(const warp *self, const step *work, const uint32_t *row)
         load_rows(self, work, row, &self->selection->tmin, 0, 1);
 }
 
-LANES_FUNCTION void dot_rows(char *scratch, const step *work, const uint32_t *header, uint32_t side,
+/* The bytes of a flow that one row of STEP_BLOCK changes. */
+enum { BLOCK_SIZE = 4 * sizeof(narrow_complex) };
+
+/* The header of the next STEP_BLOCK, or NULL. */
+static const uint32_t *next_targets(const warp *self, const step *work)
+{
+    const step *end = self->schedule->steps + self->schedule->step_count;
+    while (++work < end)
+        if (work->kind == STEP_BLOCK)
+            return self->schedule->words + work->first_word;
+    return NULL;
+}
+
+/* While one step works, each of its rows brings a piece of the next one's flows into the second cache. */
+LANES_FUNCTION void fetch_flows(const char *piece, const uint32_t *header)
+{
+    for (uint32_t target = 1; target <= header[1]; target++) {
+        UNROLLED
+        for (size_t at = 0; at < BLOCK_SIZE; at += CACHE_LINE)
+            __builtin_prefetch(piece + header[QUAD_WORDS * target] + at, 0, 2);
+    }
+}
+
+LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t *header, uint32_t side,
                              uint32_t components)
 {
-    const uint32_t *row = header + (size_t)QUAD_WORDS * (1 + header[1]);
-    for (uint32_t left = work->row_count; left > 0; left--, row += side == 2 ? BLOCK_WORDS : DOT_WORDS)
-        dot_row(scratch, header, row, side, components);
+    char *scratch = self->scratch;
+    const size_t length = side == 2 ? BLOCK_WORDS : DOT_WORDS;
+    const uint32_t *row = header + (size_t)QUAD_WORDS * (1 + header[1]),
+                   *end = row + length * work->row_count;
+    if (self->schedule->in_line.is_used && header[1])
+        for (; row < end; row += length)
+            dot_row(scratch, header, row, side, components, 1);
+    const uint32_t *coming = side == 2 && self->schedule->outgrows_cache ? next_targets(self, work) : NULL;
+    for (size_t fetched = 0; row < end; row += length, fetched += BLOCK_SIZE) {
+        if (coming)
+            fetch_flows(scratch + fetched, coming);
+        dot_row(scratch, header, row, side, components, 0);
+    }
 }
 
 #define DEFINE_DOTS(name, side)                                                                              \
     static void name(const warp *self, const step *work, const uint32_t *header)                             \
     {                                                                                                        \
         if (work->detail == 4)                                                                               \
-            dot_rows(self->scratch, work, header, side, 4);                                                  \
+            dot_rows(self, work, header, side, 4);                                                           \
         else if (work->detail == 2)                                                                          \
-            dot_rows(self->scratch, work, header, side, 2);                                                  \
+            dot_rows(self, work, header, side, 2);                                                           \
         else                                                                                                 \
-            dot_rows(self->scratch, work, header, side, work->detail);                                       \
+            dot_rows(self, work, header, side, work->detail);                                                \
     }
 DEFINE_DOTS(run_blocks, 2)
 DEFINE_DOTS(run_dots, 1)
@@ -74,13 +108,20 @@ DEFINE_DOTS(run_dots, 1)
         for (uint32_t i = 0; i < own.row_count; i++)                                                         \
             row = advance;                                                                                   \
     }
-DEFINE_ROWS(run_sums, sum_row(held.scratch, row, own.detail))
+DEFINE_ROWS(run_sums_of_4, sum_row(held.scratch, row, 4))
+DEFINE_ROWS(run_sums_of_2, sum_row(held.scratch, row, 2))
+DEFINE_ROWS(run_other_sums, sum_row(held.scratch, row, own.detail))
 DEFINE_ROWS(run_grams, gram_row(held.scratch, row, own.detail))
 DEFINE_ROWS(run_traces, trace_row(held.scratch, held.record, row, own.detail))
 DEFINE_ROWS(run_squares, square_row(held.scratch, row))
 DEFINE_ROWS(run_totals, total_row(held.scratch, held.record, row))
 DEFINE_ROWS(run_clears, clear_row(held.scratch, row))
 DEFINE_ROWS(run_exports, export_row(held.scratch, held.record, row))
+
+static void run_sums(const warp *self, const step *work, const uint32_t *row)
+{
+    (work->detail == 4 ? run_sums_of_4 : work->detail == 2 ? run_sums_of_2 : run_other_sums)(self, work, row);
+}
 
 static void evaluate_warp(const warp *self)
 {
@@ -98,12 +139,15 @@ static void evaluate_warp(const warp *self)
         else
             functions[work->kind](self, work, words);
     }
-    sum_colours(self);
+    (order->in_line.is_used ? sum_colours_in_line : sum_colours)(self);
     for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES)
         report_results(&(ending){self->layout, self->layout_words, self->selection->helicity_weights,
                                  self->selection->batch, self->events + first, self->record, part,
                                  self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES});
 }
+
+/* A quarter of a first cache. */
+enum { BATCH_BUDGET = sizeof(narrow) < 64 ? 8192 : 12288 };
 
 #define JOIN(set, precision) set##_##precision
 #define QUOTE(word) #word
@@ -120,6 +164,8 @@ static void evaluate_warp(const warp *self)
                                            .wide_pair_size = 2 * sizeof(wide) * WIDE_PARTS,                  \
                                            .columns = 1,                                                     \
                                            .copy_size = COLOUR_COLUMNS * sizeof(colour_vector),              \
+                                           .batch_budget = BATCH_BUDGET,                                     \
+                                           .inlines_colours = true,                                          \
                                            .single_currents = SINGLE_CURRENTS,                               \
                                            .single_colours = SINGLE_COLOURS},                                \
                                           evaluate_warp}

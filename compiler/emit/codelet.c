@@ -186,22 +186,21 @@ static guint emit(builder *self, scalar a)
     return (own->instruction - 1) ^ (a & 1);
 }
 
-static const codelet *shelve(codelet_library *library, builder *self, guint result_size)
+const codelet *codelet_library_add(codelet_library *library, plan_stage stage, GArray *instructions,
+                                   guint operand_count, guint result_size)
 {
-    guint count = self->instructions->len;
-    append(self, PLAN_OPERATION_COUNT, self->stage, 0, 0);
-    void **slot = memo_slot(library->known, self->instructions->data,
-                            self->instructions->len * sizeof(plan_instruction));
+    guint count = instructions->len;
+    g_array_append_vals(instructions, &(plan_instruction){PLAN_OPERATION_COUNT, stage, 0, 0}, 1);
+    void **slot = memo_slot(library->known, instructions->data, instructions->len * sizeof(plan_instruction));
     if (*slot)
         return *slot;
-    codelet made = {
-        library->codelets->len,
-        self->stage,
-        self->result.operands->len,
-        result_size,
-        0,
-        count,
-        workspace_copy(library->space, self->instructions->data, count * sizeof(plan_instruction))};
+    codelet made = {library->codelets->len,
+                    stage,
+                    operand_count,
+                    result_size,
+                    0,
+                    count,
+                    workspace_copy(library->space, instructions->data, count * sizeof(plan_instruction))};
     for (guint i = 0; i < count; i++)
         made.flops += (made.instructions[i].operation >= PLAN_ADD) +
                       (made.instructions[i].operation == PLAN_MULTIPLY_ADD);
@@ -225,6 +224,6 @@ outline outline_expressions(codelet_library *library, scalar_graph *graph, plan_
         survey(&self, results[i]);
     for (guint i = 0; i < count; i++)
         append(&self, PLAN_STORE, emit(&self, results[i]), i, 0);
-    self.result.codelet = shelve(library, &self, count);
+    self.result.codelet = codelet_library_add(library, stage, instructions, self.result.operands->len, count);
     return self.result;
 }

@@ -20,6 +20,9 @@ typedef struct codelet_library {
 } codelet_library;
 
 codelet_library *codelet_library_new(workspace *space);
+/* Returns the codelet with these instructions, to which it appends a mark. */
+const codelet *codelet_library_add(codelet_library *library, plan_stage stage, GArray *instructions,
+                                   guint operand_count, guint result_size);
 
 /* A codelet, and what it must be given to compute the expressions that it was cut from. */
 typedef struct outline {

@@ -1,20 +1,32 @@
-/* Emits the channels' cuts. They share their propagators, so each expression that is used more than once
- * becomes a value, and what lies between such values a small codelet. */
+/* Emits the channels' cuts. They share their propagators, so each expression that several values need becomes
+ * a value itself, and what lies between such values a small codelet. */
 #include "compiler/emit/emitter.h"
 
 typedef struct partition {
-    GHashTable *seen, *boundary; /* sets of unsigned nodes */
-    GHashTable *values;          /* from an expression to its value, plus 1 */
+    GHashTable *boundary; /* a set of unsigned nodes */
+    GHashTable *values;   /* from an expression to its value, plus 1 */
 } partition;
 
-static void find_shared(const scalar_graph *graph, const partition *self, scalar a)
+/* A node belongs to the value that all its users belong to. If there is no such one, it is a value. */
+static void find_boundary(const emitter *self, plan_strategy strategy, GHashTable *boundary)
 {
-    const scalar_node *node = scalar_look(graph, a);
-    if (g_hash_table_add(self->seen, GUINT_TO_POINTER(a & ~1u)))
-        for (int i = 0; i < plan_arity(node->operation); i++)
-            find_shared(graph, self, node->arguments[i]);
-    else if (plan_arity(node->operation))
-        g_hash_table_add(self->boundary, GUINT_TO_POINTER(a & ~1u));
+    const scalar_graph *graph = self->process->graph;
+    const GArray *channels = self->process->channels;
+    g_autofree guint *owners = g_new0(guint, graph->nodes->len);
+    for (guint i = 0; i < channels->len; i++) {
+        guint node = g_array_index(channels, channel, i).cuts[strategy] / 2;
+        owners[node] = node;
+    }
+    /* Users are newer than their arguments. Node 0 is the constant 0, which stands for no owner. */
+    for (guint node = graph->nodes->len; node-- > 1;) {
+        const scalar_node *user = scalar_look(graph, 2 * node);
+        if (owners[node] == node && plan_arity(user->operation))
+            g_hash_table_add(boundary, GUINT_TO_POINTER(2 * node));
+        for (int i = 0; owners[node] && i < plan_arity(user->operation); i++) {
+            guint used = user->arguments[i] / 2;
+            owners[used] = !owners[used] || owners[used] == owners[node] ? owners[node] : used;
+        }
+    }
 }
 
 static plan_operand emit_shared(emitter *self, scalar wanted, const void *data)
@@ -22,11 +34,11 @@ static plan_operand emit_shared(emitter *self, scalar wanted, const void *data)
     const partition *shared = data;
     guint known = GPOINTER_TO_UINT(g_hash_table_lookup(shared->values, GUINT_TO_POINTER(wanted)));
     if (!known) {
-        gboolean was_boundary = g_hash_table_remove(shared->boundary, GUINT_TO_POINTER(wanted));
+        gboolean was_boundary = g_hash_table_remove(shared->boundary, GUINT_TO_POINTER(wanted & ~1u));
         outline cut = outline_expressions(self->library, self->process->graph, PLAN_STAGE_KINEMATICS, &wanted,
                                           1, shared->boundary);
         if (was_boundary)
-            g_hash_table_add(shared->boundary, GUINT_TO_POINTER(wanted));
+            g_hash_table_add(shared->boundary, GUINT_TO_POINTER(wanted & ~1u));
         known = 1 + emit_outline(self, &cut, emit_shared, shared);
         g_hash_table_insert(shared->values, GUINT_TO_POINTER(wanted), GUINT_TO_POINTER(known));
     }
@@ -46,10 +58,8 @@ void emit_channels(emitter *self)
         if (self->process->refusals[strategy])
             continue;
         partition shared = {workspace_table(self->space, NULL, NULL),
-                            workspace_table(self->space, NULL, NULL),
                             workspace_table(self->space, NULL, NULL)};
-        for (guint i = 0; i < channels->len; i++)
-            find_shared(self->process->graph, &shared, g_array_index(channels, channel, i).cuts[strategy]);
+        find_boundary(self, strategy, shared.boundary);
         for (guint i = 0; i < channels->len; i++) {
             scalar cut = g_array_index(channels, channel, i).cuts[strategy];
             if (cut != SCALAR_ONE)

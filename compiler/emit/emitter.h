@@ -34,6 +34,11 @@ guint emit_outline(emitter *self, const outline *cut, operand_function *provide,
 /* expand.c: a current, with a value for each of its helicity states. */
 guint emit_current(emitter *self, const current *source);
 
+/* colours.c. The codelets follow from the tables, which come first. A large process gets no flow codelet. */
+void emit_colours(emitter *self, gboolean in_blocks);
+plan_codelet emit_flow_codelet(emitter *self, plan_range pairings);
+plan_codelet emit_colour_codelet(emitter *self, plan_stage stage);
+
 /* cuts.c: the channels, with values for their cuts. */
 void emit_channels(emitter *self);
 

@@ -86,7 +86,8 @@ static plan_recipe emit_recipe(emitter *self, recipe source, gboolean weighs_dia
     }
     g_ptr_array_sort(list.pairings, compare_pairings);
 
-    plan_recipe result = {{self->pairings->len, list.pairings->len}, {0, 0}, PLAN_NONE, weighs_diagrams};
+    plan_recipe result = {
+        {self->pairings->len, list.pairings->len}, {0, 0}, PLAN_NONE, weighs_diagrams, {.number = PLAN_NONE}};
     for (guint i = 0; i < list.pairings->len; i++) {
         pairing *next = list.pairings->pdata[i];
         plan_pairing written = {emit_current(self, next->left), 0, {self->targets->len, next->targets->len}};
@@ -99,18 +100,27 @@ static plan_recipe emit_recipe(emitter *self, recipe source, gboolean weighs_dia
     return result;
 }
 
+static recipe shorten(network *currents, recipe rooted, guint passes, gboolean weighs_diagrams)
+{
+    recipe result = passes & PASS_MERGE ? merge_currents(currents, rooted, weighs_diagrams) : rooted;
+    if (passes & PASS_RANK)
+        result.flows = reduce_ranks(currents, result.flows);
+    return result;
+}
+
 static void emit_recipes(emitter *self, guint passes, plan_recipe *recipes)
 {
     const process *source = self->process;
     network *currents = network_new(source);
     recipe rooted = root_diagrams(currents, (passes & PASS_CENTRE) != 0);
+    if (passes & PASS_SPLIT)
+        split_vertices(currents, rooted);
     for (plan_strategy strategy = 0; strategy < PLAN_STRATEGY_COUNT; strategy++) {
         gboolean weighs = source->weighs_diagrams[strategy];
         if (strategy > 0 && weighs == source->weighs_diagrams[strategy - 1])
             recipes[strategy] = recipes[strategy - 1];
         else
-            recipes[strategy] = emit_recipe(
-                self, passes & PASS_MERGE ? merge_currents(currents, rooted, weighs) : rooted, weighs);
+            recipes[strategy] = emit_recipe(self, shorten(currents, rooted, passes, weighs), weighs);
         const char *refusal = source->refusals[strategy];
         recipes[strategy].refusal = refusal ? self->text->len : PLAN_NONE;
         if (refusal)
@@ -118,26 +128,15 @@ static void emit_recipes(emitter *self, guint passes, plan_recipe *recipes)
     }
 }
 
-static void emit_colours(emitter *self, gboolean in_blocks)
+static void emit_colours_in_line(emitter *self, plan_header *header)
 {
-    const process *source = self->process;
-    for (guint i = 0; i < source->colour_weights->len; i++) {
-        const colour_weight *next = &g_array_index(source->colour_weights, colour_weight, i);
-        g_array_append_vals(
-            self->colour_weights,
-            &(plan_colour_weight){next->colour, next->a, next->b, emit_constant(self, next->weight)}, 1);
+    for (plan_recipe *next = header->recipes; next < header->recipes + PLAN_STRATEGY_COUNT; next++) {
+        next->flow_codelet = emit_flow_codelet(self, next->pairings);
+        if (next->flow_codelet.number == PLAN_NONE)
+            continue;
+        header->colour_codelet = emit_colour_codelet(self, PLAN_STAGE_COLOUR);
+        header->single_colour_codelet = emit_colour_codelet(self, PLAN_STAGE_SINGLE_COLOUR);
     }
-    colour_sum sum = arrange_colour_sum(source, in_blocks);
-    self->orbit_flows = sum.orbit_flows;
-    self->orbits = sum.orbits;
-    for (guint i = 0; i < sum.entries->len; i++) {
-        const colour_entry *next = &g_array_index(sum.entries, colour_entry, i);
-        g_array_append_vals(self->colour_entries,
-                            &(plan_colour_entry){next->row, next->column, emit_constant(self, next->weight)},
-                            1);
-    }
-    g_array_append_vals(self->colour_allowed, source->colour_allowed,
-                        source->config_count * source->colour_count);
 }
 
 static plan_range append_section(GByteArray *bytes, const GArray *section, gsize record_size)
@@ -180,6 +179,8 @@ GBytes *emit_plan(const process *source, guint passes, codelet_library *library,
     g_array_append_vals(self.helicities, source->helicities, source->helicity_count * source->leg_count);
     emit_recipes(&self, passes, header.recipes);
     emit_colours(&self, (passes & PASS_COLOUR_BLOCKS) != 0);
+    if (passes & PASS_INLINE_COLOURS)
+        emit_colours_in_line(&self, &header);
     emit_channels(&self);
 
     GByteArray *bytes = g_byte_array_set_size(g_byte_array_new(), sizeof header);

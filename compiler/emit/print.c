@@ -2,7 +2,8 @@
  */
 #include "compiler/emit/codelet.h"
 
-static const char *const stage_names[] = {"KINEMATICS", "SETUP", "CURRENT"};
+static const char *const stage_names[] = {"KINEMATICS", "SETUP", "CURRENT", "COLOUR", "SINGLE_COLOUR"};
+static const char *const stage_types[] = {"wide", "wide", "narrow", "narrow", "packed_float"};
 
 static const char *const functions[PLAN_OPERATION_COUNT] = {[PLAN_RECIPROCAL] = "wide_reciprocal",
                                                             [PLAN_SQRT] = "wide_sqrt",
@@ -28,7 +29,7 @@ static void print_arguments(GString *text, const plan_instruction *instruction, 
 static void print_instruction(GString *text, const codelet *owner, guint number)
 {
     const plan_instruction *instruction = &owner->instructions[number];
-    const char *type = owner->stage == PLAN_STAGE_CURRENT ? "narrow" : "wide";
+    const char *type = stage_types[owner->stage];
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     if (instruction->operation == PLAN_STORE) {
         g_string_append_printf(text, "    STORE_%s(result, %u, ", stage_names[owner->stage], instruction->b);

@@ -3,6 +3,8 @@
  * only what then vanishes is dropped: a wrong symmetry would cost time, not accuracy. */
 #include "compiler/passes/passes.h"
 
+#include <stdlib.h>
+
 /* With fewer flows the transform costs more than it saves. */
 enum { FEWEST_BLOCKED_FLOWS = 4 };
 
@@ -55,18 +57,26 @@ static void drop_rounding(double *matrix, gsize size)
         matrix[i] = fabs(matrix[i]) > 1e-15 * largest ? matrix[i] : 0;
 }
 
-/* Lists the flows block by block. */
+static int compare_flows(const void *left, const void *right)
+{
+    guint a = *(const guint *)left, b = *(const guint *)right;
+    return (a > b) - (a < b);
+}
+
+/* Lists the flows block by block, and each block in rising order. */
 static guint *order_flows(workspace *space, const double *matrix, gsize size)
 {
     guint *order = WORKSPACE_NEW(space, guint, size), count = 0;
     gboolean *listed = WORKSPACE_NEW(space, gboolean, size);
     for (guint start = 0, next = 0; start < size; start++) {
+        guint first = count;
         if (!listed[start])
             listed[order[count++] = start] = TRUE;
         for (; next < count; next++)
             for (guint flow = 0; flow < size; flow++)
                 if (!listed[flow] && matrix[order[next] * size + flow] != 0)
                     listed[order[count++] = flow] = TRUE;
+        qsort(order + first, count - first, sizeof *order, compare_flows);
     }
     return order;
 }

@@ -89,36 +89,26 @@ static void factor(merger *self, GArray *terms)
     }
 }
 
-static int compare_addends(gconstpointer left, gconstpointer right)
+/* Puts the terms of each sum in its place. */
+static void open_sums(GArray *addends)
 {
-    guint a = ((const scaled_current *)left)->current->number,
-          b = ((const scaled_current *)right)->current->number;
-    return (a > b) - (a < b);
-}
-
-/* Sorts the addends, adds up those of one current, and drops what cancels. */
-static void collect(GArray *addends)
-{
-    g_array_sort(addends, compare_addends);
-    guint kept = 0;
-    for (guint next = 0; next < addends->len;) {
-        scaled_current sum = {0, g_array_index(addends, scaled_current, next).current};
-        double size = 0;
-        for (; next < addends->len && g_array_index(addends, scaled_current, next).current == sum.current;
-             next++) {
-            sum.factor += g_array_index(addends, scaled_current, next).factor;
-            size += cabs(g_array_index(addends, scaled_current, next).factor);
-        }
-        if (cabs(sum.factor) > 1e-13 * size)
-            g_array_index(addends, scaled_current, kept++) = sum;
+    for (guint i = addends->len; i-- > 0;) {
+        scaled_current sum = g_array_index(addends, scaled_current, i);
+        if (!sum.current->coefficients)
+            continue;
+        g_array_remove_index_fast(addends, i);
+        for (guint j = 0; j < sum.current->part_count; j++)
+            g_array_append_vals(
+                addends, &(scaled_current){sum.factor * sum.current->coefficients[j], sum.current->parts[j]},
+                1);
     }
-    g_array_set_size(addends, kept);
 }
 
 /* The result's current is NULL if everything cancels. */
 static scaled_current merge_sum(merger *self, GArray *addends)
 {
-    collect(addends);
+    open_sums(addends);
+    collect_scaled_currents(addends);
     g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(term));
     guint kept = 0;
     for (guint i = 0; i < addends->len; i++) {
@@ -140,7 +130,7 @@ static scaled_current merge_sum(merger *self, GArray *addends)
             &(scaled_current){applied->factor, network_apply(self->network, applied->rule, applied->parts)},
             1);
     }
-    collect(addends);
+    collect_scaled_currents(addends);
     if (addends->len == 0)
         return (scaled_current){0, NULL};
     return network_sum(self->network, &g_array_index(addends, scaled_current, 0), addends->len);

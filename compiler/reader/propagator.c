@@ -7,13 +7,14 @@
 
 #include <string.h>
 
-/* A spinor's numerator is M plus or minus p-slash, transposed or not, by the direction of its line. */
+/* A spinor's numerator is M plus or minus p-slash, transposed or not, by the direction of its line. Spinors
+ * go first: a massless one also fits SHAPE_VECTOR, which would leave p-slash in the vertex. */
 typedef enum shape {
-    SHAPE_SCALAR,
+    SHAPE_SPINOR,
+    SHAPE_SCALAR = SHAPE_SPINOR + 4,
     SHAPE_VECTOR,
     SHAPE_UNITARY_VECTOR,
-    SHAPE_SPINOR,
-    SHAPE_COUNT = SHAPE_SPINOR + 4
+    SHAPE_COUNT
 } shape;
 
 typedef struct line {
@@ -111,7 +112,7 @@ static void propagate(const line *self, shape tried, complex_scalar *outputs)
     memset(outputs, 0, 4 * sizeof *outputs);
     if (tried == SHAPE_SCALAR)
         add_term(self, outputs, (complex_scalar){SCALAR_ONE, SCALAR_ZERO}, self->inputs[0]);
-    else if (tried < SHAPE_SPINOR)
+    else if (tried > SHAPE_SCALAR)
         propagate_vector(self, tried == SHAPE_UNITARY_VECTOR, outputs);
     else
         propagate_spinor(self, (tried - SHAPE_SPINOR) & 1, (tried - SHAPE_SPINOR) & 2, outputs);
@@ -123,23 +124,13 @@ static gboolean amputate(scalar_graph *graph, const split_routine *routine, shap
 {
     guint count = routine->component_count;
     memcpy(amputated, routine->numerator, count * sizeof *amputated);
-    if (tried >= SHAPE_SPINOR &&
+    if (tried < SHAPE_SCALAR &&
         !calculus_differentiate(graph, amputated, count, scalar_input(graph, INPUT_MASS, 0, 0)))
         return FALSE;
     calculus_substitute(graph, amputated, count, give_mass, &(complex_scalar){SCALAR_ZERO, SCALAR_ZERO});
-    for (guint i = 0; i < count && tried < SHAPE_SPINOR; i++)
+    for (guint i = 0; i < count && tried >= SHAPE_SCALAR; i++)
         amputated[i] = with_metric(amputated[i], i);
     return TRUE;
-}
-
-/* Agreement at a few points says nothing about the other side of a branch on the momenta. */
-static gboolean branches_on_momenta(const scalar_graph *graph, const split_routine *routine)
-{
-    guint dependence = 0;
-    for (guint i = 0; i < routine->component_count; i++)
-        dependence |= scalar_look(graph, routine->whole[i].re)->dependence |
-                      scalar_look(graph, routine->whole[i].im)->dependence;
-    return (dependence & DEPENDS_ON_MOMENTUM_BRANCH) != 0;
 }
 
 const vertex *separate_propagator(reader *self, const split_routine *routine, complex_scalar *amputated)
@@ -149,7 +140,9 @@ const vertex *separate_propagator(reader *self, const split_routine *routine, co
     complex_scalar denominator = routine->denominator;
     calculus_substitute(graph, &denominator, 1, give_mass, &routine->mass);
     calculus_substitute(graph, &denominator, 1, first_leg_only, NULL);
-    gboolean plain = (denominator.re || denominator.im) && !branches_on_momenta(graph, routine);
+    /* Agreement at a few points says nothing about the other side of a branch on the momenta. */
+    gboolean plain = (denominator.re || denominator.im) &&
+                     !(calculus_dependence(graph, routine->whole, count) & DEPENDS_ON_MOMENTUM_BRANCH);
 
     line made = {.graph = graph, .mass = routine->mass};
     made.inverse = plain ? complex_reciprocal(graph, denominator, SCALAR_ONE) : denominator;

@@ -1,0 +1,84 @@
+/* Does what colour_sum.h does, with the plan's own codelets. See inline_colours in schedule.h. */
+#ifndef MADWARP_BACKENDS_SIMD_INLINE_COLOURS_H
+#define MADWARP_BACKENDS_SIMD_INLINE_COLOURS_H
+
+#include "backends/simd/colour_sum.h"
+
+enum {
+    IS_MIXED = SINGLE_COLOURS && !SINGLE_CURRENTS,
+    HELICITY_COLUMNS = 2 / COLUMN_PARTS, /* calls of the colour codelet for each helicity */
+    CHUNK = LARGEST_HELICITY_CHUNK
+};
+
+/* Each column is rounded to single precision in its own place. */
+LANES_FUNCTION void round_flows(char *flows, uint32_t flow_count)
+{
+    for (uint32_t i = 0; i < flow_count; i++, flows += 2 * sizeof(narrow)) {
+        UNROLLED
+        for (int column = 0; column < HELICITY_COLUMNS; column++)
+            *(colour_vector *)(void *)narrow_at(flows, column) = load_column(flows, column);
+    }
+}
+
+LANES_FUNCTION void record_totals(const warp *self, const char *totals, uint32_t first, uint32_t count)
+{
+    const uint32_t groups = self->layout->group_count, size = self->schedule->in_line.totals_size;
+    const size_t imaginary = COLUMN_PARTS == 2 ? sizeof(colour_part) : size;
+    char *record = self->record;
+    uint32_t entry = self->layout->squares + first * groups;
+    for (; count > 0; count--, totals += (size_t)HELICITY_COLUMNS * size)
+        for (uint32_t group = 0; group < groups; group++, entry++) {
+            const char *total = (const char *)narrow_at(totals, group);
+            narrow square = lanes_convert(*(const colour_part *)(const void *)total +
+                                              *(const colour_part *)(const void *)(total + imaginary),
+                                          narrow);
+            UNROLLED
+            for (int part = 0; part < WIDE_PARTS; part++)
+                *record_at(record, entry, part) = narrow_widened(square, part);
+        }
+}
+
+static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
+{
+    const plan_header *header = self->request->plan->header;
+    const inline_colours places = self->schedule->in_line;
+    const uint32_t helicity_count = self->layout->helicity_count, term_count = self->layout->product_count;
+    codelet_function *const *codelets = self->request->codelets;
+    codelet_function *make_flows = codelets[header->recipes[self->request->strategy].flow_codelet.number];
+    codelet_function *sum_columns =
+        codelets[(IS_MIXED ? header->single_colour_codelet : header->colour_codelet).number];
+    uint32_t flow_rows[CHUNK][3], colour_rows[CHUNK * HELICITY_COLUMNS][2];
+    UNROLLED
+    for (uint32_t i = 0; i < CHUNK; i++) {
+        flow_rows[i][0] = flow_rows[(i + 1) % CHUNK][2] = places.flows + i * places.flows_size;
+        UNROLLED
+        for (uint32_t column = 0, row = i * HELICITY_COLUMNS; column < HELICITY_COLUMNS; column++, row++) {
+            colour_rows[row][0] = places.totals + row * places.totals_size;
+            colour_rows[row][1] = flow_rows[i][0] + column * (uint32_t)sizeof(narrow);
+        }
+    }
+    char *scratch = self->scratch, *last = scratch + flow_rows[0][2];
+    for (uint32_t i = 0; i < term_count; i++)
+        *narrow_at(last, 2 * header->flow_count + i) = narrow_splat(0);
+
+    for (uint32_t first = 0; first < helicity_count; first += CHUNK) {
+        uint32_t count = helicity_count - first < CHUNK ? helicity_count - first : CHUNK;
+        UNROLLED
+        for (uint32_t i = 0; i < CHUNK; i++)
+            flow_rows[i][1] = (first + i) * places.helicity_stride;
+        make_flows(scratch, *flow_rows, count);
+        for (uint32_t i = 0; IS_MIXED && i < count; i++)
+            round_flows(scratch + flow_rows[i][0], header->flow_count);
+        sum_columns(scratch, *colour_rows, count * HELICITY_COLUMNS);
+        record_totals(self, scratch + places.totals, first, count);
+        last = scratch + flow_rows[count - 1][0];
+    }
+    for (uint32_t i = 0; i < term_count; i++) {
+        UNROLLED
+        for (int part = 0; part < WIDE_PARTS; part++)
+            *record_at(self->record, self->layout->products + i, part) =
+                narrow_widened(*narrow_at(last, 2 * header->flow_count + i), part);
+    }
+}
+
+#endif

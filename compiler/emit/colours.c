@@ -1,0 +1,185 @@
+/* Emits the colour sum: as tables, and for a small process as straight-line codelets too. Those do what the
+ * tables say operation for operation, so both give the same bits. */
+#include "compiler/emit/emitter.h"
+
+#include <string.h>
+
+/* Past these, the products outgrow a core's second cache and the codelets its registers. */
+enum { MOST_PRODUCT_STATES = 6144, MOST_TARGETS = 512, MOST_FLOWS_IN_LINE = 48, MOST_ENTRIES_IN_LINE = 256 };
+
+/* No instruction has this result. It stands for a sum that has no terms yet. */
+static const guint nothing = G_MAXUINT;
+
+static guint put(GArray *code, plan_operation operation, guint a, guint b, guint c)
+{
+    g_array_append_vals(code, &(plan_instruction){operation, a, b, c}, 1);
+    return 2 * (code->len - 1);
+}
+
+static guint put_constant(GArray *code, double constant)
+{
+    guint32 words[2];
+    memcpy(words, &constant, sizeof words);
+    return put(code, PLAN_CONSTANT, 0, words[0], words[1]);
+}
+
+static guint put_product(GArray *code, guint sum, guint a, guint b)
+{
+    return sum == nothing ? put(code, PLAN_MULTIPLY, a, b, 0) : put(code, PLAN_MULTIPLY_ADD, a, b, sum);
+}
+
+static guint put_multiple(GArray *code, guint sum, double by, guint term)
+{
+    if (fabs(by) != 1)
+        return put_product(code, sum, put_constant(code, by), term);
+    term ^= by < 0;
+    return sum == nothing ? term : put(code, PLAN_ADD, sum, term, 0);
+}
+
+static void put_result(GArray *code, guint sum, guint real)
+{
+    put(code, PLAN_STORE, sum == nothing ? put_constant(code, 0) : sum, real, 0);
+}
+
+static plan_codelet mention(const codelet *made)
+{
+    return (plan_codelet){made->number, made->stage, made->flops, {0, 0}};
+}
+
+static double constant_at(const emitter *self, guint index)
+{
+    return g_array_index(self->constants, double, index);
+}
+
+/* `sums` are the flow's real and imaginary part. */
+static void put_flow(const emitter *self, GArray *code, plan_range pairings, guint flow, guint *sums)
+{
+    sums[0] = sums[1] = nothing;
+    for (guint i = pairings.first, number = 0; i < pairings.first + pairings.count; i++) {
+        plan_range targets = g_array_index(self->pairings, plan_pairing, i).targets;
+        for (guint j = targets.first; j < targets.first + targets.count; j++) {
+            const plan_target *target = &g_array_index(self->targets, plan_target, j);
+            for (guint imaginary = 0; target->flow == flow && imaginary < 2; imaginary++) {
+                double by = constant_at(self, target->coefficient + imaginary);
+                for (guint part = 0; by != 0 && part < 2; part++) {
+                    guint term = put(code, PLAN_LOAD, 1, 2 * number + (part ^ imaginary), 0);
+                    sums[part] = put_multiple(code, sums[part], imaginary && !part ? -by : by, term);
+                }
+            }
+        }
+        number += targets.count > 0;
+    }
+    for (guint part = 0; part < 2; part++)
+        sums[part] = sums[part] == nothing ? put_constant(code, 0) : sums[part];
+}
+
+plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
+{
+    const guint flow_count = self->process->flows->len, term_count = self->colour_weights->len;
+    const plan_colour_weight *terms = (const plan_colour_weight *)(void *)self->colour_weights->data;
+    guint64 products = 0, targets = 0;
+    for (guint i = pairings.first; i < pairings.first + pairings.count; i++) {
+        products += g_array_index(self->pairings, plan_pairing, i).targets.count > 0;
+        targets += g_array_index(self->pairings, plan_pairing, i).targets.count;
+    }
+    gboolean fits = products * self->process->helicity_count <= MOST_PRODUCT_STATES &&
+                    targets <= MOST_TARGETS && flow_count <= MOST_FLOWS_IN_LINE &&
+                    self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
+    for (guint i = 0; i < term_count; i++)
+        fits &= terms[i].a == terms[i].b;
+    if (!fits)
+        return (plan_codelet){.number = PLAN_NONE};
+
+    GArray *code = workspace_array(self->space, sizeof(plan_instruction));
+    for (guint flow = 0; flow < flow_count; flow++) {
+        guint parts[2];
+        put_flow(self, code, pairings, flow, parts);
+        put_result(code, parts[0], 2 * flow);
+        put_result(code, parts[1], 2 * flow + 1);
+        for (guint i = 0; i < term_count; i++) {
+            if (terms[i].a != flow)
+                continue;
+            guint sum = put(code, PLAN_LOAD, 2, 2 * flow_count + i, 0);
+            sum = put_product(code, sum, parts[1], parts[1]);
+            put_result(code, put_product(code, sum, parts[0], parts[0]), 2 * flow_count + i);
+        }
+    }
+    return mention(
+        codelet_library_add(self->library, PLAN_STAGE_COLOUR, code, 2, 2 * flow_count + term_count));
+}
+
+static void put_orbit(GArray *code, const guint32 *members, guint size, guint *flows)
+{
+    for (guint i = 0; i < size; i++)
+        flows[members[i]] = put(code, PLAN_LOAD, 1, 2 * members[i], 0);
+    for (guint step = 1; step < size; step *= 2)
+        for (guint i = 0; i < size; i++)
+            if (!(i & step)) {
+                guint a = flows[members[i]], b = flows[members[i + step]];
+                flows[members[i]] = put(code, PLAN_ADD, a, b, 0);
+                flows[members[i + step]] = put(code, PLAN_ADD, a, b ^ 1, 0);
+            }
+}
+
+plan_codelet emit_colour_codelet(emitter *self, plan_stage stage)
+{
+    GArray *code = workspace_array(self->space, sizeof(plan_instruction));
+    guint *flows = WORKSPACE_NEW(self->space, guint, self->process->flows->len);
+    for (guint i = 0; i < self->orbits->len; i++) {
+        plan_range orbit = g_array_index(self->orbits, plan_range, i);
+        put_orbit(code, &g_array_index(self->orbit_flows, guint32, orbit.first), orbit.count, flows);
+    }
+    for (guint group = 0; group < self->colour_groups->len; group++) {
+        plan_range entries = g_array_index(self->colour_groups, plan_range, group);
+        guint total = nothing, row = nothing;
+        for (guint i = entries.first, end = i + entries.count; i < end; i++) {
+            const plan_colour_entry *next = &g_array_index(self->colour_entries, plan_colour_entry, i);
+            row = put_multiple(code, row, constant_at(self, next->weight), flows[next->column]);
+            if (i + 1 < end && next[1].row == next->row)
+                continue;
+            total = put_product(code, total, row, flows[next->row]);
+            row = nothing;
+        }
+        put_result(code, total, group);
+    }
+    return mention(codelet_library_add(self->library, stage, code, 1, self->colour_groups->len));
+}
+
+static void emit_groups(emitter *self)
+{
+    enum { ENTRIES_TO_SPLIT = 10 };
+    const plan_colour_entry *entries = (const plan_colour_entry *)(void *)self->colour_entries->data;
+    guint64 entry_count = self->colour_entries->len;
+    guint count = 1;
+    while (count < PLAN_MOST_COLOUR_GROUPS && count * count * ENTRIES_TO_SPLIT <= entry_count)
+        count *= 2;
+    for (guint group = 0, first = 0, end = 0; group < count; group++, first = end) {
+        while (end < entry_count * (group + 1) / count ||
+               (end > 0 && end < entry_count && entries[end].row == entries[end - 1].row))
+            end++;
+        g_array_append_vals(self->colour_groups, &(plan_range){first, end - first}, 1);
+    }
+}
+
+void emit_colours(emitter *self, gboolean in_blocks)
+{
+    const process *source = self->process;
+    for (guint i = 0; i < source->colour_weights->len; i++) {
+        const colour_weight *next = &g_array_index(source->colour_weights, colour_weight, i);
+        g_array_append_vals(
+            self->colour_weights,
+            &(plan_colour_weight){next->colour, next->a, next->b, emit_constant(self, next->weight)}, 1);
+    }
+    colour_sum sum = arrange_colour_sum(source, in_blocks);
+    self->orbit_flows = sum.orbit_flows;
+    self->orbits = sum.orbits;
+    for (guint i = 0; i < sum.entries->len; i++) {
+        const colour_entry *next = &g_array_index(sum.entries, colour_entry, i);
+        g_array_append_vals(self->colour_entries,
+                            &(plan_colour_entry){next->row, next->column, emit_constant(self, next->weight)},
+                            1);
+    }
+    emit_groups(self);
+    g_array_append_vals(self->colour_allowed, source->colour_allowed,
+                        source->config_count * source->colour_count);
+}

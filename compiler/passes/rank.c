@@ -1,0 +1,196 @@
+/* Leaves out currents that are sums of others on the same side of a cut. Of the three orders of three gluons,
+ * for one, any two give the third. That saves the current and its dot products; their flows get the others'
+ * instead. */
+#include "compiler/passes/passes.h"
+
+#include <string.h>
+
+/* Gaussian elimination is cubic, and a side with more currents than this stays as it is. */
+enum { MOST_CURRENTS = 64 };
+
+/* What a dot product costs, where adding it to a flow costs 1. */
+enum { PAIRING_COST = 3 };
+
+/* One product in one flow. */
+typedef struct share {
+    guint flow;
+    double complex factor;
+    current *sides[2];
+} share;
+
+/* What elimination has left of a current, in two ways. It is a sum of the earlier ones if nothing is left. */
+typedef struct reduced {
+    current *current;
+    GArray *terms;                         /* of scaled_current, none of them a sum */
+    double complex mixture[MOST_CURRENTS]; /* of the side's currents */
+} reduced;
+
+static guint row_of(const reduced *rows, guint count, const current *wanted)
+{
+    guint row = 0;
+    while (row < count && rows[row].current != wanted)
+        row++;
+    return row;
+}
+
+/* A rule with one input, such as a propagator, is linear and goes inside a sum. */
+static void list_terms(network *self, GArray *terms, scaled_current whole)
+{
+    const current *source = whole.current;
+    guint first = terms->len;
+    if (!source->coefficients && source->part_count != 1) {
+        g_array_append_val(terms, whole);
+        return;
+    }
+    for (guint i = 0; i < source->part_count; i++)
+        list_terms(
+            self, terms,
+            (scaled_current){whole.factor * (source->rule ? 1 : source->coefficients[i]), source->parts[i]});
+    for (guint i = first; source->rule && i < terms->len; i++) {
+        current **part = &g_array_index(terms, scaled_current, i).current;
+        *part = network_apply(self, source->rule, part);
+    }
+}
+
+static double complex factor_of(const GArray *terms, const current *wanted)
+{
+    for (guint i = 0; i < terms->len; i++)
+        if (g_array_index(terms, scaled_current, i).current == wanted)
+            return g_array_index(terms, scaled_current, i).factor;
+    return 0;
+}
+
+/* Takes out the multiple of `earlier` that cancels its first term. */
+static void eliminate(reduced *self, const reduced *earlier)
+{
+    const scaled_current *terms = (const scaled_current *)(void *)earlier->terms->data;
+    double complex ratio = earlier->terms->len ? factor_of(self->terms, terms->current) / terms->factor : 0;
+    if (ratio == 0)
+        return;
+    for (guint i = 0; i < earlier->terms->len; i++)
+        g_array_append_vals(self->terms, &(scaled_current){-ratio * terms[i].factor, terms[i].current}, 1);
+    collect_scaled_currents(self->terms);
+    for (guint i = 0; i < MOST_CURRENTS; i++) {
+        double complex taken = ratio * earlier->mixture[i];
+        self->mixture[i] =
+            cabs(self->mixture[i] - taken) > 1e-13 * cabs(taken) ? self->mixture[i] - taken : 0;
+    }
+}
+
+/* Lists each current of one side once, those with the fewest terms first. Returns how many, or 0 if too many.
+ */
+static guint list_side(network *self, const GArray *shares, gboolean right, reduced *rows)
+{
+    guint count = 0;
+    for (guint i = 0; i < shares->len; i++) {
+        current *next = g_array_index(shares, share, i).sides[right];
+        if (row_of(rows, count, next) < count)
+            continue;
+        if (count == MOST_CURRENTS)
+            return 0;
+        reduced row = {next, workspace_array(self->process->space, sizeof(scaled_current)), {0}};
+        list_terms(self, row.terms, (scaled_current){1, next});
+        collect_scaled_currents(row.terms);
+        guint place = count++;
+        for (; place > 0 && rows[place - 1].terms->len > row.terms->len; place--)
+            rows[place] = rows[place - 1];
+        rows[place] = row;
+    }
+    return count;
+}
+
+static int compare_shares(gconstpointer first, gconstpointer second)
+{
+    const share *a = first, *b = second;
+    for (int right = 0; right < 2; right++)
+        if (a->sides[right] != b->sides[right])
+            return a->sides[right]->number < b->sides[right]->number ? -1 : 1;
+    return (a->flow > b->flow) - (a->flow < b->flow);
+}
+
+/* Adds up equal shares, and returns the cost of the rest. */
+static guint collect_shares(GArray *shares)
+{
+    g_array_sort(shares, compare_shares);
+    share *all = (share *)(void *)shares->data;
+    guint kept = 0, cost = 0;
+    for (guint next = 0; next < shares->len;) {
+        share sum = all[next];
+        double size = cabs(sum.factor);
+        while (++next < shares->len && compare_shares(&sum, &all[next]) == 0) {
+            sum.factor += all[next].factor;
+            size += cabs(all[next].factor);
+        }
+        if (cabs(sum.factor) <= 1e-13 * size)
+            continue;
+        gboolean is_new = kept == 0 || memcmp(sum.sides, all[kept - 1].sides, sizeof sum.sides) != 0;
+        cost += 1 + (is_new ? PAIRING_COST : 0);
+        all[kept++] = sum;
+    }
+    g_array_set_size(shares, kept);
+    return cost;
+}
+
+/* Returns the cheaper of the shares and their rewriting. */
+static GArray *reduce_side(network *self, GArray *shares, gboolean right)
+{
+    g_autofree reduced *rows = g_new(reduced, MOST_CURRENTS);
+    guint count = list_side(self, shares, right, rows);
+    for (guint i = 0; i < count; i++) {
+        rows[i].mixture[i] = 1;
+        for (guint j = 0; j < i; j++)
+            eliminate(&rows[i], &rows[j]);
+    }
+    GArray *result = workspace_array(self->process->space, sizeof(share));
+    for (guint i = 0; i < shares->len; i++) {
+        const share whole = g_array_index(shares, share, i);
+        guint row = row_of(rows, count, whole.sides[right]);
+        if (row == count || rows[row].terms->len) {
+            g_array_append_val(result, whole);
+            continue;
+        }
+        for (guint j = 0; j < row; j++) {
+            share part = whole;
+            part.factor *= -rows[row].mixture[j];
+            part.sides[right] = rows[j].current;
+            if (rows[row].mixture[j] != 0)
+                g_array_append_val(result, part);
+        }
+    }
+    return collect_shares(result) < collect_shares(shares) ? result : shares;
+}
+
+static int compare_cuts(gconstpointer first, gconstpointer second)
+{
+    leg_set a = ((const share *)first)->sides[0]->legs, b = ((const share *)second)->sides[0]->legs;
+    return (a > b) - (a < b);
+}
+
+GPtrArray *reduce_ranks(network *self, const GPtrArray *flows)
+{
+    workspace *space = self->process->space;
+    GArray *all = workspace_array(space, sizeof(share));
+    GPtrArray *result = workspace_list(space);
+    for (guint flow = 0; flow < flows->len; flow++) {
+        const GArray *products = flows->pdata[flow];
+        for (guint i = 0; i < products->len; i++) {
+            const product *term = &g_array_index(products, product, i);
+            g_array_append_vals(all, &(share){flow, term->factor, {term->left, term->right}}, 1);
+        }
+        g_ptr_array_add(result, workspace_array(space, sizeof(product)));
+    }
+    g_array_sort(all, compare_cuts);
+    for (guint next = 0; next < all->len;) {
+        const share *first = &g_array_index(all, share, next);
+        GArray *cut = workspace_array(space, sizeof(share));
+        for (; next < all->len && compare_cuts(first, &g_array_index(all, share, next)) == 0; next++)
+            g_array_append_val(cut, g_array_index(all, share, next));
+        cut = reduce_side(self, reduce_side(self, cut, FALSE), TRUE);
+        for (guint i = 0; i < cut->len; i++) {
+            const share *kept = &g_array_index(cut, share, i);
+            g_array_append_vals(result->pdata[kept->flow],
+                                &(product){kept->factor, kept->sides[0], kept->sides[1]}, 1);
+        }
+    }
+    return result;
+}
