@@ -90,6 +90,14 @@ for command in attach detach status; do
     check "$command refuses a newer format by name" with_file lib/madwarp/attachment.ini $'format=99\nversion=7.1' \
         refuses 'madwarp 7.1 in format 99' madwarp $command "$process"
 done
+
+# A copy with the two includes by which MadGraph 3.6 and later are known.
+refuses_large_loop() {
+    cp -a "$process" newer && echo '      PARAMETER (WARP_SIZE=1, NB_WARP=1)' >newer/Source/vector.inc &&
+        echo '      INTEGER VECSIZE_MEMMAX' >>newer/Source/coupl.inc &&
+        MADWARP_DRIVER=madevent MADWARP_NB_WARP=4097 exits 2 'limit of 131072 events' capped make -C newer/Source
+}
+check "a batch past the limit of madevent's own loop is refused" refuses_large_loop
 check "detach works" prints '^Detached' madwarp detach "$process"
 check "attach, attach, detach restores every byte" is_pristine
 
