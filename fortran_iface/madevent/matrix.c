@@ -65,15 +65,30 @@ static evaluator *evaluator_for(int matrix)
     return &evaluators[matrix * MIRRORS + (by_mirror ? to_mirror_.imirror - 1 : 0)];
 }
 
+static void leave_to_fortran(evaluator *self)
+{
+    evaluator *mirrors = self - self->mirror;
+    for (int mirror = 0; mirror < MIRRORS; mirror++)
+        mirrors[mirror].stays_in_fortran = true;
+}
+
 static void fall_back(evaluator *self, const char *reason)
 {
     if (madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_FALLBACK, "error"))
         madwarp_job_fail("%s would stay in Fortran, and madwarp_fallback is error: %s", self->matrix->name,
                          reason);
     madwarp_job_warn("fallback: %s stays in Fortran: %s", self->matrix->name, reason);
-    evaluator *mirrors = self - self->mirror;
-    for (int mirror = 0; mirror < MIRRORS; mirror++)
-        mirrors[mirror].stays_in_fortran = true;
+    leave_to_fortran(self);
+}
+
+/* madevent draws a helicity for a result that is rounding noise, and none for a zero, so only the Fortran's
+ * own noise keeps the events that follow. That is no fault of the kernel's, and such a subprocess is rarely
+ * picked. */
+static void leave_noise_to_fortran(evaluator *self)
+{
+    madwarp_job_log("stock: %s: its terms cancel, so the Fortran supplies the rounding errors that are left",
+                    self->matrix->name);
+    leave_to_fortran(self);
 }
 
 static bool open_queue(evaluator *self)
@@ -247,6 +262,8 @@ static madwarp_answer compare(evaluator *self, const madwarp_call *call)
         self->credit += answer.value != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
     else if (madwarp_queue_vanishes(self->queue, slot, answer))
         self->credit += CREDIT_FOR_ZERO;
+    else if (madwarp_queue_cancels(self->queue, slot, answer))
+        leave_noise_to_fortran(self);
     else
         fall_back(self, difference.message);
     return answer;

@@ -6,6 +6,7 @@
 #include "fortran_iface/madevent/job.h"
 #include "standins/counters.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -314,10 +315,34 @@ bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answe
     return true;
 }
 
+/* The size of the rounding errors shows in how far the result moves when the momenta change in their last
+ * digits. A kernel may also cancel exactly what the Fortran does not: the colour flows give the scale then.
+ */
+bool madwarp_queue_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
+{
+    enum { NUDGES = 4, MARGIN = 100 };
+    const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
+    const double epsilon = is_double ? DBL_EPSILON : FLT_EPSILON, ours = fabs(answer_of(queue, slot));
+    double terms = 0, move = 0;
+    for (size_t flow = 0; flow < queue->flows; flow++)
+        terms += fabs(queue->colour_weights[slot * queue->flows + flow]);
+    terms *= fabs(queue->channel_weights[slot] * queue->slots[slot].jacobian);
+    for (int nudge = 0; nudge < NUDGES; nudge++) {
+        for (size_t i = 0; i < 4 * queue->legs; i++)
+            queue->momenta[slot * 4 * queue->legs + i] *= 1 + 3 * epsilon;
+        madwarp_queue_evaluate(queue, slot, 1);
+        move = fmax(move, fabs(fabs(answer_of(queue, slot)) - ours));
+    }
+    return ours <= MARGIN * fmax(move, epsilon * terms) &&
+           fabs(fortran.value) <= MARGIN * fmax(move, DBL_EPSILON * terms);
+}
+
 bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
     const bool is_single = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "single");
     const double negligible = is_single ? 1e-10 : 1e-20, ours = answer_of(queue, slot);
+    if (queue->fixes_helicity && madwarp_queue_cancels(queue, slot, fortran))
+        return true;
     queue->fixed_helicities[slot] = queue->channels[slot] = 0;
     madwarp_queue_evaluate(queue, slot, 1);
     return fabs(ours) + fabs(fortran.value) <= negligible * fabs(answer_of(queue, slot));

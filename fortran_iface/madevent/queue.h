@@ -60,8 +60,12 @@ madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot);
 bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
                           madwarp_error *difference);
 
-/* Whether the slot's result and the Fortran's are both what rounding leaves of a helicity or channel that
- * vanishes. The slot's results are lost. */
+/* Whether the slot's result and the Fortran's are both what rounding leaves of terms that cancel, as in an
+ * interference that vanishes by colour. The slot's results are lost. */
+bool madwarp_queue_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
+
+/* The same for a helicity or channel that vanishes. If not, the slot is left with the sum over all of them.
+ */
 bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
 
 /* Whether the helicity that madevent has picked vanishes in the call's channel. The first such call decides.

@@ -5,11 +5,20 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/checks.sh"
 
+# In every P directory, and on kernels. Compiling is most of the time here, so it does not optimise.
+gives_stock_events() {
+    local group
+    set_run_card "$1" global_flag=-O0 && MADWARP_FALLBACK=error agrees "$1" --backend "$native" --events || return
+    for group in "$1"/SubProcesses/P*/; do
+        grep "^ok .* $(basename "$group") channel " check.tap || return
+    done
+}
+
 need_madgraph
 for name in $(case_names); do
     check "$name is generated" generated_case "$name" &&
         check "$name agrees with its Fortran" agrees "$name" &&
-        all_tests && check "$name gives stock's events" agrees "$name" --backend "$native" --events
+        all_tests && check "$name gives stock's events" gives_stock_events "$name"
     rm -rf "$name"
 done
 finish

@@ -4,20 +4,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 
-
 need_madgraph
-
-# prepared NAME COMMAND...: without optimisation, since compiling is most of the time here.
-prepared() {
-    generated "$@" && set_run_card "$1" iseed=1 use_syst=False global_flag=-O0 && cp "$1/Cards/run_card.dat" "$1.card" &&
-        madwarp attach "$1"
-}
-
-# with DIR KEY=VALUE...: on top of the directory's first card.
-with() {
-    cp "$1.card" "$1/Cards/run_card.dat" && set_run_card "$@" && survey "$1" && link_both "$1" &&
-        all_same_as_stock "$1"
-}
 
 # events_have DIR PATTERN
 events_have() {
@@ -82,6 +69,12 @@ check "polarised beams, not recycled" with grouped polbeam1=-60 polbeam2=20 hel_
 check "ISR with beamstrahlung" with grouped lpp1=-3 lpp2=3 pdlabel=ilc500ll ebeam1=250 ebeam2=250
 check "polarised particles are attached" prepared frame 'generate u u~ > z{0} z{T} g'
 check "me_frame" with frame 'me_frame=[3,4]'
+check "a resonance is attached" prepared narrow 'generate u u~ > e+ e-'
+sed -Ei 's/^DECAY +23 .*/DECAY 23 1e-9/' narrow/Cards/param_card.dat
+check "a width below small_width_treatment" with narrow
+check "whose events spread over the widened peak" events_have narrow '^ +23 +2 .* 0\.9118[0-9]{2}[1-8][0-9]*E\+02 '
+check "a larger small_width_treatment" with narrow small_width_treatment=1e-2
+check "which widens it further" events_have narrow '^ +23 +2 .* 0\.92[0-9]*E\+02 '
 check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
 check "photons from protons" with photons lpp1=2 lpp2=2 fixed_fac_scale=True pdlabel=iww
 check "photons from electrons" with photons lpp1=3 lpp2=-3 ebeam1=500 ebeam2=500 pdlabel=iww

@@ -82,3 +82,15 @@ all_same_as_stock() {
         same_as_stock "$group" "$(leading_channel "$group")" || return
     done
 }
+
+# prepared NAME COMMAND...: without optimisation, since compiling is most of the time here.
+prepared() {
+    generated "$@" && set_run_card "$1" iseed=1 use_syst=False global_flag=-O0 && cp "$1/Cards/run_card.dat" "$1.card" &&
+        madwarp attach "$1"
+}
+
+# with DIR KEY=VALUE...: on top of the directory's first card.
+with() {
+    cp "$1.card" "$1/Cards/run_card.dat" && set_run_card "$@" && survey "$1" && link_both "$1" &&
+        all_same_as_stock "$1"
+}

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Matrix elements and channel weights that vanish, or leave only rounding errors, give what they give in stock.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$srcdir/tests/lib/madgraph.sh"
+. "$srcdir/tests/lib/jobs.sh"
+
+need_madgraph
+
+# Colour forbids a gluon and a photon to interfere in one channel. That leaves nothing of u c > u c, and only two
+# helicities of u u > u u.
+check "an interference is attached" prepared noise 'define q = u c' 'generate q q > q q QCD^2==2' || finish
+group=noise/SubProcesses/P1_qq_qq
+# Stock's search for live helicities takes minutes here, so there is no recycling. Subprocesses are picked by their PDFs.
+check "one that vanishes by colour gives stock's events, and is no fallback" \
+    with noise hel_recycling=False mc_grouped_subproc=False ptj=100
+check "status names it" prints 'P1_qq_qq_2: its terms cancel' madwarp status noise
+check "and not the other subprocess" exits 1 '' grep 'P1_qq_qq_1: its terms' "$group"/ours/log.txt
+JOB_NHEL=1 check "helicities that vanish by colour give stock's events under nhel=1" same_as_stock "$group" 1
+all_tests || finish
+
+cancels_in() {
+    set_run_card noise "madwarp_precision=$1" && survey noise && prints 'P1_qq_qq_2: its terms cancel' madwarp status noise
+}
+check "it is no fallback in mixed precision" cancels_in mixed
+check "nor in single precision" cancels_in single
+
+# A contact term has no channel, and here it alone flips the quarks' helicity.
+check "an ungrouped contact interaction is attached" \
+    prepared contact 'set group_subprocesses False' 'import model @models@/exotic' 'generate u u~ > t t~ NP=2' || finish
+group=contact/SubProcesses/P1_uux_ttx
+check "it gives stock's events" with contact
+JOB_NHEL=1 check "under nhel=1 stock stops, where every channel's weight is zero" \
+    exits 1 'All amp2 are zero' job "$group" 1 madevent_stock stock
+JOB_NHEL=1 check "and so does a job on kernels" exits 1 "every channel's weight is zero.*nhel=0" job "$group" 1 madevent ours
+finish
