@@ -43,8 +43,7 @@ static gboolean may_round_otherwise(GChecksum *checksum)
 static char *doubts_about(const linking *self, madwarp_feature feature, GChecksum *checksum)
 {
     g_autofree char *files = sources_unknown(self->place, self->group, feature, checksum);
-    if ((feature == MADWARP_FEATURE_variables || feature == MADWARP_FEATURE_clustering) &&
-        may_round_otherwise(checksum))
+    if (feature == MADWARP_FEATURE_clustering && may_round_otherwise(checksum))
         return g_strjoin(", ", "the rounding that make_opts asks for", files, NULL);
     if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
         return g_steal_pointer(&files);
@@ -63,6 +62,9 @@ guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts)
     for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
         const char *name = madwarp_feature_name(feature);
         g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+        /* No trial can vouch for every last bit of a variable, and a boost along the beam magnifies it. */
+        if (feature == MADWARP_FEATURE_variables && !self->refusals[feature] && may_round_otherwise(checksum))
+            self->refusals[feature] = g_strdup("the Fortran's compiler options let it round in its own way");
         const gboolean is_idle = feature == MADWARP_FEATURE_run_ahead &&
                                  madwarp_settings_is(&self->in_force, MADWARP_KEY_DRIVER, "madevent");
         g_autofree char *doubts =

@@ -110,7 +110,11 @@ static void read_cuts(reader *self)
     GHashTable *routines = workspace_table(result->space, g_str_hash, g_str_equal);
     source_index(result->space, beside(self, "genps.f"), routines);
     g_ptr_array_add(self->machine->libraries, routines);
-    for (plan_strategy strategy = 0; strategy < PLAN_STRATEGY_COUNT; strategy++) {
+    /* This order has the propagators' masses saved by a call that no value of tmin_for_channel cuts short. */
+    const plan_strategy order[PLAN_STRATEGY_COUNT] = {PLAN_STRATEGY_DIAGRAMS, PLAN_STRATEGY_PROPAGATORS,
+                                                      PLAN_STRATEGY_CUT_DIAGRAMS};
+    for (guint i = 0; i < PLAN_STRATEGY_COUNT; i++) {
+        const plan_strategy strategy = order[i];
         result->refusals[strategy] = workspace_attempt(result->space, run_cuts, &(cut_run){self, strategy});
         machine_recover(self->machine);
     }

@@ -35,7 +35,8 @@ mv jets/Source/genps.inc{.kept,} && rm -f jets/SubProcesses/P*/matrix*.o
 JOB_NHEL=1 check "nhel=1 without recycling" with jets hel_recycling=False nhel=1
 check "MLM with use_syst" with jets ickkw=1 xqcut=20 use_syst=True
 check "which writes its scales" events_have jets '<mgrwt>'
-check "a bias module" with jets bias_module=ptj_bias "bias_parameters={'ptj_bias_target_ptj': 500}"
+check "a bias module, and tmin_for_channel" with jets sde_strategy=1 tmin_for_channel=-0.01 \
+    bias_module=ptj_bias "bias_parameters={'ptj_bias_target_ptj': 500}"
 
 check "ungrouped lepton beams are attached" prepared leptons 'set group_subprocesses False' 'generate e+ e- > mu+ mu- a'
 check "polarised beams" with leptons polbeam1=30 polbeam2=-80
@@ -47,7 +48,7 @@ JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
 JOB_NHEL=1 check "nhel=1 with recycling" with jets nhel=1
 check "hel_recycling off" with jets hel_recycling=False
 check "whose helicity filter runs on the kernel" finds_stock_helicities jets '[0-9]{2,}'
-check "tmin_for_channel" with jets sde_strategy=1 tmin_for_channel=-0.01
+check "tmin_for_channel, sde_strategy 2" with jets sde_strategy=2 tmin_for_channel=-0.001
 check "fixed scales" with jets fixed_ren_scale=True fixed_fac_scale=True
 check "another dynamic scale" with jets dynamical_scale_choice=3 scalefact=0.5
 check "CKKW-L" with jets ktdurham=30
@@ -75,6 +76,8 @@ check "a width below small_width_treatment" with narrow
 check "whose events spread over the widened peak" events_have narrow '^ +23 +2 .* 0\.9118[0-9]{2}[1-8][0-9]*E\+02 '
 check "a larger small_width_treatment" with narrow small_width_treatment=1e-2
 check "which widens it further" events_have narrow '^ +23 +2 .* 0\.92[0-9]*E\+02 '
+check "Fortran compiled with -ffast-math" with narrow small_width_treatment=1e-2 'global_flag=-O2 -ffast-math'
+check "which keeps its own sampling" prints 'variables.*round in its own way' madwarp status narrow
 check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
 check "photons from protons" with photons lpp1=2 lpp2=2 fixed_fac_scale=True pdlabel=iww
 check "photons from electrons" with photons lpp1=3 lpp2=-3 ebeam1=500 ebeam2=500 pdlabel=iww
@@ -87,7 +90,9 @@ JOB_NHEL=1 check "a channel in which some helicities vanish" same_as_stock eva/S
 . "$srcdir/tests/lib/downstream.sh"
 make_pdf_set
 echo "lhapdf = $tools/bin/lhapdf-config" >>jets/Cards/me5_configuration.txt
-export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$tools/lib
+# Only these libraries, since MadGraph's gensym fails with the newer libgfortran beside them.
+mkdir libraries && ln -s "$tools"/lib/lib{LHAPDF,stdc++}.so* libraries
+export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$PWD/libraries
 check "LHAPDF, with MLM" with jets pdlabel=lhapdf lhaid=247000 ickkw=1 xqcut=20
 check "which is linked" grep -aq libLHAPDF jets/SubProcesses/P*/madevent
 finish
