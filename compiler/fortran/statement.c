@@ -224,8 +224,12 @@ static statement *parse_block(reader *self, int last_label)
     statement *first = NULL, **last = &first;
     while (peek(self) && !next_is(self, "endif") && !next_is(self, "enddo") && !next_is(self, "else") &&
            !opens_if(peek(self)->text, "elseif(")) {
-        *last = parse_statement(self);
-        last = &(*last)->next;
+        statement *next = parse_statement(self);
+        /* Tables are thousands of DATA statements, which every call would otherwise walk past. */
+        if (next->kind != STATEMENT_CONTINUE || next->label) {
+            *last = next;
+            last = &next->next;
+        }
         const source_statement *previous = self->sources->pdata[self->position - 1];
         if (last_label && previous->label == last_label)
             break;

@@ -2,10 +2,13 @@
  */
 #include "config.h"
 
+#include "plan/format.h"
+#include "plan/process.h"
 #include "tests/bridge/example.h"
 
 #include <fenv.h>
 #include <math.h>
+#include <string.h>
 
 static void assert_fortran_agrees(const fixture *self, const event *events, const result *found, size_t count)
 {
@@ -68,6 +71,30 @@ static void test_fused_agree(fixture *self)
         else
             expected = g_steal_pointer(&found);
     }
+}
+
+/* These processes are small enough for colour codelets. Without those, they go the way of a large one. */
+static void test_colour_tables(fixture *self)
+{
+    struct madwarp_process tabled = *self->example->process();
+    gsize size = (gsize)(tabled.plan_end - tabled.plan);
+    g_autofree plan_header *header = memcpy(g_malloc(size), tabled.plan, size);
+    for (int i = 0; i < PLAN_STRATEGY_COUNT; i++) {
+        g_assert_cmpuint(header->recipes[i].flow_codelet.number, !=, PLAN_NONE);
+        header->recipes[i].flow_codelet.number = PLAN_NONE;
+    }
+    tabled.plan = (const char *)header;
+    tabled.plan_end = tabled.plan + size;
+    madwarp_bridge *bridge = madwarp_bridge_create(&tabled, self->backend, self->precision, NULL);
+    g_assert_nonnull(bridge);
+    for (int fixed = 0; fixed < 2; fixed++) {
+        for (int i = 0; i < EVENT_COUNT; i++)
+            self->events[i].fixed_helicity = fixed * (1 + i % self->example->helicities);
+        g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+        g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
+        assert_identical(found, expected, EVENT_COUNT);
+    }
+    madwarp_bridge_destroy(bridge);
 }
 
 static void skip_case(gconstpointer reason)
@@ -178,6 +205,7 @@ int main(int argc, char **argv)
     example_add_precision_test("/fortran", test_fortran);
     example_add_precision_test("/fortran-massless", test_massless);
     example_add_test("/reference", test_reference);
+    example_add_precision_test("/colour-tables-give-the-codelets-bits", test_colour_tables);
     add_machine_tests();
     example_add_test("/lorentz-invariance", test_lorentz_invariance);
     example_add_test("/channels-add-up", test_channels_add_up);
