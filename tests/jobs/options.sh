@@ -94,5 +94,5 @@ echo "lhapdf = $tools/bin/lhapdf-config" >>jets/Cards/me5_configuration.txt
 mkdir libraries && ln -s "$tools"/lib/lib{LHAPDF,stdc++}.so* libraries
 export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$PWD/libraries
 check "LHAPDF, with MLM" with jets pdlabel=lhapdf lhaid=247000 ickkw=1 xqcut=20
-check "which is linked" grep -aq libLHAPDF jets/SubProcesses/P*/madevent
+check "which gives the PDFs" grep -q 'LHAPDF ID = 247000' jets/SubProcesses/P*/ours/log.txt
 finish
