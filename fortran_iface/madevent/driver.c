@@ -16,6 +16,7 @@
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
 #include "fortran_iface/madevent/matrix.h"
+#include "fortran_iface/madevent/requests.h"
 #include "fortran_iface/madevent/state.h"
 #include "standins/counters.h"
 #include "standins/cuts/cuts.h"
@@ -164,6 +165,7 @@ static void prepare(const request *arguments)
                                                MADWARP_ROLE_BIAS | MADWARP_ROLE_AHEAD);
     madwarp_state_add(&batch_state, &madwarp_sampler_trials, sizeof madwarp_sampler_trials);
     find_locals();
+    madwarp_requests_start();
     state_at_start = madwarp_job_resize(NULL, 1, batch_state.size);
     state_at_end = madwarp_job_resize(NULL, 1, event_state.size);
     trials.size = aligned(sizeof(trial) + trial_state.size);
@@ -188,8 +190,7 @@ static bool can_run_ahead(void)
         return false;
     if (madwarp_host.is_grouped && to_mc_grouped_subproc_ && !madwarp_host_grid_is_ready("grouped_processes"))
         return false;
-    return (!to_matrix_.isum_hel || madwarp_host_grid_is_ready("Helicity")) &&
-           madwarp_matrix_takes_requests();
+    return (!to_matrix_.isum_hel || madwarp_host_grid_is_ready("Helicity")) && madwarp_requests_are_allowed();
 }
 
 /* Not every event will have a weight, so the iteration may go on for longer, but it cannot end sooner. */
@@ -232,7 +233,7 @@ static void run_ahead(const request *arguments, size_t most_trials)
     if (locals.nfact)
         *locals.nfact = 1;
     madwarp_state_save(&locals.tallies, locals.tallies_at_start);
-    madwarp_matrix_clear();
+    madwarp_requests_clear();
     trials.count = trials.served = events.count = events.served = 0;
     batch_is_closed = most_trials == 0;
 
@@ -256,7 +257,7 @@ static void make_batch(const request *arguments)
         prepare(arguments);
     madwarp_state_save(&batch_state, state_at_start);
     run_ahead(arguments, MOST_TRIALS);
-    for (size_t miss; (miss = madwarp_matrix_evaluate()) != MADWARP_NO_TRIAL;) {
+    for (size_t miss; (miss = madwarp_requests_evaluate()) != MADWARP_NO_TRIAL;) {
         madwarp_state_restore(&batch_state, state_at_start);
         run_ahead(arguments, miss);
         next_trial_is_direct = true;
@@ -280,8 +281,8 @@ void x_to_f_arg_(int *ndim, int *iconfig, int *mincfig, int *maxcfig, int *invar
         return;
     }
     if (sample_common_.cur_it != iteration)
-        madwarp_job_fail("an iteration ended inside a batch: set nb_warp and vector_size to 1 in the "
-                         "environment, and report this");
+        madwarp_job_fail("an iteration ended inside a batch: set MADWARP_NB_WARP and MADWARP_WARP_SIZE to 1, "
+                         "and report this");
     phase = SERVING;
     current_trial = record_at(&trials, trials.served++);
     current_event = current_trial->is_event ? record_at(&events, events.served++) : NULL;
@@ -331,7 +332,7 @@ static double serve_event(event *record, double weight)
 {
     if (record->resets_integral)
         madwarp_stock_reset_cumulative_variable();
-    madwarp_answer answer = madwarp_matrix_serve(record->ticket);
+    madwarp_answer answer = madwarp_requests_serve(record->ticket);
     double value = answer.value * record->reweighting;
     const double bias = madwarp_stock_custom_bias(record->momenta, &value, &record->numproc, &(int){1});
     value = value * bias * (locals.nfact ? *locals.nfact : 1);
@@ -368,7 +369,7 @@ void madwarp_driver_matrix(int matrix, const madwarp_call *call)
         return;
     }
     current_event->has_matrix_element = true;
-    batch_is_closed = !madwarp_matrix_request(matrix, call, trials.count, &current_event->ticket);
+    batch_is_closed = !madwarp_requests_add(matrix, call, trials.count, &current_event->ticket);
     *call->answer = 1;
 }
 

@@ -6,9 +6,10 @@
 #include "fortran_iface/madevent/matrix.h"
 
 #include "fortran_iface/madevent/commons.h"
+#include "fortran_iface/madevent/comparison.h"
+#include "fortran_iface/madevent/evaluator.h"
 #include "fortran_iface/madevent/job.h"
 #include "fortran_iface/madevent/randoms.h"
-#include "fortran_iface/madevent/state.h"
 #include "standins/counters.h"
 #include "standins/helicities.h"
 
@@ -17,7 +18,6 @@
 #include <string.h>
 
 enum {
-    MIRRORS = 2,
     OWN_LEARNING_CALLS = 10, /* a grouped SMATRIXn sums every helicity this often for each mirror */
     /* Three points must agree, or many if SMATRIXn is not a known one. One at which both give zero shows
      * little, and earns less. */
@@ -25,44 +25,18 @@ enum {
     CREDIT_FOR_ZERO = 1,
     CREDIT_NEEDED = 3 * CREDIT_FOR_POINT,
     CREDIT_NEEDED_IF_UNKNOWN = 100 * CREDIT_FOR_POINT,
-    MOST_MISSES = 8, /* after so many batches rolled back for one kernel, it evaluates each event at once */
-    UNGROUPED_WINDOW = 32,
 };
 
-/* One SMATRIXn, or one mirror of it where the live helicities depend on the mirror. */
-typedef struct madwarp_evaluator {
-    const madwarp_host_matrix *matrix;
-    int mirror; /* from 0 */
-    bool stays_in_fortran;
-    bool is_sifting;      /* the present call sums every helicity, live or not */
-    madwarp_queue *queue; /* opened when first needed */
-    size_t evaluated;     /* the slots before this one have results */
-    long learning_calls, goodhel_version;
-    int credit, misses;
-} evaluator;
-
-typedef enum route { ROUTE_LEARN, ROUTE_FORTRAN, ROUTE_COMPARE, ROUTE_KERNEL } route;
-
-static evaluator *evaluators; /* [matrix][mirror] */
+evaluator *madwarp_evaluators;
 static madwarp_matrix_summary summary = {.backend = "fortran", .lanes = 1};
 static const madwarp_queue *first_queue;
 static long goodhel_version = 1;
 static bool helicity_grid_ready;
 
-static size_t first_miss = MADWARP_NO_TRIAL;
-static evaluator *first_to_miss;
-
-/* Answers that were found while running ahead: a madwarp_answer, then a copy of `outputs`. */
-static struct {
-    madwarp_state outputs;
-    char *records;
-    size_t count, capacity;
-} kept;
-
-static evaluator *evaluator_for(int matrix)
+evaluator *madwarp_evaluator_for(int matrix)
 {
     const bool by_mirror = madwarp_host.matrices[matrix].form == MADWARP_FORM_BY_MIRROR;
-    return &evaluators[matrix * MIRRORS + (by_mirror ? to_mirror_.imirror - 1 : 0)];
+    return &madwarp_evaluators[matrix * MIRRORS + (by_mirror ? to_mirror_.imirror - 1 : 0)];
 }
 
 static void leave_to_fortran(evaluator *self)
@@ -114,33 +88,29 @@ void madwarp_matrix_start(void)
 {
     const bool wanted = !madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_BACKEND, "fortran");
     const int count = madwarp_host.matrix_count * MIRRORS;
-    evaluators = madwarp_job_resize(NULL, count, sizeof *evaluators);
+    madwarp_evaluators = madwarp_job_resize(NULL, count, sizeof *madwarp_evaluators);
     for (int i = 0; i < count; i++)
-        evaluators[i] = (evaluator){.matrix = &madwarp_host.matrices[i / MIRRORS],
-                                    .mirror = i % MIRRORS,
-                                    .stays_in_fortran = !wanted};
+        madwarp_evaluators[i] = (evaluator){.matrix = &madwarp_host.matrices[i / MIRRORS],
+                                            .mirror = i % MIRRORS,
+                                            .stays_in_fortran = !wanted};
 
-    for (evaluator *self = evaluators; wanted && self < evaluators + count; self += MIRRORS)
+    for (evaluator *self = madwarp_evaluators; wanted && self < madwarp_evaluators + count; self += MIRRORS)
         if (obstacle(self->matrix))
             fall_back(self, obstacle(self->matrix));
         else if (!first_queue && open_queue(self))
             first_queue = self->queue;
     if (first_queue)
         summary.lanes = madwarp_bridge_count(first_queue->bridge, MADWARP_COUNT_LANES);
-    if (madwarp_host.has_vector_loop)
-        return;
-    madwarp_state_add(&kept.outputs, madwarp_host_jamp2(), (madwarp_dimensions.maxflow + 1) * sizeof(double));
-    madwarp_state_add(&kept.outputs, to_helicity_, MADWARP_HEL_BUFF_LENGTH);
 }
 
 void madwarp_matrix_stop(void)
 {
     first_queue = NULL;
-    for (int i = 0; evaluators && i < madwarp_host.matrix_count * MIRRORS; i++) {
-        evaluators[i].stays_in_fortran = true;
-        if (evaluators[i].queue)
-            madwarp_bridge_destroy(evaluators[i].queue->bridge);
-        evaluators[i].queue = NULL;
+    for (int i = 0; madwarp_evaluators && i < madwarp_host.matrix_count * MIRRORS; i++) {
+        madwarp_evaluators[i].stays_in_fortran = true;
+        if (madwarp_evaluators[i].queue)
+            madwarp_bridge_destroy(madwarp_evaluators[i].queue->bridge);
+        madwarp_evaluators[i].queue = NULL;
     }
 }
 
@@ -177,7 +147,7 @@ static bool is_learning(const evaluator *self)
            (form == MADWARP_FORM_BY_MIRROR && self->learning_calls < OWN_LEARNING_CALLS);
 }
 
-static route route_of(const evaluator *self)
+route madwarp_evaluator_route(const evaluator *self)
 {
     if (is_learning(self))
         return ROUTE_LEARN;
@@ -189,19 +159,12 @@ static route route_of(const evaluator *self)
 
 /* madevent counts a point whose weight is rounding noise, and not one whose weight is zero. Only the Fortran
  * knows which of the two it makes of a helicity that vanishes. */
-static route route_of_call(const evaluator *self, const madwarp_call *call)
+route madwarp_evaluator_route_call(const evaluator *self, const madwarp_call *call)
 {
-    const route way = route_of(self);
+    const route way = madwarp_evaluator_route(self);
     const bool vanishes =
-        way == ROUTE_KERNEL && self->queue->fixes_helicity && madwarp_queue_pick_vanishes(self->queue, call);
+        way == ROUTE_KERNEL && self->queue->fixes_helicity && madwarp_pick_vanishes(self->queue, call);
     return vanishes ? ROUTE_FORTRAN : way;
-}
-
-/* Before MadGraph 3.6, SMATRIXn draws the random number for the helicity itself: from RANMAR if it is
- * grouped. */
-static bool draws_from_xran1(void)
-{
-    return !madwarp_host.has_vector_loop && !madwarp_host.is_grouped;
 }
 
 /* It draws from RANMAR unless every helicity vanishes. This assumes that it does. */
@@ -224,6 +187,11 @@ static size_t enqueue(evaluator *self, const madwarp_call *call, double random, 
         self->goodhel_version = goodhel_version;
     }
     return madwarp_queue_add(queue, call, random, trial);
+}
+
+size_t madwarp_evaluator_defer(evaluator *self, const madwarp_call *call, size_t trial)
+{
+    return enqueue(self, call, take_random(self, call), trial);
 }
 
 /* The results stay readable until the next event is added. */
@@ -258,18 +226,18 @@ static madwarp_answer compare(evaluator *self, const madwarp_call *call)
         return answer;
     const size_t slot = evaluate_alone(self, call, draws_from_xran1() ? madwarp_xran1_last() : random);
     madwarp_error difference;
-    if (madwarp_queue_agrees(self->queue, slot, answer, &difference))
+    if (madwarp_slot_agrees(self->queue, slot, answer, &difference))
         self->credit += answer.value != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
-    else if (madwarp_queue_vanishes(self->queue, slot, answer))
+    else if (madwarp_slot_vanishes(self->queue, slot, answer))
         self->credit += CREDIT_FOR_ZERO;
-    else if (madwarp_queue_cancels(self->queue, slot, answer))
+    else if (madwarp_slot_cancels(self->queue, slot, answer))
         leave_noise_to_fortran(self);
     else
         fall_back(self, difference.message);
     return answer;
 }
 
-static madwarp_answer deliver(const evaluator *self, size_t slot)
+madwarp_answer madwarp_evaluator_deliver(const evaluator *self, size_t slot)
 {
     /* Grouped code decides this case in its own Fortran. Ungrouped code stops, and so does the job here. */
     if (self->queue->channel_weights[slot] == MADWARP_NO_CHANNEL_WEIGHT &&
@@ -284,13 +252,13 @@ static madwarp_answer deliver(const evaluator *self, size_t slot)
 static madwarp_answer ask_kernel(evaluator *self, const madwarp_call *call)
 {
     if (draws_from_xran1())
-        return deliver(self,
-                       evaluate_alone(self, call, self->queue->fixes_helicity ? 0 : madwarp_xran1_draw()));
+        return madwarp_evaluator_deliver(
+            self, evaluate_alone(self, call, self->queue->fixes_helicity ? 0 : madwarp_xran1_draw()));
     const size_t slot = evaluate_alone(self, call, peek_random(call));
     if (!madwarp_queue_is_regular(self->queue, slot))
         return ask_fortran(self, call);
     take_random(self, call);
-    return deliver(self, slot);
+    return madwarp_evaluator_deliver(self, slot);
 }
 
 static madwarp_filter filter_of(const evaluator *self)
@@ -314,7 +282,7 @@ static madwarp_answer sift(evaluator *self, const madwarp_call *call, const madw
     if (!passes)
         return ask_fortran(self, call);
     (void)(draws_from_xran1() ? madwarp_xran1_draw() : take_random(self, call));
-    return deliver(self, slot);
+    return madwarp_evaluator_deliver(self, slot);
 }
 
 static madwarp_answer learn(evaluator *self, const madwarp_call *call)
@@ -330,7 +298,7 @@ static madwarp_answer learn(evaluator *self, const madwarp_call *call)
     return answer;
 }
 
-static madwarp_answer answer_by(route way, evaluator *self, const madwarp_call *call)
+madwarp_answer madwarp_evaluator_answer(route way, evaluator *self, const madwarp_call *call)
 {
     switch (way) {
     case ROUTE_LEARN:
@@ -355,12 +323,12 @@ static void hand_over(madwarp_answer answer, const madwarp_call *call)
 
 void madwarp_matrix_now(int matrix, const madwarp_call *call)
 {
-    if (!evaluators) {
+    if (!madwarp_evaluators) {
         madwarp_host.matrices[matrix].stock(call);
         return;
     }
-    evaluator *self = evaluator_for(matrix);
-    hand_over(answer_by(route_of_call(self, call), self, call), call);
+    evaluator *self = madwarp_evaluator_for(matrix);
+    hand_over(madwarp_evaluator_answer(madwarp_evaluator_route_call(self, call), self, call), call);
 }
 
 static madwarp_call call_for_event(const madwarp_call *first, int event, int *ivec)
@@ -379,9 +347,9 @@ static madwarp_call call_for_event(const madwarp_call *first, int event, int *iv
 /* Once the kernel answers one event of madevent's own loop, it answers all the rest. */
 void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
 {
-    evaluator *self = evaluator_for(matrix);
+    evaluator *self = madwarp_evaluator_for(matrix);
     int start = 0, ivec;
-    for (; start < count && route_of(self) != ROUTE_KERNEL; start++) {
+    for (; start < count && madwarp_evaluator_route(self) != ROUTE_KERNEL; start++) {
         const madwarp_call call = call_for_event(first, start, &ivec);
         madwarp_matrix_now(matrix, &call);
     }
@@ -395,107 +363,11 @@ void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
     for (int event = start; event < count; event++) {
         const madwarp_call call = call_for_event(first, event, &ivec);
         const size_t slot = (size_t)(event - start);
-        hand_over(madwarp_queue_is_regular(self->queue, slot) ? deliver(self, slot)
+        hand_over(madwarp_queue_is_regular(self->queue, slot) ? madwarp_evaluator_deliver(self, slot)
                                                               : ask_fortran(self, &call),
                   &call);
     }
     self->queue->count = 0;
     summary.warp_batches++;
     summary.warp_events += count - start;
-}
-
-/* Fortran that draws from the generator that also unweights cannot run ahead of that. */
-bool madwarp_matrix_takes_requests(void)
-{
-    return !draws_from_xran1() || route_of(evaluators) == ROUTE_KERNEL;
-}
-
-static madwarp_ticket keep(madwarp_answer answer)
-{
-    const size_t size = sizeof answer + kept.outputs.size;
-    if (kept.count == kept.capacity) {
-        kept.capacity = 2 * kept.capacity + 1;
-        kept.records = madwarp_job_resize(kept.records, kept.capacity, size);
-    }
-    char *record = kept.records + kept.count * size;
-    memcpy(record, &answer, sizeof answer);
-    madwarp_state_save(&kept.outputs, record + sizeof answer);
-    return (madwarp_ticket){NULL, kept.count++};
-}
-
-bool madwarp_matrix_request(int matrix, const madwarp_call *call, size_t trial, madwarp_ticket *ticket)
-{
-    evaluator *self = evaluator_for(matrix);
-    const route way = route_of_call(self, call);
-    if (way == ROUTE_KERNEL && self->misses < MOST_MISSES) {
-        *ticket = (madwarp_ticket){self, enqueue(self, call, take_random(self, call), trial)};
-        return true;
-    }
-    /* Learning and comparing cannot be undone, so first make sure that this trial will stand. */
-    const bool reversible = way == ROUTE_KERNEL || way == ROUTE_FORTRAN;
-    if (reversible || madwarp_matrix_evaluate() == MADWARP_NO_TRIAL)
-        *ticket = keep(answer_by(way, self, call));
-    return reversible;
-}
-
-size_t madwarp_matrix_evaluate(void)
-{
-    for (int i = 0; !draws_from_xran1() && i < madwarp_host.matrix_count * MIRRORS; i++) {
-        evaluator *self = &evaluators[i];
-        madwarp_queue *queue = self->queue;
-        if (!queue || self->evaluated == queue->count)
-            continue;
-        madwarp_queue_evaluate(queue, self->evaluated, queue->count - self->evaluated);
-        for (; self->evaluated < queue->count; self->evaluated++)
-            if (!madwarp_queue_is_regular(queue, self->evaluated) &&
-                queue->slots[self->evaluated].trial < first_miss) {
-                first_miss = queue->slots[self->evaluated].trial;
-                first_to_miss = self;
-            }
-    }
-    return first_miss;
-}
-
-/* Ungrouped code draws its helicity between the unweighting draws of other events. So a few events are
- * evaluated at a time, with the numbers that they will get if each of them reaches the unweighting. The
- * number that is really drawn decides whether a result is used. */
-static void evaluate_ungrouped(evaluator *self, size_t slot)
-{
-    madwarp_queue *queue = self->queue;
-    const double random = queue->fixes_helicity ? 0 : madwarp_xran1_draw();
-    if (slot < self->evaluated && queue->randoms[slot] == random)
-        return;
-    const size_t left = queue->count - slot, draws_an_event = to_unwgt_.twgt >= 0 ? 2 : 1;
-    const size_t count = queue->fixes_helicity || left < UNGROUPED_WINDOW ? left : UNGROUPED_WINDOW;
-    queue->randoms[slot] = random;
-    for (size_t ahead = 1; ahead < count && !queue->fixes_helicity; ahead++)
-        queue->randoms[slot + ahead] = madwarp_xran1_peek(ahead * draws_an_event - 1);
-    madwarp_queue_evaluate(queue, slot, count);
-    self->evaluated = slot + count;
-}
-
-madwarp_answer madwarp_matrix_serve(madwarp_ticket ticket)
-{
-    if (!ticket.evaluator) {
-        madwarp_answer answer;
-        const char *record = kept.records + ticket.slot * (sizeof answer + kept.outputs.size);
-        memcpy(&answer, record, sizeof answer);
-        madwarp_state_restore(&kept.outputs, record + sizeof answer);
-        return answer;
-    }
-    if (draws_from_xran1())
-        evaluate_ungrouped(ticket.evaluator, ticket.slot);
-    return deliver(ticket.evaluator, ticket.slot);
-}
-
-void madwarp_matrix_clear(void)
-{
-    if (first_to_miss)
-        first_to_miss->misses++;
-    first_to_miss = NULL;
-    first_miss = MADWARP_NO_TRIAL;
-    kept.count = 0;
-    for (int i = 0; i < madwarp_host.matrix_count * MIRRORS; i++)
-        if (evaluators[i].queue)
-            evaluators[i].evaluated = evaluators[i].queue->count = 0;
 }

@@ -6,7 +6,6 @@
 #include "fortran_iface/madevent/job.h"
 #include "standins/counters.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,7 +153,7 @@ static int number_of(const madwarp_queue *queue)
     return (int)(queue->matrix - madwarp_host.matrices) + 1;
 }
 
-static int channel_of(const madwarp_queue *queue, const madwarp_call *call)
+int madwarp_queue_channel(const madwarp_queue *queue, const madwarp_call *call)
 {
     if (call->channel)
         return *call->channel;
@@ -181,7 +180,7 @@ size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double 
     memcpy(queue->momenta + slot * 4 * queue->legs, call->momenta, 4 * queue->legs * sizeof(double));
     queue->matrix->parameters(call->ivec ? *call->ivec : 1,
                               queue->parameters + slot * queue->parameter_count);
-    queue->channels[slot] = channel_of(queue, call);
+    queue->channels[slot] = madwarp_queue_channel(queue, call);
     queue->randoms[slot] = random;
     queue->fixed_helicities[slot] = hel_picked_.hel_picked;
     queue->slots[slot].jacobian = queue->fixes_helicity ? hel_picked_.hel_jacobian : 1;
@@ -234,7 +233,7 @@ static int helicity_of(const madwarp_queue *queue, size_t slot)
     return queue->fixes_helicity ? queue->fixed_helicities[slot] : queue->helicities[slot];
 }
 
-static double answer_of(const madwarp_queue *queue, size_t slot)
+double madwarp_queue_value(const madwarp_queue *queue, size_t slot)
 {
     return queue->matrix_elements[slot] * queue->slots[slot].jacobian;
 }
@@ -268,98 +267,16 @@ static int colour_of(const madwarp_queue *queue, size_t slot)
 madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot)
 {
     if (madwarp_host.has_vector_loop)
-        return (madwarp_answer){answer_of(queue, slot), helicity_of(queue, slot), colour_of(queue, slot)};
+        return (madwarp_answer){madwarp_queue_value(queue, slot), helicity_of(queue, slot),
+                                colour_of(queue, slot)};
     fill_jamp2(queue, slot, madwarp_host_jamp2());
     memcpy(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH);
-    return (madwarp_answer){answer_of(queue, slot), 0, 0};
+    return (madwarp_answer){madwarp_queue_value(queue, slot), 0, 0};
 }
 
-static bool has_same_colour_weights(const madwarp_queue *queue, size_t slot, double tolerance)
-{
-    const double *jamp2 = madwarp_host_jamp2(), *weights = queue->colour_weights + slot * queue->flows;
-    if (jamp2[0] != (double)queue->flows)
-        return false;
-    double total = 0, deviation = 0;
-    for (size_t flow = 0; flow < queue->flows; flow++) {
-        total += fabs(jamp2[flow + 1]);
-        deviation += fabs(jamp2[flow + 1] - weights[flow]);
-    }
-    return deviation <= tolerance * total;
-}
-
-static bool has_same_choices(const madwarp_queue *queue, size_t slot, madwarp_answer fortran)
+bool madwarp_queue_has_choices(const madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
     if (madwarp_host.has_vector_loop)
         return fortran.helicity == helicity_of(queue, slot) && fortran.colour == colour_of(queue, slot);
     return memcmp(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH) == 0;
-}
-
-/* The tolerances are far above rounding, even where gauge cancellations magnify it, and below any fault of
- * the kind that this is to catch: a kernel built from other source than the Fortran that is linked. */
-bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
-                          madwarp_error *difference)
-{
-    const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
-    const double tolerance = is_double ? 1e-6 : 1e-2, ours = answer_of(queue, slot);
-    if (!(fabs(fabs(ours) - fabs(fortran.value)) <= tolerance * fabs(fortran.value)))
-        return !madwarp_error_set(difference, "its kernel gave %.12g where the Fortran gave %.12g", ours,
-                                  fortran.value);
-    if (fortran.value == 0)
-        return true;
-    if (!madwarp_host.has_vector_loop && !has_same_colour_weights(queue, slot, tolerance))
-        return !madwarp_error_set(difference, "its kernel's colour weights are not the Fortran's");
-    /* In the other precisions, rounding moves a draw to the next helicity too often. */
-    if (is_double && (ours * fortran.value < 0 || !has_same_choices(queue, slot, fortran)))
-        return !madwarp_error_set(difference,
-                                  "its kernel chose another helicity, colour or sign than the Fortran");
-    return true;
-}
-
-/* The size of the rounding errors shows in how far the result moves when the momenta change in their last
- * digits. A kernel may also cancel exactly what the Fortran does not: the colour flows give the scale then.
- */
-bool madwarp_queue_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
-{
-    enum { NUDGES = 4, MARGIN = 100 };
-    const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
-    const double epsilon = is_double ? DBL_EPSILON : FLT_EPSILON, ours = fabs(answer_of(queue, slot));
-    double terms = 0, move = 0;
-    for (size_t flow = 0; flow < queue->flows; flow++)
-        terms += fabs(queue->colour_weights[slot * queue->flows + flow]);
-    terms *= fabs(queue->channel_weights[slot] * queue->slots[slot].jacobian);
-    for (int nudge = 0; nudge < NUDGES; nudge++) {
-        for (size_t i = 0; i < 4 * queue->legs; i++)
-            queue->momenta[slot * 4 * queue->legs + i] *= 1 + 3 * epsilon;
-        madwarp_queue_evaluate(queue, slot, 1);
-        move = fmax(move, fabs(fabs(answer_of(queue, slot)) - ours));
-    }
-    return ours <= MARGIN * fmax(move, epsilon * terms) &&
-           fabs(fortran.value) <= MARGIN * fmax(move, DBL_EPSILON * terms);
-}
-
-bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
-{
-    const bool is_single = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "single");
-    const double negligible = is_single ? 1e-10 : 1e-20, ours = answer_of(queue, slot);
-    if (queue->fixes_helicity && madwarp_queue_cancels(queue, slot, fortran))
-        return true;
-    queue->fixed_helicities[slot] = queue->channels[slot] = 0;
-    madwarp_queue_evaluate(queue, slot, 1);
-    return fabs(ours) + fabs(fortran.value) <= negligible * fabs(answer_of(queue, slot));
-}
-
-bool madwarp_queue_pick_vanishes(madwarp_queue *queue, const madwarp_call *call)
-{
-    const size_t channels = madwarp_bridge_count(queue->bridge, MADWARP_COUNT_CHANNELS) + 1;
-    const size_t size = (queue->rows + 1) * channels;
-    const size_t entry = hel_picked_.hel_picked * channels + channel_of(queue, call);
-    if (!queue->vanishing)
-        queue->vanishing = memset(madwarp_job_resize(NULL, size, 1), 0, size);
-    if (entry < size && !queue->vanishing[entry]) {
-        const size_t slot = madwarp_queue_add(queue, call, 0, 0);
-        madwarp_queue_evaluate(queue, slot, 1);
-        queue->vanishing[entry] = madwarp_queue_vanishes(queue, slot, (madwarp_answer){0}) ? 1 : -1;
-        queue->count--;
-    }
-    return entry < size && queue->vanishing[entry] > 0;
 }

@@ -5,6 +5,10 @@
 #include "fortran_iface/host.h"
 #include "madwarp.h"
 
+#include <stdint.h>
+
+#define MADWARP_NO_TRIAL SIZE_MAX
+
 /* What SMATRIXn returns. Before MadGraph 3.6 it leaves HEL_BUFF and JAMP2 in place of the two choices. */
 typedef struct madwarp_answer {
     double value;
@@ -44,6 +48,9 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
 /* Limits the sums to the rows whose Fortran LOGICAL is true; NULL means all. No event may be waiting. */
 void madwarp_queue_set_live(madwarp_queue *queue, const int *goodhel);
 
+/* The diagram whose channel weight the call asks for. */
+int madwarp_queue_channel(const madwarp_queue *queue, const madwarp_call *call);
+
 /* Adds an event with the couplings and the channel that madevent holds now, and returns its slot. */
 size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random, size_t trial);
 
@@ -53,23 +60,13 @@ void madwarp_queue_evaluate(madwarp_queue *queue, size_t first, size_t count);
  */
 bool madwarp_queue_is_regular(const madwarp_queue *queue, size_t slot);
 
+/* SMATRIXn's ANS. */
+double madwarp_queue_value(const madwarp_queue *queue, size_t slot);
+
 /* Also sets HEL_BUFF and JAMP2, where madevent has them. */
 madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot);
 
-/* Whether the slot's results are what the Fortran has just given. */
-bool madwarp_queue_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
-                          madwarp_error *difference);
-
-/* Whether the slot's result and the Fortran's are both what rounding leaves of terms that cancel, as in an
- * interference that vanishes by colour. The slot's results are lost. */
-bool madwarp_queue_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
-
-/* The same for a helicity or channel that vanishes. If not, the slot is left with the sum over all of them.
- */
-bool madwarp_queue_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
-
-/* Whether the helicity that madevent has picked vanishes in the call's channel. The first such call decides.
- */
-bool madwarp_queue_pick_vanishes(madwarp_queue *queue, const madwarp_call *call);
+/* Whether the slot has the helicity, and from MadGraph 3.6 the colour, that the Fortran has just chosen. */
+bool madwarp_queue_has_choices(const madwarp_queue *queue, size_t slot, madwarp_answer fortran);
 
 #endif
