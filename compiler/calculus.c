@@ -44,7 +44,7 @@ static guint place_of(const walk *self, scalar a)
 
 static scalar image_of(const walk *self, const scalar *images, scalar a)
 {
-    return a & 1 ? scalar_negate(images[place_of(self, a)]) : images[place_of(self, a)];
+    return scalar_signed(images[place_of(self, a)], a);
 }
 
 static void take_images(const walk *self, const scalar *images, complex_scalar *values, guint count)

@@ -41,14 +41,9 @@ static gboolean varies(const regrouping *self, scalar a)
     return (scalar_look(self->graph, a)->dependence & DEPENDS_ON(INPUT_COMPONENT)) != 0;
 }
 
-static scalar signed_as(scalar a, scalar sign)
-{
-    return sign & 1 ? scalar_negate(a) : a;
-}
-
 static void add_term(regrouping *self, GArray *terms, scalar atom, scalar factor)
 {
-    term added = {atom & ~1u, signed_as(factor, atom)};
+    term added = {atom & ~1u, scalar_signed(factor, atom)};
     for (guint i = 0; i < terms->len; i++) {
         term *known = &g_array_index(terms, term, i);
         if (known->atom != added.atom)
@@ -65,11 +60,11 @@ static void list_terms(regrouping *self, GArray *terms, scalar a)
     const scalar_node *node = scalar_look(self->graph, a);
     const scalar *parts = node->arguments;
     if (node->operation == PLAN_ADD && varies(self, a) && self->opened++ < MOST_OPENED) {
-        list_terms(self, terms, signed_as(parts[0], a));
-        list_terms(self, terms, signed_as(parts[1], a));
+        list_terms(self, terms, scalar_signed(parts[0], a));
+        list_terms(self, terms, scalar_signed(parts[1], a));
     } else if (node->operation == PLAN_MULTIPLY && varies(self, parts[0]) != varies(self, parts[1])) {
         int atom = varies(self, parts[1]);
-        add_term(self, terms, signed_as(parts[atom], a), parts[!atom]);
+        add_term(self, terms, scalar_signed(parts[atom], a), parts[!atom]);
     } else {
         add_term(self, terms, a, SCALAR_ONE);
     }
@@ -148,7 +143,7 @@ static scalar build_sum(regrouping *self, const GArray *terms)
         const term *first = &g_array_index(together->terms, term, 0);
         if (first->atom == next->atom)
             total = scalar_add(self->graph, total,
-                               signed_as(build_group(self, together), first->factor ^ next->factor));
+                               scalar_signed(build_group(self, together), first->factor ^ next->factor));
     }
     return total;
 }
@@ -167,7 +162,7 @@ static scalar build(regrouping *self, scalar a)
                                 : scalar_apply(self->graph, node->operation, parts[0], parts[1], parts[2]);
         own->is_built = TRUE;
     }
-    return signed_as(own->built, a);
+    return scalar_signed(own->built, a);
 }
 
 void regroup_sums(scalar_graph *graph, complex_scalar *values, guint count)

@@ -33,11 +33,6 @@ scalar_graph *scalar_graph_new(workspace *space)
     return graph;
 }
 
-static scalar with_sign(scalar a, guint negated)
-{
-    return negated & 1 ? scalar_negate(a) : a;
-}
-
 static scalar unsigned_part(scalar a)
 {
     return a & ~1u;
@@ -45,7 +40,7 @@ static scalar unsigned_part(scalar a)
 
 scalar scalar_constant(scalar_graph *graph, double value)
 {
-    return with_sign(intern(graph, PLAN_CONSTANT, 0, 0, 0, fabs(value)), value < 0);
+    return scalar_signed(intern(graph, PLAN_CONSTANT, 0, 0, 0, fabs(value)), value < 0);
 }
 
 gboolean scalar_is_constant(const scalar_graph *graph, scalar a, double *value)
@@ -71,7 +66,8 @@ scalar scalar_add(scalar_graph *graph, scalar a, scalar b)
         return SCALAR_ZERO;
     /* The older node comes first and carries no sign, so a - b and b - a share a node. */
     scalar first = MIN(a, b), second = MAX(a, b);
-    return with_sign(intern(graph, PLAN_ADD, unsigned_part(first), with_sign(second, first), 0, 0), first);
+    return scalar_signed(intern(graph, PLAN_ADD, unsigned_part(first), scalar_signed(second, first), 0, 0),
+                         first);
 }
 
 scalar scalar_multiply(scalar_graph *graph, scalar a, scalar b)
@@ -81,10 +77,10 @@ scalar scalar_multiply(scalar_graph *graph, scalar a, scalar b)
     if (first == SCALAR_ZERO)
         return SCALAR_ZERO;
     if (first == SCALAR_ONE)
-        return with_sign(second, a ^ b);
+        return scalar_signed(second, a ^ b);
     if (scalar_is_constant(graph, a, &x) && scalar_is_constant(graph, b, &y))
         return scalar_constant(graph, x * y);
-    return with_sign(intern(graph, PLAN_MULTIPLY, first, second, 0, 0), a ^ b);
+    return scalar_signed(intern(graph, PLAN_MULTIPLY, first, second, 0, 0), a ^ b);
 }
 
 scalar scalar_select(scalar_graph *graph, scalar condition, scalar then, scalar otherwise)
@@ -99,9 +95,9 @@ scalar scalar_select(scalar_graph *graph, scalar condition, scalar then, scalar 
     if (then == otherwise)
         return then;
     guint negated = (then ? then : otherwise) & 1;
-    return with_sign(
-        intern(graph, PLAN_SELECT, condition, with_sign(then, negated), with_sign(otherwise, negated), 0),
-        negated);
+    return scalar_signed(intern(graph, PLAN_SELECT, condition, scalar_signed(then, negated),
+                                scalar_signed(otherwise, negated), 0),
+                         negated);
 }
 
 scalar scalar_not(scalar_graph *graph, scalar condition)
@@ -121,7 +117,7 @@ scalar scalar_apply(scalar_graph *graph, plan_operation operation, scalar a, sca
     if (scalar_is_constant(graph, a, &x) && scalar_is_constant(graph, b, &y))
         return scalar_constant(graph, plan_calculate(operation, x, y, 0));
     if (operation == PLAN_RECIPROCAL)
-        return with_sign(intern(graph, operation, unsigned_part(a), 0, 0, 0), a);
+        return scalar_signed(intern(graph, operation, unsigned_part(a), 0, 0, 0), a);
     if (operation == PLAN_ABS || operation == PLAN_COPYSIGN)
         return a == SCALAR_ZERO ? a : intern(graph, operation, unsigned_part(a), b, 0, 0);
     return intern(graph, operation, a, b, c, 0);

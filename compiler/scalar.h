@@ -53,6 +53,12 @@ static inline scalar scalar_negate(scalar a)
     return a == SCALAR_ZERO ? a : a ^ 1;
 }
 
+/* -a if `sign` is odd, as a negated scalar is. */
+static inline scalar scalar_signed(scalar a, guint sign)
+{
+    return sign & 1 ? scalar_negate(a) : a;
+}
+
 scalar scalar_constant(scalar_graph *graph, double value);
 gboolean scalar_is_constant(const scalar_graph *graph, scalar a, double *value);
 scalar scalar_input(scalar_graph *graph, input_kind kind, guint item, guint real);

@@ -62,8 +62,7 @@ madwarp_fbridge *madwarp_fbridge_create(const madwarp_fbridge_binding *binding, 
     long own_legs = madwarp_bridge_count(bridge, MADWARP_COUNT_LEGS);
     if (event_count < 1 || legs != own_legs || components != 4)
         stop("FBRIDGECREATE was given %d events of %d momenta with %d components: give at least 1 event of "
-             "%ld "
-             "with 4, or link another subprocess's library",
+             "%ld with 4, or link another subprocess's library",
              event_count, legs, components, own_legs);
 
     madwarp_fbridge *self = allocate(1, sizeof *self);

@@ -68,7 +68,7 @@ __attribute__((constructor)) static void find_jet_flavours(void)
 static history history_of_madevent(int event)
 {
     const size_t legs = madwarp_dimensions.nexternal;
-    double *reals = cl_val_ + 5 * (size_t)madwarp_dimensions.n_max_cl;
+    double *reals = madwarp_host_clustering();
     int *integers = (int *)(reals + 3 * legs + 1);
     return (history){reals,
                      reals + legs,
