@@ -152,6 +152,7 @@ static parts take_apart(call *self, gboolean is_amplitude)
             made->component_counts[made->leg_count++] = self->inputs[i]->component_count;
     parts result = {made, NULL};
     if (is_amplitude) {
+        /* A second call shows whether the routine keeps a value from the first. */
         run_routine(self, FALSE);
         made->value = value_number(running, *run_routine(self, FALSE));
     } else {
@@ -170,9 +171,10 @@ const branch *read_vertex(reader *self, const char *routine, const reference *ar
     for (guint i = 0; i + 1 < count; i++) {
         if (!inputs[i])
             continue;
-        if (child_count + 1 == MOST_VERTEX_LEGS || result->legs & inputs[i]->legs)
-            machine_refuse(self->machine, "%s uses a leg twice, or passes the limit of %d legs", routine,
-                           MOST_VERTEX_LEGS - 1);
+        if (child_count + 1 == MOST_VERTEX_LEGS)
+            machine_refuse(self->machine, "%s passes the limit of %d legs", routine, MOST_VERTEX_LEGS - 1);
+        if (result->legs & inputs[i]->legs)
+            machine_refuse(self->machine, "%s uses a leg twice", routine);
         result->children[child_count++] = inputs[i];
         result->legs |= inputs[i]->legs;
         marks[i] = 2 * inputs[i]->component_count + is_amplitude;

@@ -59,6 +59,25 @@ check "the limit on helicities" refused 'limits of 1 and 65536' "$matrix" \
     "0,/INCLUDE 'process.inc'/s//PARAMETER (NEXTERNAL=4, NINCOMING=2, NCOMB=65537, LMAXCONFIGS=3)/; /DATA NHEL/,+4d"
 check "the limit on amplitudes" refused 'limit of 500000 amplitudes' "$sizes" 's/NGRAPHS *= *3/NGRAPHS=500001/'
 check "the limit on colour flows" refused 'limit of 3000 colour flows' "$matrix" 's/JAMP\(NCOLOR,1\)/JAMP(NCOLOR,1501)/'
+check "the limit on a leg's helicities" refused 'limit of 16 helicities' "$matrix" \
+    "0,/INCLUDE 'process.inc'/s//PARAMETER (NEXTERNAL=1, NCOMB=17, NCOLOR=2, LMAXCONFIGS=3)/
+     /DATA NHEL/,+4c\      DATA NHEL /$(seq -s , 17)/"
+
+# with_call PATTERN ARGUMENT...: a process of ten legs, whose first amplitude has those arguments.
+with_call() {
+    {
+        printf '      %s\n' 'DO I = 1, 10' 'CALL VXXXXX(P(0,I),ZERO,NHEL(I),1,W(1,I))' ENDDO 'CALL VERTEX('
+        printf '     $ %s\n' "${@:2}" | sed 's/$/,/; $s/$/ AMP(1))/'
+    } >statements
+    refused "$1" "$matrix" \
+        "s/INCLUDE 'process.inc'/PARAMETER (NEXTERNAL=10, NCOMB=1, NCOLOR=2, NDIAGS=3, NGRAPHS=3, LMAXCONFIGS=3, NWAVEFUNCS=10)/
+         /DATA CF/r statements
+         /DATA NHEL/,+4c\      DATA NHEL /10*1/"
+}
+check "the limit on a vertex's legs" with_call 'vertex passes the limit of 9 legs' 'W(1,'{1..10}')'
+check "nine pass it, and leave a leg over" with_call 'does not fit into a tree diagram' 'W(1,'{1..9}')'
+check "a leg that is used twice" with_call 'uses a leg twice' 'W(1,'{1,2,1}')'
+check "the limit on arguments" with_call 'limit of 128 arguments' {1..128}
 check "the limit on arrays" with_factor 'limit of [0-9]+ elements' 'DIMENSION A(1000,1000,1000)' 'A = 0'
 check "a loop that never ends" with_factor 'limit of [0-9]+ steps' '10 GOTO 10'
 check "a calculation that never ends" with_factor 'limit of [0-9]+ steps' 'DO I = 1, 2000000000' 'X = X*X + I' ENDDO
