@@ -131,7 +131,13 @@ survives_full_disk() {
         madwarp attach "$process" && can_build && madwarp detach "$process" && is_pristine
 }
 
+detach_survives_full_disk() {
+    madwarp attach "$process" && (trap '' XFSZ && ulimit -f 1 && exits 2 'cannot write' madwarp detach "$process") &&
+        can_build && madwarp detach "$process" && is_pristine
+}
+
 check "attach survives a full disk" survives_full_disk
+check "so does detach" detach_survives_full_disk
 need_packages strace
 if strace -o /dev/null true; then
     check "attach can be killed at any step" survives_kills attach detach attach
