@@ -189,6 +189,13 @@ static gboolean set_default(attachment *self, madwarp_key key, const char *text,
     return TRUE;
 }
 
+static gboolean is_unpacked_gridpack(const attachment *self)
+{
+    g_autofree char *runner = g_build_filename(self->source->path, "bin", "gridrun", NULL);
+    g_autofree char *script = g_build_filename(self->source->path, "..", "run.sh", NULL);
+    return g_file_test(runner, G_FILE_TEST_EXISTS) && g_file_test(script, G_FILE_TEST_EXISTS);
+}
+
 int attach_command(int argc, char **argv, GError **error)
 {
     gboolean is_static = FALSE, is_shared = FALSE;
@@ -224,6 +231,10 @@ int attach_command(int argc, char **argv, GError **error)
         return 0;
     status_print_subprocesses(self, kernels, &in_force);
     g_print("Attached. Launch %s as always.\n", path);
+    if (is_unpacked_gridpack(self))
+        g_print("This is an unpacked gridpack. Its run.sh builds nothing, and keeps the programs that it "
+                "came with: "
+                "attach the directory that made it, and make the gridpack again.\n");
     return 0;
 }
 

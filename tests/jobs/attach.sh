@@ -63,6 +63,12 @@ mv "$process/SubProcesses/P1_gg_ttx/matrix1_orig.f" .
 check "a gridpack without sources is refused" refuses 'attach it before making' madwarp attach "$process"
 mv matrix1_orig.f "$process/SubProcesses/P1_gg_ttx"
 
+# The files that MadGraph's make_gridpack adds.
+mkdir pack && cp -a "$process" pack/madevent && cp pack/madevent/bin/{internal/Gridpack/*,} && cp pack/madevent/bin/run.sh pack
+check "attach says that an unpacked gridpack gains nothing" prints 'run.sh builds nothing' madwarp attach pack/madevent
+(cd pack/madevent && bash bin/clean4grid >/dev/null)
+check "and refuses it after clean4grid" exits 2 'attach it before making' madwarp attach pack/madevent
+
 check "status works before attach" prints '^Not attached' madwarp status "$process"
 check "detach does nothing before attach" prints 'was not attached' madwarp detach "$process"
 check "nothing has changed so far" is_pristine
