@@ -15,8 +15,9 @@
 #define LOAD_CURRENT real_at
 #define LOAD_COLOUR real_at
 #define STORE_COLOUR STORE_CURRENT
-#define LOAD_SINGLE_COLOUR(operand, index) (*floats_at(operand, index))
-#define STORE_SINGLE_COLOUR(result, index, value) (*floats_at(result, index) = (value))
+#define LOAD_SINGLE_COLOUR(operand, index) floats_from(operand, index)
+#define STORE_SINGLE_COLOUR(result, index, value)                                                            \
+    (*(packed_float *)(void *)narrow_at(result, index) = (value))
 
 #if GPU_LANES
 /* Results wait in registers, so that they are stored in pairs and no store comes between two loads. */

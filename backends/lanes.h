@@ -183,10 +183,14 @@ LANES_FUNCTION narrow real_at(const char *value, uint32_t index)
     return index % 2 ? pair.im : pair.re;
 }
 
-/* Floats that have taken the place of a real. */
-LANES_FUNCTION packed_float *floats_at(const char *value, uint32_t index)
+/* A real in single precision. A vector of doubles shares the register with the one that follows it. */
+LANES_FUNCTION packed_float floats_from(const char *value, uint32_t index)
 {
-    return (packed_float *)(void *)narrow_at(value, index);
+#if VECTOR_BYTES && !SINGLE_CURRENTS
+    return pack_floats(*narrow_at(value, index), *narrow_at(value, index + 1));
+#else
+    return (packed_float)*narrow_at(value, index);
+#endif
 }
 
 /* `first` is even. */

@@ -26,10 +26,10 @@ _Static_assert((int)HELICITY_CHUNK <= (int)LARGEST_HELICITY_CHUNK, "the schedule
 
 LANES_FUNCTION colour_vector load_column(const char *flow, int column)
 {
-#if VECTOR_BYTES && SINGLE_COLOURS && !SINGLE_CURRENTS
-    return pack_floats(*narrow_at(flow, 2 * column), *narrow_at(flow, 2 * column + 1));
+#if SINGLE_COLOURS
+    return floats_from(flow, COLUMN_PARTS * column);
 #else
-    return (colour_vector)*narrow_at(flow, column);
+    return *narrow_at(flow, column);
 #endif
 }
 

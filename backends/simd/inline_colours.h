@@ -10,16 +10,6 @@ enum {
     CHUNK = LARGEST_HELICITY_CHUNK
 };
 
-/* Each column is rounded to single precision in its own place. */
-LANES_FUNCTION void round_flows(char *flows, uint32_t flow_count)
-{
-    for (uint32_t i = 0; i < flow_count; i++, flows += 2 * sizeof(narrow)) {
-        UNROLLED
-        for (int column = 0; column < HELICITY_COLUMNS; column++)
-            *(colour_vector *)(void *)narrow_at(flows, column) = load_column(flows, column);
-    }
-}
-
 LANES_FUNCTION void record_totals(const warp *self, const char *totals, uint32_t first, uint32_t count)
 {
     const uint32_t groups = self->layout->group_count, size = self->schedule->in_line.totals_size;
@@ -67,8 +57,6 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
         for (uint32_t i = 0; i < CHUNK; i++)
             flow_rows[i][1] = (first + i) * places.helicity_stride;
         make_flows(scratch, *flow_rows, count);
-        for (uint32_t i = 0; IS_MIXED && i < count; i++)
-            round_flows(scratch + flow_rows[i][0], header->flow_count);
         sum_columns(scratch, *colour_rows, count * HELICITY_COLUMNS);
         record_totals(self, scratch + places.totals, first, count);
         last = scratch + flow_rows[count - 1][0];
