@@ -108,26 +108,32 @@ static int try_shared(planner *self, uint32_t events, uint32_t blocks, uint32_t 
 }
 
 /* A round of tasks takes about as long whatever is in it, so the best tile has the most events for each
- * level. */
+ * level. One that barely fits has many narrow levels, and can lose to a smaller tile or to more passes. */
 static int fit_shared(planner *self, uint32_t fixed_events)
 {
     const gpu_options *options = self->options;
     uint32_t blocks = options->blocks ? options->blocks : 1, parts = options->passes ? options->passes : 1;
-    uint32_t best = fixed_events ? fixed_events : 1;
+    uint32_t most_parts = options->passes ? options->passes : MOST_SHARED_PASSES;
+    uint32_t events = fixed_events ? fixed_events : self->card->warp_size, best_events = 0, best_parts = 0;
     double best_rate = 0;
-    int status = 0;
-    for (uint32_t events = self->card->warp_size; !fixed_events && events > 0; events /= 2) {
-        if ((status = try_shared(self, events, blocks, parts)) < 0)
+    while (parts <= most_parts) {
+        int status = try_shared(self, events, blocks, parts);
+        if (status < 0)
             return -1;
         double rate = status ? events / (double)level_count(self) : 0;
         if (status && rate <= best_rate)
             break;
-        best = status ? events : best;
-        best_rate = rate;
+        if (status) {
+            best_rate = rate;
+            best_events = events;
+            best_parts = parts;
+        }
+        if (events > 1 && !fixed_events)
+            events /= 2;
+        else
+            parts *= 2;
     }
-    for (status = 0; !status && parts <= (options->passes ? options->passes : MOST_SHARED_PASSES); parts *= 2)
-        status = try_shared(self, best, blocks, parts);
-    return status;
+    return best_events ? try_shared(self, best_events, blocks, best_parts) : 0;
 }
 
 static int choose(planner *self)

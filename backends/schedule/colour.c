@@ -2,9 +2,6 @@
  * loads serves both. */
 #include "backends/schedule/scheduler.h"
 
-/* About what the second cache of a core has to spare. */
-enum { CACHED_FLOWS_SIZE = 512 * 1024 };
-
 /* An odd number of lines apart, values that are used together do not compete for a set of the cache. */
 static uint64_t odd_stride(const schedule_format *format, uint64_t pairs)
 {
@@ -44,7 +41,6 @@ static uint64_t reserve_sums(scheduler *self)
             (helicities + LARGEST_HELICITY_CHUNK - 1) / LARGEST_HELICITY_CHUNK * LARGEST_HELICITY_CHUNK;
         stride = odd_stride(format, helicities);
     }
-    self->result->outgrows_cache = count * stride > CACHED_FLOWS_SIZE;
     self->flow_stride = (uint32_t)stride;
     self->copy = (uint32_t)(count * stride);
     return count * (stride + format->copy_size);

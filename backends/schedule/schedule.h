@@ -68,7 +68,6 @@ typedef struct schedule {
     size_t scratch_size;
     long flops;
     bool calls_libm;
-    bool outgrows_cache; /* the flows, on a CPU */
 } schedule;
 
 static inline void coefficient_to_words(double value, bool single, uint32_t *words)

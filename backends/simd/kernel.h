@@ -45,29 +45,6 @@ static void run_inputs(const warp *self, const step *work, const uint32_t *row)
         load_rows(self, work, row, &self->selection->tmin, 0, 1);
 }
 
-/* The bytes of a flow that one row of STEP_BLOCK changes. */
-enum { BLOCK_SIZE = 4 * sizeof(narrow_complex) };
-
-/* The header of the next STEP_BLOCK, or NULL. */
-static const uint32_t *next_targets(const warp *self, const step *work)
-{
-    const step *end = self->schedule->steps + self->schedule->step_count;
-    while (++work < end)
-        if (work->kind == STEP_BLOCK)
-            return self->schedule->words + work->first_word;
-    return NULL;
-}
-
-/* While one step works, each of its rows brings a piece of the next one's flows into the second cache. */
-LANES_FUNCTION void fetch_flows(const char *piece, const uint32_t *header)
-{
-    for (uint32_t target = 1; target <= header[1]; target++) {
-        UNROLLED
-        for (size_t at = 0; at < BLOCK_SIZE; at += CACHE_LINE)
-            __builtin_prefetch(piece + header[QUAD_WORDS * target] + at, 0, 2);
-    }
-}
-
 LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t *header, uint32_t side,
                              uint32_t components)
 {
@@ -78,12 +55,8 @@ LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t 
     if (self->schedule->in_line.is_used && header[1])
         for (; row < end; row += length)
             dot_row(scratch, header, row, side, components, 1);
-    const uint32_t *coming = side == 2 && self->schedule->outgrows_cache ? next_targets(self, work) : NULL;
-    for (size_t fetched = 0; row < end; row += length, fetched += BLOCK_SIZE) {
-        if (coming)
-            fetch_flows(scratch + fetched, coming);
+    for (; row < end; row += length)
         dot_row(scratch, header, row, side, components, 0);
-    }
 }
 
 #define DEFINE_DOTS(name, side)                                                                              \
