@@ -9,6 +9,7 @@
 
 struct madwarp_bridge {
     plan plan;
+    const char *const *parameter_names;
     const backend *backend;
     const void *codelets;
     plan_strategy strategy;
@@ -68,6 +69,7 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
         return madwarp_error_set(error, "out of memory");
     for (uint32_t i = 0; i < header->helicity_count; i++)
         self->rows[i] = i;
+    self->parameter_names = process->parameter_names;
     self->tmin = -1;
     self->threads = 1;
     return madwarp_bridge_set_helicities(self, NULL, NULL, error);
@@ -175,15 +177,15 @@ long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what)
                            [MADWARP_COUNT_HELICITIES] = header->helicity_count,
                            [MADWARP_COUNT_COLOUR_FLOWS] = header->colour_count,
                            [MADWARP_COUNT_CHANNELS] = header->diagram_count,
-                           [MADWARP_COUNT_PARAMETERS] = header->parameters.count,
+                           [MADWARP_COUNT_PARAMETERS] = header->parameter_count,
                            [MADWARP_COUNT_LANES] = bridge->backend->lanes};
     return (size_t)what < sizeof counts / sizeof *counts ? counts[what] : -1;
 }
 
 const char *madwarp_bridge_parameter(const madwarp_bridge *bridge, int parameter)
 {
-    const plan *of = &bridge->plan;
-    return (uint32_t)parameter < of->header->parameters.count ? of->text + of->parameters[parameter] : NULL;
+    return (uint32_t)parameter < bridge->plan.header->parameter_count ? bridge->parameter_names[parameter]
+                                                                      : NULL;
 }
 
 const int *madwarp_bridge_helicity(const madwarp_bridge *bridge, int helicity)
@@ -212,11 +214,11 @@ static int check_batch(const madwarp_bridge *self, const madwarp_batch *batch, m
             "the batch's size is not sizeof(madwarp_batch): set it, and link a madwarp as new as its header");
     if (batch->event_count == 0)
         return 0;
-    if (!batch->momenta || !batch->matrix_elements || (header->parameters.count && !batch->parameters))
+    if (!batch->momenta || !batch->matrix_elements || (header->parameter_count && !batch->parameters))
         return madwarp_error_set(error, "a batch needs momenta, parameters and matrix_elements");
-    if (batch->parameter_stride && batch->parameter_stride < header->parameters.count)
+    if (batch->parameter_stride && batch->parameter_stride < header->parameter_count)
         return madwarp_error_set(error, "parameter_stride is less than the process's %u parameters",
-                                 header->parameters.count);
+                                 header->parameter_count);
     if ((batch->helicities && !batch->helicity_randoms) || (batch->colours && !batch->colour_randoms))
         return madwarp_error_set(
             error, "choosing helicities needs helicity_randoms, and choosing colours colour_randoms");

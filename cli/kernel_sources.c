@@ -52,9 +52,10 @@ static GString *begin_processes(const GArray *variants, const char *checksum)
 }
 
 /* Equal plans are kept once. */
-static gboolean add_process(const char *folder, const char *name, GBytes *plan, GHashTable *plans,
+static gboolean add_process(const char *folder, const char *name, const compiled *result, GHashTable *plans,
                             GString *text, GError **error)
 {
+    GBytes *plan = result->plan;
     const char *owner = g_hash_table_lookup(plans, plan);
     if (!owner) {
         g_hash_table_insert(plans, plan, (char *)(owner = name));
@@ -63,7 +64,7 @@ static gboolean add_process(const char *folder, const char *name, GBytes *plan, 
         if (!write_file(folder, file, g_bytes_get_data(plan, NULL), (gssize)g_bytes_get_size(plan), error))
             return FALSE;
     }
-    g_string_append_printf(text, "DEFINE_PROCESS(%s, %s)\n", name, owner);
+    g_string_append_printf(text, "DEFINE_PROCESS(%s, %s, %s)\n", name, owner, result->parameter_names);
     return TRUE;
 }
 
@@ -80,7 +81,7 @@ gboolean write_process_sources(const char *folder, const directory *source, cons
             if (result->refusal || !g_str_equal(next->group, source->groups->pdata[group]))
                 continue;
             g_string_append(parameters, result->parameter_source);
-            if (!add_process(folder, next->name, result->plan, plans, processes, error))
+            if (!add_process(folder, next->name, result, plans, processes, error))
                 return FALSE;
         }
         const GString *texts[] = {processes, parameters};

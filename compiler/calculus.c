@@ -110,6 +110,18 @@ static double pseudo_random(guint sample, guint kind, guint item, guint real)
     return 0.5 + ldexp((double)((bits ^ bits >> 31) >> 11), -53);
 }
 
+/* A form factor with a scale written into it is 1 to rounding far below that scale, so the samples go up to
+ * 10 TeV, with the parameters and without. */
+static double sample_input(guint sample, const scalar *place)
+{
+    static const double momenta[CALCULUS_SAMPLES] = {1, 1e2, 1e4, 1e4, 1},
+                        parameters[CALCULUS_SAMPLES] = {1, 1e2, 1, 1e4, 1e3};
+    double scale = place[0] == INPUT_COMPONENT                                          ? 1
+                   : place[0] == INPUT_EVENT_MOMENTUM || place[0] == INPUT_LEG_MOMENTUM ? momenta[sample]
+                                                                                        : parameters[sample];
+    return scale * pseudo_random(sample, place[0], place[1], place[2]);
+}
+
 static double number_of(const walk *self, const double *numbers, scalar a)
 {
     return a & 1 ? -numbers[place_of(self, a)] : numbers[place_of(self, a)];
@@ -130,7 +142,7 @@ void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint co
         if (node->operation == PLAN_CONSTANT)
             numbers[i] = node->constant;
         else if (node->operation == PLAN_LOAD)
-            numbers[i] = pseudo_random(sample, node->arguments[0], node->arguments[1], node->arguments[2]);
+            numbers[i] = sample_input(sample, node->arguments);
         else if (generic && node->operation > PLAN_RECIPROCAL)
             numbers[i] = pseudo_random(sample, UNKNOWN, a, 0);
         else if (node->operation == PLAN_SQRT || node->operation == PLAN_LOG) /* the point is not physical */
@@ -146,7 +158,7 @@ gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const comp
 {
     g_autofree double complex *x = g_new0(double complex, 2 * (gsize)count);
     double complex *y = x + count;
-    for (guint sample = 0; sample < 2; sample++) {
+    for (guint sample = 0; sample < CALCULUS_SAMPLES; sample++) {
         calculus_sample(graph, a, count, sample, FALSE, x);
         calculus_sample(graph, b, count, sample, FALSE, y);
         double difference = 0, size = 0;
@@ -154,36 +166,47 @@ gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const comp
             difference += cabs(x[i] - y[i]);
             size += cabs(x[i]);
         }
-        if (!(difference <= 1e-11 * size))
+        /* A model need not be finite at every scale. */
+        if ((sample == 0 || isfinite(size)) && !(difference <= 1e-11 * size))
             return FALSE;
     }
     return TRUE;
 }
 
-double complex calculus_ratio_of_samples(const double complex *a, const double complex *b, guint count)
+double complex *calculus_fingerprint(scalar_graph *graph, const complex_scalar *values, guint count)
+{
+    double complex *samples = WORKSPACE_NEW(graph->space, double complex, CALCULUS_SAMPLES *(gsize)count);
+    for (gsize sample = 0; sample < CALCULUS_SAMPLES; sample++)
+        calculus_sample(graph, values, count, sample, TRUE, samples + sample * count);
+    return samples;
+}
+
+static guint largest_of(const double complex *numbers, guint count)
 {
     guint largest = 0;
     for (guint i = 1; i < count; i++)
-        if (cabs(b[i]) > cabs(b[largest]))
+        if (cabs(numbers[i]) > cabs(numbers[largest]))
             largest = i;
-    double complex ratio = a[largest] / b[largest];
-    for (guint i = 0; i < count; i++)
-        if (!(cabs(a[i] - ratio * b[i]) < 1e-12 * cabs(a[largest])))
-            return 0;
+    return largest;
+}
+
+double complex calculus_fingerprint_ratio(const double complex *a, const double complex *b, guint count)
+{
+    double complex ratio = a[largest_of(b, count)] / b[largest_of(b, count)];
+    for (guint sample = 0; sample < CALCULUS_SAMPLES; sample++, a += count, b += count) {
+        double size = cabs(a[largest_of(a, count)]);
+        for (guint i = 0; i < count; i++)
+            if (!(cabs(a[i] - ratio * b[i]) < 1e-12 * size))
+                return 0;
+    }
     return cabs(ratio - 1) < 1e-13 ? 1 : ratio;
 }
 
 double complex calculus_ratio(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
                               guint count)
 {
-    enum { SAMPLES = 3 };
-    g_autofree double complex *x = g_new0(double complex, 2 * SAMPLES * (gsize)count);
-    double complex *y = x + SAMPLES * (gsize)count;
-    for (gsize sample = 0; sample < SAMPLES; sample++) {
-        calculus_sample(graph, a, count, sample, TRUE, x + sample * count);
-        calculus_sample(graph, b, count, sample, TRUE, y + sample * count);
-    }
-    return calculus_ratio_of_samples(x, y, SAMPLES * count);
+    return calculus_fingerprint_ratio(calculus_fingerprint(graph, a, count),
+                                      calculus_fingerprint(graph, b, count), count);
 }
 
 guint calculus_dependence(const scalar_graph *graph, const complex_scalar *values, guint count)

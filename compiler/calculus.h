@@ -14,13 +14,12 @@ void calculus_substitute(scalar_graph *graph, complex_scalar *values, guint coun
 /* Returns FALSE unless the values are polynomials in `input`. */
 gboolean calculus_differentiate(scalar_graph *graph, complex_scalar *values, guint count, scalar input);
 
+enum { CALCULUS_SAMPLES = 5 };
+
 /* Values at a pseudo-random point, which depends on `sample` alone. With `generic`, whatever is not rational
  * (a branch, say) is an unknown of its own, so that values which agree are equal everywhere. */
 void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
                      gboolean generic, double complex *results);
-
-/* The same as calculus_ratio(), for values at points. */
-double complex calculus_ratio_of_samples(const double complex *a, const double complex *b, guint count);
 
 /* Whether the two arrays agree at a few points. */
 gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count);
@@ -29,6 +28,10 @@ gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const comp
  * none. */
 double complex calculus_ratio(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
                               guint count);
+
+/* The same in two steps, for values that are compared often. */
+double complex *calculus_fingerprint(scalar_graph *graph, const complex_scalar *values, guint count);
+double complex calculus_fingerprint_ratio(const double complex *a, const double complex *b, guint count);
 
 /* The union of the values' DEPENDS_ON bits. */
 guint calculus_dependence(const scalar_graph *graph, const complex_scalar *values, guint count);

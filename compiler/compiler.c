@@ -105,6 +105,14 @@ static char *print_parameters(const char *name, const GArray *parameters)
     return g_string_free(g_string_append(text, "}\n"), FALSE);
 }
 
+static char *print_names(const GArray *parameters)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < parameters->len; i++)
+        g_string_append_printf(text, "\"%s\", ", g_array_index(parameters, model_parameter, i).name);
+    return g_string_free(g_string_append(text, "NULL"), FALSE);
+}
+
 typedef struct job {
     compiler *compiler;
     workspace *space;
@@ -122,6 +130,7 @@ static void compile(void *data)
     GArray *parameters = workspace_array(self->space, sizeof(model_parameter));
     GBytes *plan = emit_plan(source, owner->passes, owner->library, parameters);
     self->result.plan = workspace_adopt(owner->space, plan, (GDestroyNotify)g_bytes_unref);
+    self->result.parameter_names = workspace_adopt(owner->space, print_names(parameters), g_free);
     self->result.parameter_source =
         workspace_adopt(owner->space, print_parameters(self->name, parameters), g_free);
 }

@@ -16,6 +16,7 @@ typedef struct compiled {
     const char *refusal; /* "file:line: why" if it stays in Fortran, and then the rest is NULL */
     GBytes *plan;
     const char *parameter_source; /* C that defines madwarp_parameters_NAME */
+    const char *parameter_names;  /* C strings with commas between, and a last NULL */
 } compiled;
 
 /* `number` is the n of SMATRIXn in the file at `path`. */

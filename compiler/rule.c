@@ -1,13 +1,11 @@
 /* Opens vertices. A vertex is linear in each leg, so its derivatives by a leg's components are the current
- * that this leg is contracted with. Values at two generic points show which such rules are equal up to a
+ * that this leg is contracted with. Values at a few generic points show which such rules are equal up to a
  * factor. */
 #include "compiler/calculus.h"
 #include "compiler/network.h"
 #include "compiler/regroup.h"
 
 #include <string.h>
-
-enum { SAMPLES = 2 };
 
 typedef struct opening {
     const rule *rule;
@@ -41,9 +39,7 @@ static void measure(scalar_graph *graph, rule *made)
     if (calculus_cost(graph, regrouped, count) < calculus_cost(graph, made->outputs, count))
         memcpy(made->outputs, regrouped, sizeof regrouped);
     made->cost = calculus_cost(graph, made->outputs, count);
-    made->fingerprint = WORKSPACE_NEW(graph->space, double complex, SAMPLES *(gsize)count);
-    for (gsize sample = 0; sample < SAMPLES; sample++)
-        calculus_sample(graph, made->outputs, count, sample, TRUE, made->fingerprint + sample * count);
+    made->fingerprint = calculus_fingerprint(graph, made->outputs, count);
 }
 
 static rule derive(scalar_graph *graph, const vertex *closed, const guint *order)
@@ -72,7 +68,7 @@ static double complex ratio_of(const rule *made, const rule *known)
         memcmp(made->input_components, known->input_components, sizeof made->input_components) != 0)
         return 0;
     return tidy_coefficient(
-        calculus_ratio_of_samples(made->fingerprint, known->fingerprint, SAMPLES * made->component_count));
+        calculus_fingerprint_ratio(made->fingerprint, known->fingerprint, made->component_count));
 }
 
 /* Of two ways to write a rule, the one with fewer operations is kept. */

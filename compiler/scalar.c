@@ -15,9 +15,10 @@ static scalar intern(scalar_graph *graph, plan_operation operation, scalar a, sc
             node.dependence |= scalar_look(graph, node.arguments[i])->dependence;
             node.depth = MAX(node.depth, scalar_look(graph, node.arguments[i])->depth + 1);
         }
-        if (operation >= PLAN_SQRT && operation <= PLAN_EQUAL &&
-            node.dependence & DEPENDS_ON(INPUT_LEG_MOMENTUM))
-            node.dependence |= DEPENDS_ON_MOMENTUM_BRANCH;
+        guint watched =
+            DEPENDS_ON(INPUT_LEG_MOMENTUM) | (operation == PLAN_EQUAL ? 0 : DEPENDS_ON(INPUT_MASS));
+        if (operation >= PLAN_SQRT && operation <= PLAN_EQUAL && node.dependence & watched)
+            node.dependence |= DEPENDS_ON_BRANCH;
         g_ptr_array_add(graph->nodes, workspace_copy(graph->space, &node, sizeof node));
         *slot = GUINT_TO_POINTER(graph->nodes->len);
     }

@@ -25,7 +25,8 @@ typedef enum input_kind {
     INPUT_MASS            /* stands for a propagator's mass while its routine is taken apart */
 } input_kind;
 #define DEPENDS_ON(kind) (1u << (kind))
-#define DEPENDS_ON_MOMENTUM_BRANCH (1u << 8) /* it holds a comparison, sign or root of momenta */
+#define DEPENDS_ON_BRANCH                                                                                    \
+    (1u << 8) /* it holds a comparison, sign or root of momenta; or of INPUT_MASS, but for == */
 
 typedef struct scalar_node {
     plan_operation operation; /* PLAN_LOAD for an input, whose kind, item and real are the arguments */

@@ -160,7 +160,6 @@ typedef struct plan_recipe {
     SECTION(char, text)                                                                                      \
     SECTION(double, constants)                                                                               \
     SECTION(int32_t, helicities)     /* [helicity][leg] */                                                   \
-    SECTION(uint32_t, parameters)    /* names, in the text */                                                \
     SECTION(uint8_t, colour_allowed) /* ICOLAMP, [config][colour] */                                         \
     SECTION(plan_instruction, instructions)                                                                  \
     SECTION(plan_codelet, codelets)                                                                          \
@@ -183,7 +182,8 @@ typedef struct plan_recipe {
 typedef struct plan_header {
     uint32_t magic, version;
     uint32_t leg_count, incoming_count, helicity_count;
-    uint32_t flow_count; /* colour flows times orders in the couplings */
+    uint32_t parameter_count; /* their names are not here, so that subprocesses can share a plan */
+    uint32_t flow_count;      /* colour flows times orders in the couplings */
     uint32_t colour_count, diagram_count, config_count;
     uint32_t average;      /* IDEN */
     uint32_t allows_grams; /* whether squares may be summed over helicities by Gram matrices */

@@ -12,11 +12,12 @@
     extern const char plan_##name[] __attribute__((visibility("hidden")));                                   \
     extern const char end_##name[] __attribute__((visibility("hidden")));
 
-#define DEFINE_PROCESS(name, plan)                                                                           \
+#define DEFINE_PROCESS(name, plan, ...)                                                                      \
     const struct madwarp_process *madwarp_process_##name(void)                                               \
     {                                                                                                        \
-        static const struct madwarp_process process = {PROCESS_VERSION, #name, plan_##plan, end_##plan,      \
-                                                       sets};                                                \
+        static const char *const parameter_names[] = {__VA_ARGS__};                                          \
+        static const struct madwarp_process process = {PROCESS_VERSION, #name, plan_##plan,                  \
+                                                       end_##plan,      sets,  parameter_names};             \
         return &process;                                                                                     \
     }
 

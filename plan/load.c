@@ -76,7 +76,7 @@ static bool value_is_sound(const plan *self, uint32_t index)
     case PLAN_VALUE_MOMENTUM:
         return value->which < header->leg_count && value->size == 4;
     case PLAN_VALUE_PARAMETER:
-        return value->which < header->parameters.count;
+        return value->which < header->parameter_count;
     case PLAN_VALUE_CODELET:
         return value->which < header->codelets.count && instructions_fit(self, value);
     case PLAN_VALUE_SUM:
@@ -126,7 +126,6 @@ static bool channel_is_sound(const plan *self, const plan_channel *channel)
 static bool currents_are_sound(const plan *self)
 {
     const plan_header *header = self->header;
-    REQUIRE_EACH(parameters, is_text(self, *item))
     REQUIRE_EACH(codelets, codelet_is_sound(self, item))
     REQUIRE_EACH(values, value_is_sound(self, i))
     REQUIRE_EACH(currents, current_is_sound(self, item))
@@ -164,7 +163,8 @@ static bool header_is_sound(const plan *self)
             (recipe->refusal != PLAN_NONE && !is_text(self, recipe->refusal)))
             return false;
     return header->leg_count && header->helicity_count && header->average && header->colour_groups.count &&
-           header->colour_groups.count <= PLAN_MOST_COLOUR_GROUPS && header->flow_count <= MOST_COUNT &&
+           header->colour_groups.count <= PLAN_MOST_COLOUR_GROUPS &&
+           header->parameter_count <= header->values.count && header->flow_count <= MOST_COUNT &&
            header->colour_count <= MOST_COUNT && header->diagram_count <= MOST_COUNT &&
            header->helicities.count == (uint64_t)header->helicity_count * header->leg_count &&
            header->colour_allowed.count == (uint64_t)header->config_count * header->colour_count;

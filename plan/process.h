@@ -24,6 +24,7 @@ struct madwarp_process {
     const char *name;
     const char *plan, *plan_end;
     const codelet_set *sets; /* ends with a NULL backend */
+    const char *const *parameter_names;
 };
 
 #endif

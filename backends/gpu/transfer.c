@@ -25,18 +25,17 @@ static transfer_size list_arrays(const transfer *self, array *arrays)
     {offsetof(madwarp_batch, name), (char *)batch->name, (count) * sizeof *batch->name,                      \
      (stride) * sizeof *batch->name, 0}
     size_t momenta = 4 * (size_t)self->header->leg_count, colours = self->header->colour_count;
-    const array all[ARRAY_COUNT] = {
-        ARRAY(momenta, momenta, momenta),
-        ARRAY(parameters, self->header->parameters.count, batch->parameter_stride),
-        ARRAY(channels, 1, 1),
-        ARRAY(configs, 1, 1),
-        ARRAY(helicity_randoms, 1, 1),
-        ARRAY(colour_randoms, 1, 1),
-        ARRAY(matrix_elements, 1, 1),
-        ARRAY(helicities, 1, 1),
-        ARRAY(colours, 1, 1),
-        ARRAY(colour_weights, colours, colours),
-        ARRAY(channel_weights, 1, 1)};
+    const array all[ARRAY_COUNT] = {ARRAY(momenta, momenta, momenta),
+                                    ARRAY(parameters, self->header->parameter_count, batch->parameter_stride),
+                                    ARRAY(channels, 1, 1),
+                                    ARRAY(configs, 1, 1),
+                                    ARRAY(helicity_randoms, 1, 1),
+                                    ARRAY(colour_randoms, 1, 1),
+                                    ARRAY(matrix_elements, 1, 1),
+                                    ARRAY(helicities, 1, 1),
+                                    ARRAY(colours, 1, 1),
+                                    ARRAY(colour_weights, colours, colours),
+                                    ARRAY(channel_weights, 1, 1)};
     size_t end = aligned(self->header->helicity_count * sizeof(double));
     for (int i = 0; i < ARRAY_COUNT; i++) {
         arrays[i] = all[i];
@@ -72,7 +71,7 @@ void transfer_pack(const transfer *self, char *pinned, char *on_device, madwarp_
     *helicity_weights = (const double *)(void *)on_device;
     *batch = (madwarp_batch){.event_count = self->count,
                              .parameter_stride =
-                                 self->events->batch->parameter_stride ? self->header->parameters.count : 0};
+                                 self->events->batch->parameter_stride ? self->header->parameter_count : 0};
     for (int i = 0; i < ARRAY_COUNT; i++) {
         if (!arrays[i].host)
             continue;

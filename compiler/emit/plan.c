@@ -182,6 +182,7 @@ GBytes *emit_plan(const process *source, guint passes, codelet_library *library,
     if (passes & PASS_INLINE_COLOURS)
         emit_colours_in_line(&self, &header);
     emit_channels(&self);
+    header.parameter_count = parameters->len;
 
     GByteArray *bytes = g_byte_array_set_size(g_byte_array_new(), sizeof header);
 #define SECTION(type, name) header.name = append_section(bytes, self.name, sizeof(type));

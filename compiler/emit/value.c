@@ -1,8 +1,6 @@
 /* Adds constants, codelets and values to a plan, each only once. */
 #include "compiler/emit/emitter.h"
 
-#include <string.h>
-
 enum { MOST_VALUES = 1 << 24 };
 
 guint emit_constant(emitter *self, double complex constant)
@@ -38,8 +36,6 @@ static guint parameter_number(emitter *self, const model_parameter *wanted)
     for (guint i = 0; i < self->used_parameters->len; i++)
         if (g_array_index(self->used_parameters, model_parameter, i).name == wanted->name)
             return i;
-    g_array_append_val(self->parameters, self->text->len);
-    g_array_append_vals(self->text, wanted->name, strlen(wanted->name) + 1);
     return g_array_append_vals(self->used_parameters, wanted, 1)->len - 1;
 }
 

@@ -124,6 +124,8 @@ nested_rules shape_matrix(network *self, const rule *whole, guint input)
     for (guint i = 0; i < rows * columns; i++) {
         complex_scalar *sum = &outer.outputs[i / columns],
                        entry = listed_entry(graph, &inner, entries[i], input);
+        if ((entries[i].re || entries[i].im) && !entry.re && !entry.im)
+            return no_fit;
         complex_scalar term =
             complex_multiply(graph, entry, complex_input(graph, INPUT_COMPONENT, other, i % columns));
         *sum = i % columns ? complex_add(graph, *sum, term) : term;

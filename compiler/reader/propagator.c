@@ -140,9 +140,10 @@ const vertex *separate_propagator(reader *self, const split_routine *routine, co
     complex_scalar denominator = routine->denominator;
     calculus_substitute(graph, &denominator, 1, give_mass, &routine->mass);
     calculus_substitute(graph, &denominator, 1, first_leg_only, NULL);
-    /* Agreement at a few points says nothing about the other side of a branch on the momenta. */
-    gboolean plain = (denominator.re || denominator.im) &&
-                     !(calculus_dependence(graph, routine->whole, count) & DEPENDS_ON_MOMENTUM_BRANCH);
+    /* Agreement at a few points says nothing about the other side of a branch. */
+    guint dependence = calculus_dependence(graph, routine->whole, count) |
+                       calculus_dependence(graph, routine->numerator, count);
+    gboolean plain = (denominator.re || denominator.im) && !(dependence & DEPENDS_ON_BRANCH);
 
     line made = {.graph = graph, .mass = routine->mass};
     made.inverse = plain ? complex_reciprocal(graph, denominator, SCALAR_ONE) : denominator;

@@ -25,6 +25,17 @@ needs_no_gfortran() {
 }
 check "and needs no gfortran" needs_no_gfortran
 
+# The peer's rate is one that no kernel has.
+cat >peer <<'END'
+#!/bin/sh
+echo 'EvtsPerSec[MECalcOnly] (3a) = ( 2.5e+00 )  sec^-1'
+END
+chmod +x peer
+compared() { "$srcdir/bench/compare" --process tt moved/P1_gg_ttx_1 --backend "$native" --seconds 0.03 --peer tt "$1"; }
+check "bench/compare puts it beside the Fortran and a peer" \
+    prints "^\| .tt. \| $native( \| [0-9.e+]+){4} \| 2.5( \| [0-9.]+){2} \|\$" compared ./peer
+check "and refuses a peer that prints no rate" exits 1 'printed no EvtsPerSec' compared true
+
 # differs QUANTITY SED_SCRIPT: after this edit of the Fortran's side alone, every precision fails.
 differs() {
     sed -E "$2" recycled.f >"$group/matrix1_optim.f"

@@ -16,8 +16,19 @@ passes=$(madwarp check process --disable-passes '?' 2>&1 | sed -n 's/.*they are 
 check "the passes are listed" prints , echo "$passes"
 check "with every pass" agrees process --points 37
 usual=$(flops)
+# A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
+check "the work is no more than it was" awk '{ print } $1 > 350000 || $3 > 99999 { exit 1 }' <<<"$usual"
 for pass in ${passes//,/ } "$passes"; do
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
         check "which changes the work" changes_work
 done
+
+# Up and down quarks differ here only in the name of a coupling.
+check "p p > a a is generated" generated photons 'generate p p > a a' || finish
+one_plan() {
+    madwarp compile photons --output kernels --backend reference | grep -c compiled | grep -x 2 &&
+        nm kernels/libmadwarp_kernels.a | grep -c ' plan_P' | grep -x 1
+}
+check "subprocesses of one structure share a plan" one_plan
+check "and each has its own couplings" agrees photons
 finish

@@ -107,6 +107,14 @@ cat "$srcdir/tests/check/constructs.f" >>"$vertex"
 has_constructs() { grep -c 'EVERYTHING' "$vertex" | grep -x 2 && agrees process --points 500; }
 check "jumps, arrays, COMMON blocks, IMPLICIT and intrinsics mean what they do to gfortran" has_constructs
 
+# Each edit changes nothing where momenta and masses are near 1 GeV.
+check "u u~ > e+ e- g is generated" generated scales 'generate u u~ > e+ e- g'
+at_end() { sed -i "s|^      END *\$|      $2\n&|" "scales/Source/DHELAS/$1.f"; }
+at_end FFV1_0 'VERTEX = VERTEX/(1D0+(DBLE(V3(1))/3D3)**4)'
+check "a form factor with a scale of its own is kept" agrees scales --points 20
+at_end FFV2_3 'IF (M3.GT.50D0.AND.M3.LT.95D0) V3(3:6) = 2*V3(3:6)'
+check "so is a branch on a propagator's mass" agrees scales --points 20
+
 sed -i 's/$/\r/; s/^      \(CALL\)/\t\L\1/' process/SubProcesses/P1_gg_ttx/matrix1_orig.f "$vertex"
 check "so do tabs, lower case and DOS line ends" agrees process
 

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static codelet_function *const never_called[MOST_CODELETS];
     static const codelet_set sets[] = {{"cppnone", "double", never_called}, {0}};
     g_autofree char *bytes = memcpy(g_malloc(MAX(size, 1)), data, size);
-    const madwarp_process process = {PROCESS_VERSION, "fuzzed", bytes, bytes + size, sets};
+    const madwarp_process process = {PROCESS_VERSION, "fuzzed", bytes, bytes + size, sets, NULL};
     madwarp_bridge *reference = madwarp_bridge_create(&process, "reference", NULL, NULL);
     madwarp_bridge *scheduled = madwarp_bridge_create(&process, "cppnone", NULL, NULL);
     for (int strategy = 1; reference && scheduled && strategy <= 2; strategy++) {
