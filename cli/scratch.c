@@ -19,11 +19,14 @@ void scratch_remove(char *folder)
     g_free(folder);
 }
 
-static gboolean spawn(const char *folder, const char *const *command, char **output, GError **error)
+static gboolean spawn(const char *folder, const char *const *command, char **output, gboolean confined,
+                      GError **error)
 {
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "MAKEFLAGS");
     if (output)
         environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+    if (confined)
+        environment = g_environ_setenv(environment, "TMPDIR", ".", TRUE);
     g_autofree char *complaint = NULL;
     int status = 0;
     if (!g_spawn_sync(folder, (char **)command, environment,
@@ -37,11 +40,16 @@ static gboolean spawn(const char *folder, const char *const *command, char **out
 
 gboolean scratch_run(const char *folder, const char *const *command, GError **error)
 {
-    return spawn(folder, command, NULL, error);
+    return spawn(folder, command, NULL, FALSE, error);
+}
+
+gboolean scratch_run_confined(const char *folder, const char *const *command, GError **error)
+{
+    return spawn(folder, command, NULL, TRUE, error);
 }
 
 char *scratch_output(const char *const *command, GError **error)
 {
     g_autofree char *output = NULL;
-    return spawn(NULL, command, &output, error) ? g_steal_pointer(&output) : NULL;
+    return spawn(NULL, command, &output, FALSE, error) ? g_steal_pointer(&output) : NULL;
 }

@@ -14,6 +14,8 @@ void scratch_remove(char *folder);
  * fails, the error holds the end of what it wrote to standard error. A make that it starts is no part of the
  * caller's. */
 gboolean scratch_run(const char *folder, const char *const *command, GError **error);
+/* The same, with its temporary files in `folder` too: hipcc leaves some behind. */
+gboolean scratch_run_confined(const char *folder, const char *const *command, GError **error);
 
 /* The same here, in the C locale. Returns what the program printed, or NULL. */
 char *scratch_output(const char *const *command, GError **error);
