@@ -17,7 +17,8 @@ check "the passes are listed" prints , echo "$passes"
 check "with every pass" agrees process --points 37
 usual=$(flops)
 # A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
-check "the work is no more than it was" awk '{ print } $1 > 350000 || $3 > 22000 { exit 1 }' <<<"$usual"
+read -r gluons _ leptons _ <<<"$usual"
+check "the work is no more than it was" test "$gluons" -lt 350000 -a "$leptons" -lt 22000
 for pass in ${passes//,/ } "$passes"; do
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
         check "which changes the work" changes_work
