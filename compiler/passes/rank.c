@@ -43,9 +43,9 @@ static void list_terms(network *self, GArray *terms, scaled_current whole)
         return;
     }
     for (guint i = 0; i < source->part_count; i++)
-        list_terms(
-            self, terms,
-            (scaled_current){whole.factor * (source->coefficients ? source->coefficients[i] : 1), source->parts[i]});
+        list_terms(self, terms,
+                   (scaled_current){whole.factor * (source->coefficients ? source->coefficients[i] : 1),
+                                    source->parts[i]});
     for (guint i = first; source->rule && i < terms->len; i++) {
         current **part = &g_array_index(terms, scaled_current, i).current;
         *part = network_apply(self, source->rule, part);
