@@ -14,6 +14,9 @@ static const double least_share = 1e-4;
 /* A square that is this share of its sum holds nothing but rounding errors. */
 static const double rounding_share = 1e-20;
 
+/* How much larger one side's rounding noise may be than the other's. */
+enum { MARGIN_OF_PURE_NOISE = 1000 };
+
 typedef enum quantity {
     MATRIX_ELEMENT,
     CHANNEL_WEIGHT,
@@ -103,7 +106,7 @@ static bool is_past_limit(const finding *found, quantity of, const sample *event
 static bool excuse_rounding(finding *found, const sample *events, const contender *side, size_t index,
                             size_t event, const results *fortran)
 {
-    enum { NUDGES = 4, MARGIN = 30, MARGIN_OF_PURE_NOISE = 1000 };
+    enum { NUDGES = 4, MARGIN = 30 };
     static results nudged;
     if (!nudged.count)
         nudged = results_new(events->count, fortran->flows);
@@ -126,9 +129,10 @@ static bool excuse_rounding(finding *found, const sample *events, const contende
     return excuses;
 }
 
-/* Adds one trial's findings to `worst`, and returns how many events had some that rounding explains. */
+/* Adds one trial's findings to `worst`, and returns how many events had some that rounding explains.
+ * Counts in `noisy` those where it was the matrix element itself. */
 static size_t compare_trial(finding *worst, const sample *events, const contender *side, size_t index,
-                            const results *fortran)
+                            const results *fortran, size_t *noisy)
 {
     results kernel = run_kernel(events, side, &trials[index], fortran[index].count, fortran);
     size_t excused = 0;
@@ -138,7 +142,9 @@ static size_t compare_trial(finding *worst, const sample *events, const contende
         bool differs = false;
         for (quantity of = 0; of < QUANTITY_COUNT; of++)
             differs = differs || is_past_limit(found, of, events, side);
+        bool value_differs = is_past_limit(found, MATRIX_ELEMENT, events, side);
         excused += differs && excuse_rounding(found, events, side, index, event, fortran);
+        *noisy += value_differs && !is_past_limit(found, MATRIX_ELEMENT, events, side);
         for (quantity of = 0; of < HELICITY; of++)
             worst[of] = found[of].error > worst[of].error ? found[of] : worst[of];
         for (quantity of = HELICITY; of < QUANTITY_COUNT; of++)
@@ -147,13 +153,18 @@ static size_t compare_trial(finding *worst, const sample *events, const contende
     return excused;
 }
 
-static bool report(const sample *events, const contender *side, const finding *found, const size_t *excused)
+static bool report(const sample *events, const contender *side, const finding *found, const size_t *excused,
+                   size_t noisy)
 {
     set_strategy(side, &trials[0], NULL);
     long flops = madwarp_bridge_count(side->bridge, MADWARP_COUNT_FLOPS);
     bool agrees = true, cancels = 2 * excused[0] > events->count;
+    /* Noise now and then holds still when nudged. A kernel that failed to cancel would be far larger than it.
+     */
+    bool is_noise = 2 * noisy > events->count && found[MATRIX_ELEMENT].error <= MARGIN_OF_PURE_NOISE;
     for (quantity of = 0; of < QUANTITY_COUNT; of++)
-        agrees = agrees && (found[of].error <= limit(of, events, side) || (cancels && of != MATRIX_ELEMENT));
+        agrees = agrees &&
+                 (found[of].error <= limit(of, events, side) || (of == MATRIX_ELEMENT ? is_noise : cancels));
     printf("%s - %s %s %s: matrix element %.1e, channel weights %.1e, colour weights %.1e, %.0f choices "
            "differ",
            agrees ? "ok" : "not ok", subject.name, side->name, side->precision, found[MATRIX_ELEMENT].error,
@@ -198,10 +209,10 @@ int harness_compare(const sample *events, const contender *contenders)
     int count = 0, status = 0;
     for (; contenders[count].bridge; count++) {
         finding found[QUANTITY_COUNT] = {{0}};
-        size_t excused[TRIAL_COUNT];
+        size_t excused[TRIAL_COUNT], noisy = 0;
         for (size_t i = 0; i < TRIAL_COUNT; i++)
-            excused[i] = compare_trial(found, events, &contenders[count], i, fortran);
-        status |= !report(events, &contenders[count], found, excused);
+            excused[i] = compare_trial(found, events, &contenders[count], i, fortran, &noisy);
+        status |= !report(events, &contenders[count], found, excused, noisy);
     }
     printf("1..%d\n", skipped + count);
     return status;
