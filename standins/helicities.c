@@ -24,7 +24,7 @@ static void weigh(madwarp_queue *queue, const double *weights)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);
 }
 
-/* Their sum bounds each of the helicities that are not yet live. */
+/* Their sum bounds each of the helicities that are not yet live. It is negative if there are none. */
 static double sum_of_others(const madwarp_filter *filter, madwarp_queue *queue, size_t slot)
 {
     double weights[queue->rows];
@@ -34,7 +34,7 @@ static double sum_of_others(const madwarp_filter *filter, madwarp_queue *queue, 
         has_others |= weights[row] != 0;
     }
     if (!has_others)
-        return 0;
+        return -1;
     weigh(queue, weights);
     madwarp_queue_evaluate(queue, slot, 1);
     weigh(queue, queue->polarisation);
@@ -48,7 +48,9 @@ bool madwarp_filter_pass(const madwarp_filter *filter, madwarp_queue *queue, siz
     /* Half of the Fortran's threshold, so that rounding never decides. */
     const double limhel = &to_limhel_ ? to_limhel_ : madwarp_host_fixed_limhel();
     const double total = fabs(queue->matrix_elements[slot]), bound = total * limhel / 2 / (double)queue->rows;
-    if (!madwarp_queue_is_regular(queue, slot) || !(total > 0 && others <= bound))
+    /* Under a smaller threshold the Fortran's own rounding errors make a helicity live. */
+    const bool adds_none = others < 0 || (limhel > 1e-20 && others <= bound);
+    if (!madwarp_queue_is_regular(queue, slot) || !(total > 0 && adds_none))
         return false;
     ++*filter->tries;
     if (filter->own_tries)

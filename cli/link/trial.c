@@ -27,12 +27,16 @@ static void add_run_card(GChecksum *checksum)
  * as the Fortran does. They know how it does on x86 without the options that let a compiler choose. */
 static gboolean may_round_otherwise(GChecksum *checksum)
 {
-    g_autofree char *options = NULL;
-    if (!g_file_get_contents("../../Source/make_opts", &options, NULL, NULL))
-        return FALSE;
+    g_autofree char *file = NULL;
+    g_file_get_contents("../../Source/make_opts", &file, NULL, NULL);
+    /* make_opts leaves these as they are where the environment or make's command line has them. */
+    const char *flags = g_getenv("FFLAGS"), *compiler = g_getenv("FC");
+    g_autofree char *options =
+        g_strjoin("\n", file ? file : "", flags ? flags : "", compiler ? compiler : "", NULL);
 #ifdef __x86_64__
-    if (!g_regex_match_simple("^[^#\\n]*-(ffast-math|Ofast|funsafe-math|march=|mfma|mfpmath)", options,
-                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    if (!g_regex_match_simple(
+            "^[^#\\n]*-(ffast-math|Ofast|f(unsafe|associative|reciprocal)-math|march=|mfma|mavx512|mfpmath)",
+            options, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
         return FALSE;
 #endif
     g_checksum_update(checksum, (const guchar *)options, -1);
@@ -44,7 +48,7 @@ static char *doubts_about(const linking *self, madwarp_feature feature, GChecksu
 {
     g_autofree char *files = sources_unknown(self->place, self->group, feature, checksum);
     if (feature == MADWARP_FEATURE_clustering && may_round_otherwise(checksum))
-        return g_strjoin(", ", "the rounding that make_opts asks for", files, NULL);
+        return g_strjoin(", ", "the rounding that the compiler options ask for", files, NULL);
     if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
         return g_steal_pointer(&files);
     g_autoptr(GPtrArray) modules = directory_find(self->place->source, self->group, "lib/libbias.a");

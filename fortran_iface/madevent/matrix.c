@@ -363,9 +363,9 @@ void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
     for (int event = start; event < count; event++) {
         const madwarp_call call = call_for_event(first, event, &ivec);
         const size_t slot = (size_t)(event - start);
-        hand_over(madwarp_queue_is_regular(self->queue, slot) ? madwarp_evaluator_deliver(self, slot)
-                                                              : ask_fortran(self, &call),
-                  &call);
+        const bool serves = madwarp_queue_is_regular(self->queue, slot) &&
+                            madwarp_evaluator_route_call(self, &call) == ROUTE_KERNEL;
+        hand_over(serves ? madwarp_evaluator_deliver(self, slot) : ask_fortran(self, &call), &call);
     }
     self->queue->count = 0;
     summary.warp_batches++;

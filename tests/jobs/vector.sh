@@ -66,5 +66,9 @@ for directory in "${directories[@]}"; do
     check "$name: the default driver gives the scalar loop's events" surveyed &&
         check "$name: at 32 and 16384 events a batch, with the same bytes" same_bytes_at_16384
     check "$name: madevent's own loop gives its events" surveyed madwarp_driver=madevent nb_warp=4
+    grep -q '= *ptj\b' real/Cards/run_card.dat || continue
+    check "$name: MLM with a tight cut gives the scalar loop's events" \
+        surveyed madwarp_driver=madwarp ickkw=1 xqcut=400 ptj=400 &&
+        check "$name: and the same bytes at 16384" same_bytes_at_16384
 done
 finish
