@@ -12,7 +12,7 @@ events_have() {
 }
 
 # finds_stock_helicities DIR [CALLS]: the same ones at the same points, and the same integral, with so many calls
-# left to the stand-in. A trained grid would bring its own.
+# left to the stand-in, which can be switched off alone. A trained grid would bring its own.
 finds_stock_helicities() {
     local group channel side
     for group in "$1"/SubProcesses/P*; do
@@ -23,7 +23,10 @@ finds_stock_helicities() {
             awk '{ print $1, $2, $4; exit }' "$group/$side/results.dat" >>"$side.txt"
         done
         grep -q helicity stock.txt && diff stock.txt ours.txt || return
-        (($# == 1)) || grep -E "helicities=$2\b" "$group/ours/log.txt" || return
+        (($# > 1)) || continue
+        grep -E "helicities=$2\b" "$group/ours/log.txt" &&
+            MADWARP_STANDINS=all,-helicities job "$group" "$channel" madevent without &&
+            grep 'formats=[1-9]' "$group/without/log.txt" && ! grep 'helicities=[1-9]' "$group/without/log.txt" || return
     done
 }
 
