@@ -159,11 +159,13 @@ LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_
     char *place = stores ? value_at(scratch, header[QUAD_WORDS]) : scratch;
     narrow_complex products[4];
     multiply_states(scratch, states.words, side, components, products);
-    UNROLLED
-    for (uint32_t i = 0; stores && i < count; i++)
-        set_component(value_at(place, positions[i]), 0, products[i]);
-    if (!stores)
+    if (stores) {
+        UNROLLED
+        for (uint32_t i = 0; i < count; i++)
+            set_component(value_at(place, positions[i]), 0, products[i]);
+    } else {
         add_to_targets(scratch, header, head.words[1], positions, products, count);
+    }
     if (!head.words[0])
         return;
     narrow norm = norm_of(products[0]);
