@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The run time and generated codelets, built for 64-bit Arm and run under qemu. NEON has FMA, so it must give
-# AVX2's bits, which the unit tests vouch for.
+# AVX2's bits. MADWARP_TESTS=all builds the rest for Arm too, and runs the unit tests there.
 . "$(dirname "$0")/../lib/tap.sh"
 
 if [[ $(uname -m) != x86_64 ]] || ! grep -qw fma /proc/cpuinfo || [[ -e $srcdir/config.status ]]; then
@@ -46,4 +46,46 @@ for precision in double mixed single; do
     check "NEON, which auto picks, gives AVX2's bits in $precision precision" agree auto cppavx2 $precision
 done
 check "Arm's scalar code gives x86's bits" agree cppnone cppnone double
+
+all_tests || finish
+need_packages gfortran-aarch64-linux-gnu
+
+# Debian has no cross package of GLib. Arm's own is unpacked here, with package lists apart from the machine's.
+unpack_glib() {
+    local package apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::Cache=$PWD/apt"
+        -o "Dir::State::lists=$PWD/apt" -o Dir::State::status=/dev/null)
+    mkdir -p apt/partial && "${apt[@]}" update || return
+    dpkg-query --search '/usr/*/'{glibconfig.h,libglib-2.0.so.0,libpcre2-8.so.0} | cut -d: -f1 |
+        xargs "${apt[@]}" download || return
+    for package in *_arm64.deb; do dpkg-deb --extract "$package" glib || return; done
+}
+
+# The build runs the command, so a script that emulates it takes its place.
+build_everything() {
+    local libraries=$PWD/glib/usr/lib/$triplet
+    mkdir whole && (cd whole && ../source/configure --quiet --host="$triplet" --enable-werror --disable-shared \
+        GLIB_CFLAGS="-isystem $scratch/glib/usr/include/glib-2.0 -isystem $libraries/glib-2.0/include" \
+        GLIB_LIBS="-L$libraries -lglib-2.0" LDFLAGS="-Wl,--disable-new-dtags,-rpath,$libraries") &&
+        make --silent --directory=whole codelet_support.inc && make --silent --directory=whole madwarp &&
+        mv whole/madwarp{,.arm} &&
+        printf '#!/bin/sh\nexec qemu-aarch64 "%s" "$@"\n' "$PWD/whole/madwarp.arm" >whole/madwarp && chmod +x whole/madwarp
+}
+
+pass_unit_tests() {
+    make --silent --directory=whole check-unit LOG_COMPILER=qemu-aarch64 && return
+    cat whole/test-suite.log
+    return 1
+}
+
+ran_on_neon() {
+    grep -E '^ok .*/cppsse4' "whole/tests/bridge/$1.log" | grep -v SKIP
+}
+
+unset MAKEFLAGS MAKELEVEL MFLAGS
+export CC=$triplet-gcc QEMU_LD_PREFIX=/usr/$triplet
+check "GLib for Arm is unpacked" unpack_glib && check "the command builds for Arm" build_everything || finish
+check "the unit tests pass on Arm" pass_unit_tests
+for test in agreement helicities independence; do
+    check "bridge/$test ran on NEON" ran_on_neon $test
+done
 finish
