@@ -33,6 +33,16 @@ static bool is_true(const char *word)
     return false;
 }
 
+/* MadGraph lets a key that it does not know start with its type. */
+static char *without_type(char *name)
+{
+    static const char *const types[] = {"str_", "float_", "int_", "bool_", "list_", "dict_"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (strncasecmp(name, types[i], strlen(types[i])) == 0 && is_ours(name + strlen(types[i])))
+            return name + strlen(types[i]);
+    return name;
+}
+
 /* A line is `value = name`, up to the first # or !. */
 static int read_entry(card *entries, char *line, const char *origin, madwarp_error *error)
 {
@@ -41,7 +51,7 @@ static int read_entry(card *entries, char *line, const char *origin, madwarp_err
     if (!equals)
         return 0;
     *equals = '\0';
-    char *value = madwarp_text_trim(line), *name = madwarp_text_trim(equals + 1);
+    char *value = madwarp_text_trim(line), *name = without_type(madwarp_text_trim(equals + 1));
     /* MadGraph drops an equals sign in front of a value. */
     value = madwarp_text_trim(value + (*value == '='));
 
