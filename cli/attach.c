@@ -37,6 +37,18 @@ static const struct {
      "if os.path.exists(madwarp_script):\n"
      "    exec(open(madwarp_script).read(), {'__file__': madwarp_script})\n",
      "\npjoin = "},
+    {"bin/madevent",
+     "\n# madwarp: fail if a job or a build was stopped.\n"
+     "madwarp_script = os.path.join(os.path.dirname(root_path), '" ATTACHMENT_HOME "/" EXIT_SCRIPT "')\n"
+     "if os.path.exists(madwarp_script):\n"
+     "    exec(open(madwarp_script).read(), {'__file__': madwarp_script})\n",
+     "\nclass MyOptParser"},
+    /* A read-only gridpack discards the output of a job, takes the empty log to mean that madevent was not
+     * found, and so runs it 16 times, with 5 s between. */
+    {"SubProcesses/refine.sh",
+     "\n# madwarp: a job that has run is not run again.\n"
+     "((status_code >= 126)) || echo >>log.txt",
+     "\n\t     if [ -s log.txt ]"},
 };
 
 static gboolean check_writable(const attachment *self, GError **error)

@@ -5,8 +5,8 @@
 #include "cli/directory.h"
 #include "vector_inc/settings.h"
 
-/* Raised when a later release must treat the files differently. */
-enum { ATTACHMENT_FORMAT = 1 };
+/* Raised when a later release must treat the files differently. Format 1 edited two scripts fewer. */
+enum { ATTACHMENT_FORMAT = 2 };
 
 #define ATTACHMENT_HOME "lib/madwarp"
 #define ATTACHMENT_RECORD "attachment.ini"

@@ -1,24 +1,39 @@
-"""Gives bin/generate_events, which exits with 0 after any failed run, the status 1 if madwarp stopped that run.
+"""Gives bin/generate_events and bin/madevent, which exit with 0 after any failed run, the status 1 if madwarp
+stopped that run or one of its jobs failed.
 
-`madwarp attach` copies this file to lib/madwarp, and makes that script run it first.
+`madwarp attach` copies this file to lib/madwarp, and makes those scripts run it first.
 """
 import atexit
 import os
 import sys
 from pathlib import Path
+from typing import Set, Tuple
 
-# Jobs and builds report here. It may be left from an earlier launch.
-REPORT = Path(__file__).parents[2] / "error"
+TOP = Path(__file__).parents[2]
+
+# Jobs and builds report in the first file. A job without a shared disk cannot, but its status comes back in the second.
+SIGNS = {"error": b"madwarp: ", "SubProcesses/P*/G*/results.dat": b"code not correct"}
 
 
-def time_of_report() -> int:
-    return REPORT.stat().st_mtime_ns if REPORT.exists() else 0
+def failures() -> Set[Tuple[Path, int]]:
+    """Each has its time, because some are left from earlier launches."""
+    found = set()
+    for pattern, sign in SIGNS.items():
+        for path in TOP.glob(pattern):
+            try:
+                if sign in path.read_bytes():
+                    found.add((path, path.stat().st_mtime_ns))
+            except OSError:
+                continue
+    return found
 
 
-def fail_if_stopped(time_before: int) -> None:
-    if time_of_report() not in (0, time_before) and b"madwarp: " in REPORT.read_bytes():
+def fail_if_stopped(earlier: Set[Tuple[Path, int]]) -> None:
+    if failures() - earlier:
         sys.stdout.flush()
         os._exit(1)
 
 
-atexit.register(fail_if_stopped, time_of_report())
+# Make calls bin/madevent to treat the cards, which runs no job.
+if "treatcards" not in sys.argv:
+    atexit.register(fail_if_stopped, failures())

@@ -111,7 +111,8 @@ check "attach, attach, detach restores every byte" is_pristine
 can_build() {
     local home=$process/lib/madwarp
     make -n -C "$process/SubProcesses/P1_gg_ttx" driver.o >/dev/null &&
-        python3 -c 'import ast, sys; ast.parse(sys.stdin.read())' <"$process/bin/generate_events" &&
+        python3 -c 'import ast, sys; [ast.parse(open(name).read()) for name in sys.argv[1:]]' \
+            "$process"/bin/{generate_events,madevent} &&
         [[ ! -e $home/madwarp.mk || (-s $home/libmadwarp_hooks.a && -s $home/host_dimensions.f) ]]
 }
 

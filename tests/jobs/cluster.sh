@@ -52,12 +52,16 @@ launch_with_slurm() {
 }
 export -f launch_with_slurm
 
+# in_namespaces RUN
+in_namespaces() {
+    unshare --net --uts --pid --fork --kill-child --mount-proc bash -c "launch_with_slurm $1"
+}
+
 # on_slurm RUN
 on_slurm() {
     rm -f slurm/completed
     set_run_card process nevents=200 iseed=1 use_syst=False
-    unshare --net --uts --pid --fork --kill-child --mount-proc bash -c "launch_with_slurm $1" &&
-        (($(count_events "process/Events/$1/unweighted_events.lhe.gz") == 200)) &&
+    in_namespaces "$1" && (($(count_events "process/Events/$1/unweighted_events.lhe.gz") == 200)) &&
         grep JobState=COMPLETED slurm/completed &&
         grep -E '^madwarp: [0-9]{4,} matrix elements on kernels' "process/SubProcesses/P1_gg_ttx/G1/$1_log.txt"
 }
@@ -74,4 +78,10 @@ madwarp attach process --static >/dev/null
 check "with --static it is launched without a shared disk" on_slurm unshared
 check "status finds the jobs' logs" prints '[1-9] jobs' madwarp status process
 check "and the record names the build" grep '^madwarp: built by' process/Events/unshared/madwarp.log
+
+fallback_fails_launch() {
+    sed -i 's/^ *JAMP(:,:) = .*/&\n      IF (P(0,1).LT.0D0) STOP/' process/SubProcesses/P1_gg_ttx/matrix1_orig.f &&
+        exits 1 'madwarp_fallback is error' in_namespaces failed && ! ls process/Events/failed/*.lhe*
+}
+check "a fallback on such a node fails the launch" fallback_fails_launch
 finish

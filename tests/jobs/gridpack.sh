@@ -61,7 +61,7 @@ for gpu in cuda hip; do
     check "and needs no library of the GPU's" exits 1 '^0$' grep -Ec 'libcuda|libamdhip' <(ldd "$group"/madevent)
     check "a job that asks for the missing card stops" \
         exits 1 "stopped: backend $gpu" env -C pack MADWARP_BACKEND=$gpu ./run.sh 200 10
-    check "a long job goes on without it" goes_on_without_card
+    ! all_tests || check "a long job goes on without it" goes_on_without_card
     break
 done
 
@@ -70,6 +70,7 @@ stops_visibly() {
     (cd pack && MADWARP_BACKEND=nothing exits 1 'madwarp: stopped' ./run.sh 200 9) && [[ ! -e pack/events.lhe.gz ]]
 }
 check "a job that is stopped fails run.sh, and leaves no events" stops_visibly
+check "the next run is not held up by it" generates pack 9
 
 # Modes do not stop root.
 unprivileged=()
@@ -86,6 +87,7 @@ runs_read_only() {
     wait "$first" && wait "$second" && [[ $(fingerprint pack) == "$before" ]]
 }
 check "it runs read-only, twice at once" runs_read_only
+check "and runs each job once" diff <(grep '^job ' first/madwarp.log | sort) <(grep '^job ' first/madwarp.log | sort -u)
 chmod -R u+w pack
 
 runs_on_nehalem() {

@@ -48,15 +48,17 @@ check "the record has the version, backend, precision and shape" \
 check "and the environment's overrides" grep 'madwarp_fallback is error, from MADWARP_FALLBACK' $record
 check "status sums the run" prints '[1-9] jobs: [0-9]{5,} matrix elements on kernels' madwarp status process
 
-# fails_visibly PATTERN VARIABLE=VALUE
+# fails_visibly PATTERN VARIABLE=VALUE SCRIPT [COMMAND]
 fails_visibly() {
-    exits 1 . env "$2" process/bin/generate_events -f failed --multicore --nb_core=1 && grep "$1" process/error &&
+    exits 1 . env "$2" "process/bin/$3" "${@:4}" -f failed --multicore --nb_core=1 && grep "$1" process/error &&
         ! ls process/Events/failed/*.lhe*
 }
-check "a build that is stopped fails the launch" fails_visibly 'madwarp: .*half' MADWARP_PRECISION=half
+check "a build that is stopped fails the launch" fails_visibly 'madwarp: .*half' MADWARP_PRECISION=half generate_events
 cp process/$group/matrix1_orig.f unedited.f
 sed -i 's/^ *JAMP(:,:) = .*/&\n      IF (P(0,1).LT.0D0) STOP/' process/$group/matrix1_orig.f
-check "so does a fallback" fails_visibly 'madwarp: .*madwarp_fallback is error' MADWARP_FALLBACK=error
+check "so does a fallback" fails_visibly 'madwarp: .*madwarp_fallback is error' MADWARP_FALLBACK=error generate_events
+check "also from bin/madevent" fails_visibly 'madwarp: .*madwarp_fallback is error' MADWARP_FALLBACK=error madevent launch
+check "whose next command does not inherit the failure" prints 'generate_events' process/bin/madevent help
 cp unedited.f process/$group/matrix1_orig.f
 
 check "the shape comes from the run_card" relaunch process shaped vector_size=3 nb_warp=1d1 madwarp_backend="'Cpp'" my_own=2
