@@ -44,7 +44,10 @@ check "a bias module, and tmin_for_channel" with jets sde_strategy=1 tmin_for_ch
 check "ungrouped lepton beams are attached" prepared leptons 'set group_subprocesses False' 'generate e+ e- > mu+ mu- a'
 check "polarised beams" with leptons polbeam1=30 polbeam2=-80
 check "whose helicity filter runs on the kernel" finds_stock_helicities leptons 23
-check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll
+# Below a Z that has no width, since stock's ungrouped jobs stop where ISR meets a resonance.
+sed -Ei 's/^DECAY +23 .*/DECAY 23 0/' leptons/Cards/param_card.dat
+check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll ebeam1=40 ebeam2=40
+cp leptons/Cards/param_card{_default,}.dat
 all_tests || finish
 
 JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
@@ -71,6 +74,10 @@ check "grouped lepton beams are attached" prepared grouped 'generate e+ e- > t t
 check "polarised beams, recycled" with grouped polbeam1=-60 polbeam2=100
 check "polarised beams, not recycled" with grouped polbeam1=-60 polbeam2=20 hel_recycling=False
 check "ISR with beamstrahlung" with grouped lpp1=-3 lpp2=3 pdlabel=ilc500ll ebeam1=250 ebeam2=250
+check "grouped muon pairs are attached" prepared muons 'generate e+ e- > mu+ mu-'
+check "ISR that returns to the Z" with muons lpp1=-3 lpp2=3 pdlabel=isronlyll ebeam1=120 ebeam2=120
+check "whose two mappings are sampled as stock samples them" same_as_stock muons/SubProcesses/P1_ll_ll 2
+check "and have a grid" grep ee_mc muons/SubProcesses/P1_ll_ll/ours/ftn26
 check "polarised particles are attached" prepared frame 'generate u u~ > z{0} z{T} g'
 check "me_frame" with frame 'me_frame=[3,4]'
 check "a resonance is attached" prepared narrow 'generate u u~ > e+ e-'
