@@ -7,8 +7,7 @@
 
 command_function attach_command, detach_command;
 
-/* What the two commands do to the files. Attaching writes the directory's record as it stands in memory. */
+/* What `attach` does to the files. It writes the directory's record as it stands in memory. */
 gboolean attach_files(attachment *self, GError **error);
-gboolean detach_files(attachment *self, GError **error);
 
 #endif

@@ -10,6 +10,7 @@ enum { ATTACHMENT_FORMAT = 2 };
 
 #define ATTACHMENT_HOME "lib/madwarp"
 #define ATTACHMENT_RECORD "attachment.ini"
+#define ATTACHMENT_EXIT_SCRIPT "exit_status.py"
 #define ATTACHMENT_MAKEFILE "madwarp.mk"  /* written last and removed first: it switches the hooks on */
 #define ATTACHMENT_WORK "madwarp"         /* in each P directory: the link step's folder */
 #define ATTACHMENT_DRAFT ".madwarp-draft" /* ends the name of a file while it is being written */

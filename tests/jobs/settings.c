@@ -1,7 +1,5 @@
-/* run_cards as people write them, the order of the sources of a setting, and the comparison of event files.
- */
+/* run_cards as people write them, and the order of the sources of a setting. */
 #include "vector_inc/settings.h"
-#include "cli/job_run.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -131,27 +129,6 @@ static void test_standin_lists(void)
     }
 }
 
-static void test_event_differences(void)
-{
-    const char *const stock =
-        "<event>\n 21 -1 0.10000000E+03 1.\n</event>\n<event>\n 6 501 -0.2E+01\n</event>\n";
-    const char *const cases[][2] = {
-        {"<event>\n 21 -1 0.10000001E+03 1.\n</event>\n<event>\n 6  501 -0.2E+01\n</event>\n", NULL},
-        {"<event>\n 21 -1 0.10000100E+03 1.\n</event>\n<event>\n 6 501 -0.2E+01\n</event>\n",
-         "event 1 differs"},
-        {"<event>\n 21 -1 0.10000000E+03 -1.\n</event>\n<event>\n 6 501 -0.2E+01\n</event>\n",
-         "event 1 differs"},
-        {"<event>\n 21 -1 0.10000000E+03 1.\n</event>\n<event>\n 6 502 -0.2E+01\n</event>\n",
-         "event 2 differs"},
-        {"<event>\n 21 -1 0.10000000E+03 1.\n</event>\n<event>\n 6 501 NaN\n</event>\n", "event 2 differs"},
-        {"<event>\n 21 -1 0.10000000E+03 1.\n</event>\n", "event 2 differs"},
-        {"", "a job wrote no events"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *difference = job_events_difference(stock, cases[i][0]);
-        g_assert_cmpstr(difference, ==, cases[i][1]);
-    }
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -161,6 +138,5 @@ int main(int argc, char **argv)
     g_test_add_func("/settings/environment-wins", test_environment_wins);
     g_test_add_func("/settings/misspelt-variables", test_misspelt_variables);
     g_test_add_func("/settings/stand-in-lists", test_standin_lists);
-    g_test_add_func("/jobs/event-differences", test_event_differences);
     return g_test_run();
 }

@@ -39,7 +39,7 @@ weights_vary() {
 }
 
 shower() {
-    gzip -cd "$1" >shower.lhe && PYTHIA8DATA=$tools/share/Pythia8/xmldoc python3 "$srcdir/tests/install/shower.py"
+    gzip -cd "$1" >shower.lhe && PYTHIA8DATA=$tools/share/Pythia8/xmldoc python3 "$srcdir/tests/jobs/shower.py"
 }
 
 check "the directory is attached" prepare || finish
