@@ -25,12 +25,14 @@ static pairing *pairing_for(emitter *self, pairing_list *list, const product *te
     return *slot;
 }
 
-/* The large currents on the right serve one cut only. Taken cut by cut, they never leave the cache. */
+/* The large currents on the right serve one cut only. Taken cut by cut, they never leave the cache. Cuts of
+ * the last legs tend to be small and to share their flows. A GPU must take those in turns, so they come
+ * first, while it has other work. */
 static int compare_pairings(gconstpointer first, gconstpointer second)
 {
     const pairing *a = *(pairing *const *)first, *b = *(pairing *const *)second;
     if (a->left->legs != b->left->legs)
-        return a->left->legs < b->left->legs ? -1 : 1;
+        return a->left->legs > b->left->legs ? -1 : 1;
     if (a->right != b->right)
         return a->right->number < b->right->number ? -1 : 1;
     return (a->left->number > b->left->number) - (a->left->number < b->left->number);

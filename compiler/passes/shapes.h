@@ -17,9 +17,4 @@ nested_rules shape_coupling(network *self, const rule *whole, guint input);
 /* The inner rule makes the entries of the matrix by which one input acts on the other, such as g V-slash. */
 nested_rules shape_matrix(network *self, const rule *whole, guint input);
 
-/* A vertex of four vectors is a sum of terms (x.y) z, one for each input as z. In each, the inner rule makes
- * the scalar from the other two inputs, and the outer one takes that and z. Returns whether the shape fits.
- */
-gboolean shape_contact(network *self, const rule *whole, nested_rules terms[3]);
-
 #endif

@@ -6,10 +6,10 @@
 /* In flops. */
 enum { STORE_COST = 4 };
 
-/* One term, whose inner rule takes `input`; or a contact vertex's three; or none, to stay whole. */
+/* The shape's inner rule takes `input`. It is NULL where the vertex stays whole. */
 typedef struct choice {
-    guint input, term_count;
-    nested_rules terms[3];
+    guint input;
+    nested_rules shape;
 } choice;
 
 typedef struct splitter {
@@ -28,17 +28,13 @@ static double cost_of(nested_rules shape, guint other_legs)
 static choice choose(network *self, const rule *whole, const guint *other_legs)
 {
     choice best = {0};
-    if (shape_contact(self, whole, best.terms)) {
-        best.term_count = 3;
-        return best;
-    }
     double lowest = whole->cost;
     for (guint input = 0; whole->input_count > 1 && input < whole->input_count; input++)
         for (int is_matrix = 0; is_matrix < 2; is_matrix++) {
             nested_rules shape = (is_matrix ? shape_matrix : shape_coupling)(self, whole, input);
             if (shape.inner && cost_of(shape, other_legs[input]) < lowest) {
                 lowest = cost_of(shape, other_legs[input]);
-                best = (choice){input, 1, {shape}};
+                best = (choice){input, shape};
             }
         }
     return best;
@@ -57,22 +53,6 @@ static const choice *choice_for(splitter *self, const rule *whole, current *cons
     return *slot;
 }
 
-static scaled_current split_contact(network *self, const nested_rules *terms, current *const *parts)
-{
-    g_autoptr(GArray) addends = g_array_new(FALSE, FALSE, sizeof(scaled_current));
-    for (guint z = 0; z < 3; z++) {
-        if (!terms[z].inner)
-            continue;
-        current *x = parts[(z + 1) % 3], *y = parts[(z + 2) % 3];
-        current *pair[] = {x->legs < y->legs ? x : y, x->legs < y->legs ? y : x};
-        current *scaled[] = {network_apply(self, terms[z].inner, pair), parts[z]};
-        g_array_append_vals(
-            addends, &(scaled_current){terms[z].factor, network_apply(self, terms[z].outer, scaled)}, 1);
-    }
-    collect_scaled_currents(addends);
-    return network_sum(self, &g_array_index(addends, scaled_current, 0), addends->len);
-}
-
 static scaled_current split_current(splitter *self, current *source);
 
 static scaled_current split_vertex(splitter *self, const current *source)
@@ -87,14 +67,10 @@ static scaled_current split_vertex(splitter *self, const current *source)
         factor *= part.factor;
     }
     const choice *chosen = choice_for(self, whole, parts, source->legs);
-    if (chosen->term_count == 3) {
-        scaled_current sum = split_contact(self->network, chosen->terms, parts);
-        return (scaled_current){factor * sum.factor, sum.current};
-    }
-    if (chosen->term_count == 1) {
-        parts[chosen->input] = network_apply(self->network, chosen->terms->inner, &parts[chosen->input]);
-        factor *= chosen->terms->factor;
-        whole = chosen->terms->outer;
+    if (chosen->shape.inner) {
+        parts[chosen->input] = network_apply(self->network, chosen->shape.inner, &parts[chosen->input]);
+        factor *= chosen->shape.factor;
+        whole = chosen->shape.outer;
     }
     return (scaled_current){factor, network_apply(self->network, whole, parts)};
 }
