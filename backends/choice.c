@@ -65,7 +65,7 @@ static const backend *choose_automatically(const madwarp_process *process, int v
     for (const platform *const *vendor = platforms; cpu && *vendor; vendor++) {
         gpu_choice choice = {
             *vendor, codelets_for(process, (*vendor)->name, cpu->precision), cpu->precision, {0}};
-        if (choice.image)
+        if (choice.image && process->version >= OLDEST_GPU_VERSION)
             return automatic_open(cpu, &choice, error);
     }
     return cpu;
@@ -90,6 +90,13 @@ static const backend *choose_gpu(const madwarp_process *process, const char *kin
     snprintf(set, sizeof set, "%s%s", kind, choice.vendor && choice.options.unbounded ? "_unbounded" : "");
     if (!(choice.image = codelets_for(process, set, choice.precision)))
         return not_built(set, choice.precision, error);
+    if (process->version < OLDEST_GPU_VERSION) {
+        madwarp_error_set(error,
+                          "the %s kernels have format %u, which madwarp %s runs only on a CPU: compile again "
+                          "with this release, or use the backend auto or cpp",
+                          kind, process->version, madwarp_version());
+        return NULL;
+    }
     if (!choice.options.automatic)
         return gpu_open(&choice, error);
     const backend *cpu = choose_simd(process, "cpp", variant, codelets, error);

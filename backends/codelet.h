@@ -4,6 +4,7 @@
 #define MADWARP_BACKENDS_CODELET_H
 
 #include "backends/lanes.h"
+#include "plan/format.h"
 #include "plan/process.h"
 
 #define RESTRICT __restrict__
@@ -13,39 +14,47 @@
 #define STORE_KINEMATICS(result, index, value) (*wide_at(result, index, part) = (value))
 #define LOAD_SETUP LOAD_KINEMATICS
 #define LOAD_CURRENT real_at
-#define LOAD_COLOUR real_at
 #define STORE_COLOUR STORE_CURRENT
-#define LOAD_SINGLE_COLOUR(operand, index) floats_from(operand, index)
-#define STORE_SINGLE_COLOUR(result, index, value)                                                            \
-    (*(packed_float *)(void *)narrow_at(result, index) = (value))
 
 #if GPU_LANES
-/* Results wait in registers, so that they are stored in pairs and no store comes between two loads. */
+/* Results wait in registers, so that they are stored in pairs and no store comes between two loads. Those of
+ * the colour sum go to `kept`, and its `part` is the stride of its operand, plus 1 for the imaginary parts.
+ */
 #define STORE_SETUP(result, index, value) (((narrow *)(void *)(result))[index] = (narrow)(value))
 #define STORE_CURRENT STORE_SETUP
-#define HELD_KINEMATICS 0
-#define HELD_SETUP 1
-#define HELD_CURRENT 1
-/* A GPU sums colours from the tables. */
-#define HELD_COLOUR (-1)
-#define HELD_SINGLE_COLOUR (-1)
+#define LOAD_COLOUR(operand, index)                                                                          \
+    (narrow_at(operand + (index) / 2 * (uint32_t)(part & ~1), (index) % 2)[part & 1])
+#define LOAD_SINGLE_COLOUR (float)LOAD_COLOUR
+#define STORE_SINGLE_COLOUR(result, index, value) (((float *)(void *)(result))[index] = (value))
 
-#define OPERAND(index) value_at(scratch, quad_at(row + (index) / 4 * 4).words[(index) % 4])
+#define OPERAND(index) value_at(scratch, row[index])
 
 #define CODELET(number, stage, result_size, row_length, ...)                                                 \
-    LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *row)                                  \
+    enum {                                                                                                   \
+        STAGE##number = PLAN_STAGE_##stage,                                                                  \
+        RESULT_SIZE##number = (result_size),                                                                 \
+        ROW_LENGTH##number = (row_length)                                                                    \
+    };                                                                                                       \
+    LANES_FUNCTION void codelet##number(char *scratch, const uint32_t *row, int part, void *kept)            \
     {                                                                                                        \
-        if (HELD_##stage < 0)                                                                                \
-            return;                                                                                          \
+        const int holds =                                                                                    \
+            PLAN_STAGE_##stage == PLAN_STAGE_SETUP || PLAN_STAGE_##stage == PLAN_STAGE_CURRENT;              \
         narrow held[result_size];                                                                            \
-        char *result = OPERAND(0);                                                                           \
-        body##number(0, HELD_##stage ? (char *)held : result, ##__VA_ARGS__);                                \
-        store_reals(result, held, 0, HELD_##stage ? (result_size) : 0);                                      \
+        body##number(part,                                                                                   \
+                     holds                                         ? (char *)held                            \
+                     : PLAN_STAGE_##stage == PLAN_STAGE_KINEMATICS ? OPERAND(0)                              \
+                                                                   : (char *)kept,                           \
+                     ##__VA_ARGS__);                                                                         \
+        store_reals(OPERAND(0), held, 0, holds ? (result_size) : 0);                                         \
     }
 #else
 #define STORE_SETUP(result, index, value)                                                                    \
     (*narrow_part_at(result, index, part) = lanes_convert(value, narrow_part))
 #define STORE_CURRENT(result, index, value) (*narrow_at(result, index) = (value))
+#define LOAD_COLOUR real_at
+#define LOAD_SINGLE_COLOUR(operand, index) floats_from(operand, index)
+#define STORE_SINGLE_COLOUR(result, index, value)                                                            \
+    (*(packed_float *)(void *)narrow_at(result, index) = (value))
 #define PARTS_KINEMATICS WIDE_PARTS
 #define PARTS_SETUP WIDE_PARTS
 #define PARTS_CURRENT 1

@@ -49,7 +49,7 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
 {
     if (!process)
         return madwarp_error_set(error, "no process was given");
-    if (process->version != PROCESS_VERSION)
+    if (process->version < OLDEST_PROCESS_VERSION || process->version > PROCESS_VERSION)
         return madwarp_error_set(error,
                                  "the kernels have format %u and madwarp %s reads format %u: attach or "
                                  "compile again with this release",

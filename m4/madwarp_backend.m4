@@ -24,6 +24,8 @@ AC_DEFUN([MADWARP_CUDA], [
     CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=$madwarp_ptx,code=$madwarp_arch"
   done
   CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=$madwarp_ptx,code=$madwarp_ptx"
+  # A jump table starts a task sooner than comparisons do. Older toolkits have no such option.
+  AS_IF(["$NVCC" --help | grep -q -e --jump-table-density], [CUDA_SWITCH_FLAG=--jump-table-density=1])
 ])
 
 AC_DEFUN([MADWARP_HIP], [
@@ -67,6 +69,7 @@ AC_DEFUN([MADWARP_BACKEND], [
   AC_DEFINE_UNQUOTED([WITH_HIP], [$madwarp_hip], [1 if the HIP backend is built])
   AC_SUBST([GPU_CPPFLAGS])
   AC_SUBST([CUDA_ARCH_FLAGS])
+  AC_SUBST([CUDA_SWITCH_FLAG])
   AC_SUBST([HIP_ARCH_FLAGS])
   AM_CONDITIONAL([WITH_CUDA], [test $madwarp_cuda = 1])
   AM_CONDITIONAL([WITH_HIP], [test $madwarp_hip = 1])

@@ -123,7 +123,7 @@ typedef struct plan_colour_weight {
 enum { PLAN_LARGEST_ORBIT = 16 };
 
 /* The matrix is summed in groups of whole rows, which a GPU can give to different threads. */
-enum { PLAN_MOST_COLOUR_GROUPS = 4 };
+enum { PLAN_MOST_COLOUR_GROUPS = 8 };
 
 /* The squared amplitude gains weight * Re(flow row * conjugate of flow column). A row's entries are adjacent,
  * by rising column.

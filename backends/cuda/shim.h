@@ -5,14 +5,29 @@
 #include <cooperative_groups.h>
 
 #include "backends/gpu/threads.h"
+#include "backends/gpu/work.h"
 
-/* Left alone, the compiler works out an address in shared memory again at every use. */
-DEVICE_FUNCTION char *held_in_register(char *address)
+/* Left alone, the compiler works out these numbers and addresses again at every use. */
+#define held_in_register(number) __shfl_sync(~0u, number, threadIdx.x % warpSize)
+#define address_in_register(address)                                                                         \
+    ((char *)__cvta_shared_to_generic(held_in_register((unsigned)__cvta_generic_to_shared(address))))
+
+/* One instruction in place of three. */
+#define scaled_half(word, half, scale, base)                                                                 \
+    ((scale) == 1 ? (word) >> 16 * (half)&0xffff : __dp2a_lo(word, (scale) << 8 * (half), base))
+
+#define warp_agrees(condition) __any_sync(~0u, condition)
+#define fetch_early(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
+
+/* The prefetch instruction does not reach the first cache, but a copy that nothing waits for does. */
+DEVICE_FUNCTION void fetch_near(const void *address)
 {
-    unsigned offset = __shfl_sync(~0u, (unsigned)__cvta_generic_to_shared(address), threadIdx.x % warpSize);
-    return (char *)__cvta_shared_to_generic(offset);
+#if __CUDA_ARCH__ >= 800
+    __shared__ uint32_t unused[RESULT_THREADS];
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(
+                     (unsigned)__cvta_generic_to_shared(unused + threadIdx.x)),
+                 "l"(address));
+#endif
 }
-
-#define fetch_early(address) asm volatile("prefetch.global.L1 [%0];" ::"l"(address))
 
 #endif

@@ -13,11 +13,17 @@
 
 #define group_rank() 0u
 #define group_size() 1u
+#define MOST_PARTS_PLAYED MOST_BLOCK_THREADS
+#define parts_played() ((uint32_t)emulated.threads)
 #define group_wait() (void)0
 #define block_index() emulated.index
 #define block_count() emulated.count
 #define add_atomically(sum, term) (*(sum) += (term))
-#define held_in_register(address) (address)
+#define held_in_register(number) (number)
+#define address_in_register(address) (address)
+#define scaled_half(word, half, scale, base) (((word) >> 16 * (half)&0xffff) * (scale) + (base))
+#define warp_agrees(condition) ((condition) != 0)
 #define fetch_early(address) __builtin_prefetch(address)
+#define fetch_near fetch_early
 
 #endif

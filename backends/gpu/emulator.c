@@ -73,7 +73,7 @@ static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const
     if (allocate(base, MEMORY_PINNED, shape.shared_size, &shared, error) != 0)
         return -1;
     for (uint32_t block = 0; block < shape.blocks && self->launches_to_fault != 0; block++)
-        self->kernels[kernel](*work, (emulated_block){block, shape.blocks, shared});
+        self->kernels[kernel](*work, (emulated_block){block, shape.blocks, shared, shape.threads});
     release(base, MEMORY_PINNED, shared);
     return 0;
 }

@@ -6,27 +6,36 @@
 #include "backends/gpu/tasks.h"
 #include "backends/kernel/results.h"
 
-/* A worker takes tasks at a fixed stride through the whole list, whatever the levels are, so it can load each
- * while it does the one before. */
-LANES_FUNCTION void run_levels(const gpu_work *work, size_t event, char *scratch, uint32_t worker,
-                               uint32_t workers)
+/* A thread's place in its stream, with the first beat of its next task. */
+typedef struct cursor {
+    const quad *place;
+    beat first;
+} cursor;
+
+LANES_FUNCTION cursor cursor_at(const worker *self, const quad *place)
 {
-    const uint32_t *level = work->levels + work->first_level, last = work->levels[work->end_level] - 1;
-    uint32_t number = level[0] + worker, end = level[1];
-    task next = work->tasks[number < last ? number : last];
-    for (uint32_t left = work->end_level - work->first_level; left > 0; left--) {
-        const uint32_t next_end = (++level)[1];
-        ROLLED
-        while (number < end) {
-            number += workers;
-            const task *following = work->tasks + (number < last ? number : last);
-            fetch_early(following);
-            run_task(work, event, scratch, next);
-            next = *following;
-        }
-        group_wait();
-        end = next_end;
-    }
+    const cursor made = {place, load_beat(self, place)};
+    return made;
+}
+
+/* Returns the task's flags. */
+LANES_FUNCTION uint32_t run_next_task(worker self, cursor *next)
+{
+    self.now = next->first;
+    self.last = next->place;
+    self.taken = 0;
+    const uint32_t kind = take_field(&self), flags = take_field(&self);
+    const int32_t onward = (self.is_short ? (int16_t)flags : (int32_t)flags) >> TASK_FLAG_BITS;
+    *next = cursor_at(&self, beats_later(&self, next->place, onward));
+    run_task(&self, kind);
+    return flags;
+}
+
+/* In shared memory a warp's threads have the same flags, and a branch costs less if the compiler knows that.
+ */
+LANES_FUNCTION int has_flag(const worker *self, uint32_t flags, uint32_t flag)
+{
+    return self->is_short ? warp_agrees(flags & flag) : (flags & flag) != 0;
 }
 
 LANES_FUNCTION size_t place_in_tile(const gpu_work *work, uint32_t event)
@@ -34,37 +43,82 @@ LANES_FUNCTION size_t place_in_tile(const gpu_work *work, uint32_t event)
     return event / LINE_EVENTS * work->scratch_size + (size_t)(event % LINE_EVENTS) * PAIR_BYTES;
 }
 
-/* A block's threads are workers by events. A group of one takes the events in turn. */
-KERNEL(run_in_shared_memory)
+/* Makes a thread of the tile at `tile`, whose first event is `first`. */
+LANES_FUNCTION worker worker_for(worker self, char *tile, uint32_t first, uint32_t rank)
 {
-    SHARED_MEMORY(tile);
-    const uint32_t events = work.tile_events, workers = (group_size() + events - 1) / events;
-    for (uint32_t event = group_rank() % events; event < events; event += group_size()) {
-        char *scratch = held_in_register(tile + (uint32_t)place_in_tile(&work, event));
-        for (uint32_t first = block_index() * events; first < work.batch.event_count;
-             first += block_count() * events)
-            run_levels(&work, first + event, scratch, group_rank() / events, workers);
+    const uint32_t event = rank % self.work->tile_events;
+    const size_t place = place_in_tile(self.work, event);
+    self.event = self.is_short ? held_in_register(first + event) : first + event;
+    self.own_offset = self.is_short ? held_in_register((uint32_t)place) : 0;
+    self.scratch = self.is_short ? tile : tile + place;
+    return self;
+}
+
+/* Takes a tile's threads from `rank` on through their streams, tile after tile: on a GPU one, and on a CPU
+ * all of a block's.
+ */
+LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts)
+{
+    const gpu_work *work = self.work;
+    const uint32_t *starts = work->starts + work->first_start;
+    worker workers[MOST_PARTS_PLAYED];
+    cursor cursors[MOST_PARTS_PLAYED];
+    for (uint32_t part = 0; part < parts; part++) {
+        const size_t start = starts[(rank + part) / work->tile_events];
+        workers[part] = worker_for(self, tile, first, rank + part);
+        cursors[part] =
+            cursor_at(&self, (const quad *)(const void *)work->streams + start * (self.is_short ? 1 : 2));
+    }
+    for (; first < work->batch.event_count; first += self.event_stride) {
+        uint32_t flags = 0;
+        do {
+            for (uint32_t part = 0; part < parts; part++)
+                do
+                    flags = run_next_task(workers[part], &cursors[part]);
+                while (MOST_PARTS_PLAYED > 1 && !(flags & (TASK_ENDS_LEVEL | TASK_ENDS_STREAM)));
+            if (has_flag(&self, flags, TASK_ENDS_LEVEL))
+                group_wait();
+        } while (!has_flag(&self, flags, TASK_ENDS_STREAM));
+        for (uint32_t part = 0; part < parts; part++)
+            workers[part].event += self.event_stride;
     }
 }
 
-/* A flat grid has a thread for each task of one level and each event. */
+/* A block's threads are workers by events. The coefficients lie ahead of the tile. */
+KERNEL(run_in_shared_memory)
+{
+    SHARED_MEMORY(shared);
+    char *start = address_in_register(shared);
+    uint32_t *coefficients = (uint32_t *)(void *)start;
+    for (uint32_t i = group_rank(); i < work.coefficient_count * QUAD_WORDS; i += group_size())
+        coefficients[i] = work.coefficients[i];
+    group_wait();
+    const worker self = {&work, 1, 0, block_count() * work.tile_events, coefficients};
+    char *tile = address_in_register(start + work.coefficient_count * (uint32_t)sizeof(quad));
+    run_streams(self, tile, block_index() * work.tile_events, group_rank(), parts_played());
+}
+
+/* A flat grid is one tile, with a thread for each task of one level and each event. */
 KERNEL(run_in_global_memory)
 {
     const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
-    const uint32_t size = group_size() * (work.is_flat ? block_count() : 1);
-    const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() : 0);
-    const uint32_t workers = size < events ? 1 : size / events, worker = rank / events;
+    const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() * parts_played() : 0);
+    const uint32_t size = (work.end_start - work.first_start) * events;
+    const worker self = {&work, 0, 0, block_count() * events, work.coefficients};
     char *tile =
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
-    for (size_t first = (size_t)block * events; first < work.batch.event_count;
-         first += (size_t)block_count() * events)
-        for (uint32_t event = rank % events; event < events; event += size)
-            run_levels(&work, first + event, tile + place_in_tile(&work, event),
-                       worker < workers ? worker : work.levels[work.end_level], workers);
+    if (rank < size)
+        run_streams(self, tile, block * events, rank,
+                    parts_played() < size - rank ? parts_played() : size - rank);
 }
+
+enum { SECTOR_WORDS = 8 }; /* what the first cache fetches at once */
 
 KERNEL(make_results)
 {
+    for (uint32_t i = group_rank() * SECTOR_WORDS; i < work.layout.diagram_configs;
+         i += group_size() * SECTOR_WORDS)
+        fetch_near(work.layout_words + i);
     for (size_t event = (size_t)block_index() * group_size() + group_rank(); event < work.batch.event_count;
          event += (size_t)block_count() * group_size()) {
         ending self = {&work.layout,
@@ -72,7 +126,7 @@ KERNEL(make_results)
                        work.helicity_weights,
                        &work.batch,
                        &event,
-                       record_of(&work, event),
+                       record_of(&work, (uint32_t)event),
                        0,
                        1};
         report_results(&self);

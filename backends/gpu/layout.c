@@ -4,11 +4,15 @@
 #include "backends/gpu/layout.h"
 #include "bridge/error.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     PLAIN_THREADS = 256,
     RESERVED_SHARED_SIZE = 1024, /* what a driver keeps of each block's */
+    USUAL_COEFFICIENTS_SIZE = 1024,
+    MOST_LEVEL_ROUNDS = 3, /* tasks for each worker */
+    MOST_PASSES = 65,
     MOST_SHARED_PASSES = 4,
     GLOBAL_WINDOW = 1 << 20 /* bytes for a line of events: levels are made no wider than this */
 };
@@ -22,13 +26,19 @@ typedef struct planner {
     schedule_format format;
     schedule passes[MOST_PASSES];
     uint32_t pass_count;
-    uint32_t threads; /* 0 for as many as the device allows */
+    uint32_t threads;           /* 0 for as many as the device allows */
+    uint32_t coefficients_size; /* the shared memory that is kept for them */
     madwarp_error *error;
 } planner;
 
 static uint32_t smaller(uint64_t a, uint64_t b)
 {
     return (uint32_t)(a < b ? a : b);
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
 }
 
 /* Whole warps, and as many workers for each event. */
@@ -52,12 +62,12 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
 {
     gpu_layout *result = self->result;
     const request *wanted = self->request;
-    uint32_t sharing = smaller(result->tile_events, result->line_events);
-    self->format.columns = result->line_events / sharing;
+    self->format.columns = result->line_events / smaller(result->tile_events, result->line_events);
     self->format.column_size = GPU_LINE / self->format.columns;
     self->format.warp_rows =
         result->tile_events < self->card->warp_size ? self->card->warp_size / result->tile_events : 1;
-    self->format.level_warps = in_shared_memory ? threads_for(self) / self->card->warp_size : UINT32_MAX / 2;
+    self->format.level_warps =
+        in_shared_memory ? MOST_LEVEL_ROUNDS * threads_for(self) / self->card->warp_size : UINT32_MAX / 2;
     forget_passes(self);
     result->scratch_size = GPU_LINE;
     result->flops = 0;
@@ -71,7 +81,7 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
         if (schedule_make(made, wanted, self->record, &self->format, &pass, self->error) != 0)
             return -1;
         result->scratch_size =
-            made->scratch_size > result->scratch_size ? made->scratch_size : result->scratch_size;
+            larger(result->scratch_size, larger(made->scratch_size, gpu_colour_size(made, in_shared_memory)));
         result->flops += made->flops;
         if (in_shared_memory && result->scratch_size > self->format.level_budget)
             break;
@@ -79,61 +89,80 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
     return 0;
 }
 
-static uint32_t level_count(const planner *self)
+/* Fitted to an H100. A single pass has its prologue beside the colour sum. */
+static double guess_cycles(const planner *self)
 {
-    enum { COLOUR_LEVELS = 3 };
-    uint32_t count = 0;
-    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++)
-        count += COLOUR_LEVELS + (pass->step_count ? pass->steps[pass->step_count - 1].level + 1 : 0);
-    return count;
+    enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
+    double cycles = 0;
+    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++) {
+        uint32_t levels = pass->step_count ? pass->steps[pass->step_count - 1].level + 1 : 1;
+        cycles += (double)LEVEL_CYCLES * (levels + (self->pass_count > 1 ? COLOUR_LEVELS : 0)) +
+                  (double)(pass->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * pass->warp_count;
+    }
+    return cycles;
 }
 
-/* Returns 1 if the tile fits. */
-static int try_shared(planner *self, uint32_t events, uint32_t blocks, uint32_t parts)
+/* A way to use shared memory, and the events a cycle that it should give. */
+typedef struct tiling {
+    uint32_t events, parts;
+    bool inlines_colours;
+    double rate;
+} tiling;
+
+/* The rate is 0 if the tile does not fit. */
+static int try_shared(planner *self, tiling *tried)
 {
     gpu_layout *result = self->result;
     const device *card = self->card;
-    uint32_t lines = (events + result->line_events - 1) / result->line_events;
+    result->blocks = self->options->blocks ? self->options->blocks : 1;
+    uint32_t lines = (tried->events + result->line_events - 1) / result->line_events;
     uint32_t size =
-        smaller(card->block_shared_size, card->processor_shared_size / blocks - RESERVED_SHARED_SIZE);
+        smaller(card->block_shared_size, card->processor_shared_size / result->blocks - RESERVED_SHARED_SIZE);
+    size -= smaller(size, self->coefficients_size);
     uint64_t flows = (uint64_t)self->request->plan->header->flow_count * self->request->helicity_count;
-    if (flows * events * (GPU_LINE / result->line_events) / parts > size)
+    tried->rate = 0;
+    if (size < GPU_LINE * lines ||
+        flows * tried->events * (GPU_LINE / result->line_events) / tried->parts > size)
         return 0;
-    result->tile_events = events;
-    result->blocks = blocks;
+    result->tile_events = tried->events;
     self->format.level_budget = size / lines;
-    if (make_passes(self, parts, true) != 0)
+    self->format.inlines_colours = tried->inlines_colours;
+    if (make_passes(self, tried->parts, true) != 0)
         return -1;
-    return result->in_shared_memory = result->scratch_size <= size / lines;
+    if (result->scratch_size <= size / lines)
+        tried->rate = tried->events / guess_cycles(self);
+    return 0;
 }
 
-/* A round of tasks takes about as long whatever is in it, so the best tile has the most events for each
- * level. One that barely fits has many narrow levels, and can lose to a smaller tile or to more passes. */
-static int fit_shared(planner *self, uint32_t fixed_events)
+/* A tile that barely fits has many narrow levels, and can lose to a smaller one or to more passes. */
+static int find_tiling(planner *self, uint32_t fixed_events, bool inlines_colours, tiling *best)
 {
-    const gpu_options *options = self->options;
-    uint32_t blocks = options->blocks ? options->blocks : 1, parts = options->passes ? options->passes : 1;
-    uint32_t most_parts = options->passes ? options->passes : MOST_SHARED_PASSES;
-    uint32_t events = fixed_events ? fixed_events : self->card->warp_size, best_events = 0, best_parts = 0;
-    double best_rate = 0;
-    while (parts <= most_parts) {
-        int status = try_shared(self, events, blocks, parts);
-        if (status < 0)
+    const uint32_t passes = self->options->passes;
+    tiling next = {fixed_events ? fixed_events : self->card->warp_size, passes ? passes : 1, inlines_colours,
+                   0};
+    for (double last_rate = 0; next.parts <= (passes ? passes : MOST_SHARED_PASSES); last_rate = next.rate) {
+        if (try_shared(self, &next) != 0)
             return -1;
-        double rate = status ? events / (double)level_count(self) : 0;
-        if (status && rate <= best_rate)
+        if (last_rate > 0 && next.rate <= last_rate)
             break;
-        if (status) {
-            best_rate = rate;
-            best_events = events;
-            best_parts = parts;
-        }
-        if (events > 1 && !fixed_events)
-            events /= 2;
+        *best = next.rate > best->rate ? next : *best;
+        if (next.events > 1 && !fixed_events)
+            next.events /= 2;
         else
-            parts *= 2;
+            next.parts *= 2;
     }
-    return best_events ? try_shared(self, best_events, blocks, best_parts) : 0;
+    return 0;
+}
+
+/* Stored products save work, but take room. */
+static int fit_shared(planner *self, uint32_t fixed_events, bool may_inline)
+{
+    tiling best = {0};
+    if ((may_inline && find_tiling(self, fixed_events, true, &best) != 0) ||
+        find_tiling(self, fixed_events, false, &best) != 0)
+        return -1;
+    self->result->in_shared_memory = best.rate > 0;
+    return best.rate > 0 ? try_shared(self, &best) : 0;
 }
 
 static int choose(planner *self)
@@ -151,28 +180,55 @@ static int choose(planner *self)
     }
     result->flat = options->flat;
     bool may_share = !options->flat && !options->colour_kernel && !options->in_global_memory;
-    if (may_share && fit_shared(self, events) < 0)
+    const plan_recipe *recipe = &self->request->plan->header->recipes[self->request->strategy];
+    bool may_inline = recipe->flow_codelet.number != PLAN_NONE && !options->colour_kernel &&
+                      !options->colour_atomic && !options->colour_tables;
+    if (may_share && fit_shared(self, events, may_inline) != 0)
         return -1;
     if (!result->in_shared_memory) {
         result->tile_events = events && !options->flat ? events : result->line_events;
         result->blocks = options->blocks ? options->blocks : self->threads || options->flat ? 2 : 1;
+        self->format.inlines_colours = may_inline;
         self->format.level_budget =
             threads_for(self) == result->tile_events && !options->flat ? 0 : GLOBAL_WINDOW;
         if (make_passes(self, options->passes ? options->passes : 1, false) != 0)
             return -1;
     }
     result->threads = threads_for(self);
+    result->warp_tasks = result->flat ? 1 : self->format.warp_rows;
+    result->beat_stride = result->in_shared_memory ? SHORT_BEAT_STRIDE : result->warp_tasks;
     /* Blocks of a set size share a processor as far as their threads and memory allow. */
     if (result->in_shared_memory && self->threads && !options->blocks)
         result->blocks = self->card->most_threads / result->threads;
     return 0;
 }
 
+/* Returns TABLE_OVERFLOWS if shared memory proves too small after all, and the next try will allow for that.
+ */
+static int try_layout(planner *self)
+{
+    gpu_layout *result = self->result;
+    *result = (gpu_layout){
+        .is_mixed = self->format.single_colours && !self->format.single_currents,
+        .line_events = GPU_LINE / (2 * (self->format.single_currents ? sizeof(float) : sizeof(double)))};
+    if (choose(self) != 0)
+        return -1;
+    int status =
+        gpu_table_make(result, self->passes, self->pass_count, self->request, self->record, self->options);
+    if (status < 0 || (status && !result->in_shared_memory))
+        return madwarp_error_set(self->error, "out of memory for the GPU's tasks");
+    if (!result->in_shared_memory ||
+        (status == 0 && gpu_coefficients_size(result) <= self->coefficients_size))
+        return 0;
+    self->coefficients_size = status ? UINT32_MAX : gpu_coefficients_size(result);
+    free(result->words);
+    return TABLE_OVERFLOWS;
+}
+
 int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *options, const char *precision,
                     const request *wanted, const summary *record, madwarp_error *error)
 {
     bool single = strcmp(precision, "single") == 0;
-    *self = (gpu_layout){.line_events = GPU_LINE / (2 * (single ? sizeof(float) : sizeof(double)))};
     planner maker = {.result = self,
                      .card = card,
                      .options = options,
@@ -182,12 +238,14 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
                                 .wide_pair_size = single ? 2 * GPU_LINE : GPU_LINE,
                                 .single_currents = single,
                                 .single_colours = strcmp(precision, "double") != 0,
+
                                 .recomputes_momenta = options->recomputes_momenta},
+                     .coefficients_size = USUAL_COEFFICIENTS_SIZE,
                      .error = error};
-    int status = choose(&maker);
-    if (status == 0 &&
-        gpu_table_make(self, maker.passes, maker.pass_count, record, card->warp_size, options) != 0)
-        status = madwarp_error_set(error, "out of memory for the GPU's tasks");
+    int status;
+    do
+        status = try_layout(&maker);
+    while (status == TABLE_OVERFLOWS);
     forget_passes(&maker);
     return status;
 }

@@ -6,33 +6,45 @@
 #include "backends/gpu/options.h"
 #include "backends/schedule/schedule.h"
 
-enum { MOST_PASSES = 65 };
+enum { COLOUR_LEVELS = PROLOGUE_LEVELS };
+
+/* Besides 0 and -1. */
+enum { TABLE_OVERFLOWS = 1 };
 
 typedef struct gpu_layout {
     uint32_t tile_events, threads, blocks; /* blocks on one processor at once */
     uint32_t line_events;
-    bool in_shared_memory, flat;
+    bool in_shared_memory, flat, is_mixed;
     size_t scratch_size; /* of the events that share a line */
     long flops;
 
-    /* One table holds the rows' words, the tasks, and the levels. */
+    uint32_t warp_tasks, beat_stride, level_count;
+
+    /* One table holds what gpu_work names, and for each launch its first start, and then the end. */
     uint32_t *words;
-    uint32_t word_count, tasks, levels, level_count;
-    /* Levels that are launched apart: the first of each launch, and then the end. */
-    uint32_t launches[2 * MOST_PASSES + 1], launch_count;
+    uint32_t word_count, coefficients, streams, starts, launches;
+    uint32_t coefficient_count, launch_count;
 } gpu_layout;
 
 /* layout.c. The caller frees the words. */
 int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *options, const char *precision,
                     const request *wanted, const summary *record, madwarp_error *error);
 
-/* table.c: fills in the words, levels and launches from the passes' schedules. */
-int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count, const summary *record,
-                   uint32_t warp_size, const gpu_options *options);
+/* table.c: fills in the table from the passes' schedules. */
+int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count, const request *wanted,
+                   const summary *record, const gpu_options *options);
 
-static inline uint32_t *gpu_levels(const gpu_layout *self)
+/* encode_colour.c: the scratch memory that a pass's colour sum needs. */
+size_t gpu_colour_size(const schedule *pass, bool in_shared_memory);
+
+static inline uint32_t gpu_largest_field(const gpu_layout *self)
 {
-    return self->words + self->levels;
+    return self->in_shared_memory ? UINT16_MAX : UINT32_MAX;
+}
+
+static inline uint32_t gpu_coefficients_size(const gpu_layout *self)
+{
+    return self->coefficient_count * QUAD_WORDS * (uint32_t)sizeof(uint32_t);
 }
 
 static inline size_t gpu_tile_size(const gpu_layout *self, size_t events)

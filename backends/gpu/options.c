@@ -28,6 +28,7 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"global", MEMBER(in_global_memory), 1, false},
                                {"colour=kernel", MEMBER(colour_kernel), 1, false},
                                {"colour=atomic", MEMBER(colour_atomic), 1, false},
+                               {"colour=tables", MEMBER(colour_tables), 1, false},
                                {"colour=shared", MEMBER(colour_kernel), 0, false},
                                {"momenta=recomputed", MEMBER(recomputes_momenta), 1, false},
                                {"momenta=stored", MEMBER(recomputes_momenta), 0, false},
@@ -64,7 +65,7 @@ int gpu_options_read(gpu_options *self, const char *text, madwarp_error *error)
                 error,
                 "`%.*s` is not a GPU layout: use event, helicity, helicities=N or events=N (a "
                 "power of two up to 256), flat, global, threads=N, blocks=N, passes=N, "
-                "colour=kernel|atomic|shared, momenta=stored|recomputed or unbounded",
+                "colour=kernel|atomic|tables|shared, momenta=stored|recomputed or unbounded",
                 length < 100 ? (int)length : 100, text);
     }
     return 0;

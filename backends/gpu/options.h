@@ -8,7 +8,7 @@
 typedef struct gpu_options {
     long by_event, by_helicity, helicities, flat;
     long events, threads, blocks, passes, in_global_memory;
-    long colour_kernel, colour_atomic, recomputes_momenta, unbounded;
+    long colour_kernel, colour_atomic, colour_tables, recomputes_momenta, unbounded;
     long automatic, memory, fault;
 } gpu_options;
 

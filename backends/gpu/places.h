@@ -43,7 +43,10 @@ LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
     return (wide *)(void *)record + (size_t)entry * RECORD_LANES + part;
 }
 
-/* A loop over a record calls this on its way, or else it would wait for memory at every entry. */
-#define record_ahead(entry) fetch_early((entry) + (size_t)RECORD_AHEAD * RECORD_LANES)
+/* A loop over a record calls this on its way, or else it would wait for memory at every entry. Two are sent
+ * for, since a loop may skip some. */
+#define record_ahead(entry)                                                                                  \
+    (fetch_near((entry) + (size_t)RECORD_AHEAD * RECORD_LANES),                                              \
+     fetch_near((entry) + (size_t)(RECORD_AHEAD - 5) * RECORD_LANES))
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_PART = 1 << 14, RESULT_THREADS = 64, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
+enum { LARGEST_PART = 1 << 14, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
 
 typedef struct buffer {
     void *memory;
@@ -46,9 +46,14 @@ static size_t parts_of(size_t count, size_t part)
     return (count + part - 1) / part;
 }
 
-static uint32_t tasks_in(const gpu_layout *layout, uint32_t level)
+static uint32_t first_start(const gpu_layout *layout, uint32_t launch)
 {
-    return gpu_levels(layout)[level + 1] - gpu_levels(layout)[level];
+    return layout->words[layout->launches + launch];
+}
+
+static uint32_t workers_in(const gpu_layout *layout, uint32_t launch)
+{
+    return first_start(layout, launch + 1) - first_start(layout, launch);
 }
 
 static void release(program *prepared)
@@ -86,8 +91,8 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
                                   &self->record, error) ||
                   upload(self, words, word_count, error);
     self->base.flops = self->layout.flops;
-    for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.level_count; i++)
-        while (self->largest_part * tasks_in(&self->layout, i) > MOST_FLAT_THREADS)
+    for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.launch_count; i++)
+        while (self->largest_part * workers_in(&self->layout, i) > MOST_FLAT_THREADS)
             self->largest_part /= 2;
     free(words);
     if (!failed)
@@ -104,7 +109,9 @@ static grid grid_for(const gpu_program *self, size_t events)
     size_t resident = (size_t)owner_of(self)->card->processor_count * layout->blocks;
     bool keeps_tiles = layout->flat || layout->launch_count > 1;
     return (grid){(uint32_t)(keeps_tiles || tiles < resident ? tiles : resident), layout->threads,
-                  layout->in_shared_memory ? (uint32_t)gpu_tile_size(layout, layout->tile_events) : 0};
+                  layout->in_shared_memory
+                      ? gpu_coefficients_size(layout) + (uint32_t)gpu_tile_size(layout, layout->tile_events)
+                      : 0};
 }
 
 static int reserve(device *card, memory_kind kind, buffer *held, size_t size, madwarp_error *error)
@@ -139,8 +146,11 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     own->work = (gpu_work){.words = self->tables,
                            .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
                            .is_flat = layout->flat,
-                           .tasks = (const task *)(const void *)(self->tables + layout->tasks),
-                           .levels = self->tables + layout->levels,
+                           .streams = self->tables + layout->streams,
+                           .starts = self->tables + layout->starts,
+                           .coefficients = self->tables + layout->coefficients,
+                           .coefficient_count = layout->coefficient_count,
+                           .beat_stride = layout->beat_stride,
                            .leg_count = own->part.header->leg_count,
                            .scratch_size = layout->scratch_size,
                            .scratch = there + scratch,
@@ -158,13 +168,13 @@ static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
     gpu_work *work = &owner_of(self)->streams[number].work;
     const gpu_layout *layout = &self->layout;
     size_t events = work->batch.event_count;
-    for (uint32_t i = 0; i < (layout->flat ? layout->level_count : layout->launch_count); i++) {
+    for (uint32_t i = 0; i < layout->launch_count; i++) {
         grid shape = grid_for(self, events);
-        work->first_level = layout->flat ? i : layout->launches[i];
-        work->end_level = layout->flat ? i + 1 : layout->launches[i + 1];
+        work->first_start = first_start(layout, i);
+        work->end_start = first_start(layout, i + 1);
         if (layout->flat)
-            shape.blocks = (uint32_t)parts_of(events * tasks_in(layout, i), shape.threads);
-        if (work->first_level < work->end_level && shape.blocks &&
+            shape.blocks = (uint32_t)parts_of(events * workers_in(layout, i), shape.threads);
+        if (shape.blocks &&
             card->launch(card, number, layout->in_shared_memory ? KERNEL_SHARED : KERNEL_GLOBAL, shape, work,
                          error))
             return -1;

@@ -2,137 +2,111 @@
 #ifndef MADWARP_BACKENDS_GPU_TASKS_H
 #define MADWARP_BACKENDS_GPU_TASKS_H
 
-#include "backends/kernel/squares.h"
+#include "backends/gpu/colour_tasks.h"
+#include "backends/gpu/square_tasks.h"
 
-enum { COLOUR_COLUMNS = 2 };
-#include "backends/kernel/colour.h"
-
-LANES_FUNCTION char *record_of(const gpu_work *work, size_t event)
+/* There are many of these, and this compiles faster than taking the fields one by one. */
+LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
 {
-    return (char *)(work->records + event / RECORD_LANES * work->layout.entry_count * RECORD_LANES +
-                    event % RECORD_LANES);
-}
-
-/* The events that fill up the last tile repeat the last one. */
-LANES_FUNCTION void load_input(const gpu_work *work, size_t event, char *scratch, const uint32_t *row,
-                               uint32_t kind)
-{
-    const madwarp_batch *batch = &work->batch;
-    char *result = value_at(scratch, row[0]);
-    event = event < batch->event_count ? event : batch->event_count - 1;
-    if (kind != PLAN_VALUE_MOMENTUM) {
-        *wide_at(result, 0, 0) = kind == PLAN_VALUE_TMIN
-                                     ? work->tmin
-                                     : batch->parameters[event * batch->parameter_stride + row[1]];
-        return;
-    }
-    const double *given = batch->momenta + 4 * (event * work->leg_count + row[1]);
-    const double momentum[] = {given[0], given[1], given[2], given[3]};
     UNROLLED
-    for (uint32_t i = 0; i < 4; i++)
-        *wide_at(result, i, 0) = momentum[i];
+    for (uint32_t i = HEAD_FIELDS; i < HEAD_FIELDS + length; i++) {
+        const beat fields = i < BEAT_FIELDS
+                                ? self->now
+                                : load_beat(self, beats_later(self, self->last, (int32_t)(i / BEAT_FIELDS)));
+        row[i - HEAD_FIELDS] =
+            scaled_field(fields, self->is_short, i % BEAT_FIELDS, PAIR_BYTES, self->own_offset);
+    }
 }
 
-LANES_FUNCTION void run_codelet(char *scratch, const uint32_t *row, uint32_t number)
-{
+#define RUN_VALUE_CODELET(self, number)                                                                      \
+    uint32_t row[ROW_LENGTH##number];                                                                        \
+    read_row(self, row, ROW_LENGTH##number);                                                                 \
+    codelet##number((self)->scratch, row, 0, NULL);
+
+/* All flows at once would not fit in registers. Each task keeps a few, and the compiler drops the rest. */
+#define MAKE_SOME_FLOWS(self, number, first)                                                                 \
+    if ((first) < RESULT_SIZE##number && (first) == wanted) {                                                \
+        enum { END = (first) + 2 * FLOWS_AT_ONCE, SIZE = RESULT_SIZE##number };                              \
+        narrow held[2 * SIZE];                                                                               \
+        codelet##number((self)->scratch, row, GPU_LINE, held);                                               \
+        store_flows(value_at((self)->scratch, row[0]), stride, held, first, END < SIZE ? END : SIZE);        \
+    }
+
+#define RUN_FLOW_CODELET(self, number)                                                                       \
+    uint32_t row[3];                                                                                         \
+    take_offsets(self, row, 2);                                                                              \
+    row[2] = row[1];                                                                                         \
+    const uint32_t stride = take_distance(self), wanted = 2 * take_field(self);                              \
+    MAKE_SOME_FLOWS(self, number, 0 * FLOWS_AT_ONCE)                                                         \
+    MAKE_SOME_FLOWS(self, number, 2 * FLOWS_AT_ONCE)                                                         \
+    MAKE_SOME_FLOWS(self, number, 4 * FLOWS_AT_ONCE)                                                         \
+    MAKE_SOME_FLOWS(self, number, 6 * FLOWS_AT_ONCE)                                                         \
+    MAKE_SOME_FLOWS(self, number, 8 * FLOWS_AT_ONCE)                                                         \
+    MAKE_SOME_FLOWS(self, number, 10 * FLOWS_AT_ONCE)
+
+/* The real parts of the flows, and then the imaginary ones. */
+#define RUN_COLOUR_CODELET(self, number)                                                                     \
+    wide *entry = take_entry(self);                                                                          \
+    const uint32_t row[3] = {0, take_offset(self)}, stride = take_distance(self);                            \
+    colour_real totals[RESULT_SIZE##number] = {0}, held[RESULT_SIZE##number];                                \
+    ROLLED                                                                                                   \
+    for (int part = 0; part < 2; part++) {                                                                   \
+        codelet##number((self)->scratch, row, (int)stride + part, held);                                     \
+        UNROLLED                                                                                             \
+        for (uint32_t group = 0; group < RESULT_SIZE##number; group++)                                       \
+            totals[group] += held[group];                                                                    \
+    }                                                                                                        \
+    UNROLLED                                                                                                 \
+    for (uint32_t group = 0; group < RESULT_SIZE##number; group++)                                           \
+        *record_at((char *)entry, group, 0) = totals[group];
+
+#define IS_MIXED (SINGLE_COLOURS && !SINGLE_CURRENTS)
+
 #define CODELET_CASE(number)                                                                                 \
-    case number:                                                                                             \
-        codelet##number(scratch, row);                                                                       \
+    case TASK_CODELET + (number):                                                                            \
+        if (STAGE##number <= (int)PLAN_STAGE_CURRENT) {                                                      \
+            RUN_VALUE_CODELET(self, number)                                                                  \
+        } else if (ROW_LENGTH##number == 3) {                                                                \
+            RUN_FLOW_CODELET(self, number)                                                                   \
+        } else if ((STAGE##number == (int)PLAN_STAGE_SINGLE_COLOUR) == IS_MIXED) {                           \
+            RUN_COLOUR_CODELET(self, number)                                                                 \
+        }                                                                                                    \
         break;
-    switch (number) {
+
+#define TASK_CASE(kind, call)                                                                                \
+    case kind:                                                                                               \
+        call;                                                                                                \
+        break;
+
+LANES_FUNCTION void run_task(worker *self, uint32_t kind)
+{
+    const narrow_complex zero = {0, 0};
+    switch (kind) {
+        TASK_CASE(TASK_MOMENTUM, load_momentum(self))
+        TASK_CASE(TASK_PARAMETER, load_parameter(self))
+        TASK_CASE(TASK_SUM_OF_4, run_sum(self, 4))
+        TASK_CASE(TASK_SUM_OF_2, run_sum(self, 2))
+        TASK_CASE(TASK_SUM_OF_1, run_sum(self, 1))
+        TASK_CASE(TASK_BLOCK, add_products(self, 2))
+        TASK_CASE(TASK_DOT, add_products(self, 1))
+        TASK_CASE(TASK_STORED_BLOCK, store_products(self, 2))
+        TASK_CASE(TASK_STORED_DOT, store_products(self, 1))
+        TASK_CASE(TASK_GRAM, run_gram(self, 1))
+        TASK_CASE(TASK_GRAM_BY_FOURS, run_gram(self, HALF_BEAT))
+        TASK_CASE(TASK_TRACE, run_trace(self))
+        TASK_CASE(TASK_SQUARE, run_square(self))
+        TASK_CASE(TASK_TOTAL, run_total(self))
+        TASK_CASE(TASK_CLEAR, set_component(take_place(self), 0, zero))
+        TASK_CASE(TASK_EXPORT, run_export(self))
+        TASK_CASE(TASK_STAGE, if (self->is_short) stage_table(self))
+        TASK_CASE(TASK_ORBIT, run_orbit(self))
+        TASK_CASE(TASK_PRODUCT, run_product(self))
+        TASK_CASE(TASK_GROUP, run_group(self))
+        TASK_CASE(TASK_ZERO, *take_entry(self) = 0)
         EACH_CODELET(CODELET_CASE)
     default:
         break;
     }
-}
-
-LANES_FUNCTION void sum_product(char *scratch, const uint32_t *flows, const uint32_t *offsets,
-                                uint32_t detail, wide *entry)
-{
-    narrow sum = detail % 2 ? (narrow)*entry : 0;
-    char *a = scratch + flows[0], *b = scratch + flows[1];
-    if (a == b) {
-        LOADS_AHEAD
-        for (uint32_t i = 0; i < detail / 2; i++)
-            sum = add_product(sum, value_at(a, offsets[i]), a, 1);
-    } else {
-        ROLLED
-        for (uint32_t i = 0; i < detail / 2; i++)
-            sum = add_product(sum, value_at(a, offsets[i]), value_at(b, offsets[i]), 0);
-    }
-    *entry = sum;
-}
-
-/* The transform takes the flows' own places. */
-LANES_FUNCTION void transform_in_place(char *helicity, const uint32_t *members, uint32_t size)
-{
-    colour_vector re[PLAN_LARGEST_ORBIT], im[PLAN_LARGEST_ORBIT];
-    UNROLLED
-    for (size_t i = 0; i < size; i++) {
-        narrow_complex flow = component_at(value_at(helicity, members[2 * i]), 0);
-        re[i] = (colour_vector)flow.re;
-        im[i] = (colour_vector)flow.im;
-    }
-    transform_orbit(re, size);
-    transform_orbit(im, size);
-    UNROLLED
-    for (size_t i = 0; i < size; i++) {
-        colour_copy copy = {{re[i], im[i]}};
-        *copy_at(helicity, members[2 * i]) = copy;
-    }
-}
-
-LANES_FUNCTION void run_colour_task(const gpu_work *work, size_t event, char *scratch, task own,
-                                    uint32_t kind)
-{
-    const uint32_t *row = work->words + own.row, detail = own.what >> TASK_KIND_BITS;
-    wide *entry = record_at(record_of(work, event), own.entry, 0);
-    if (kind == TASK_PRODUCT) {
-        sum_product(scratch, row, work->words + own.offset, detail, entry);
-    } else if (kind == TASK_ORBIT) {
-        FOR_ORBIT_SIZE(detail, transform_in_place, scratch + work->words[own.offset], row);
-    } else if (kind == TASK_ZERO) {
-        *entry = 0;
-    } else {
-        colour_vector totals[COLOUR_COLUMNS];
-        sum_group(scratch + work->words[own.offset], row, row + detail, totals);
-        if (kind == TASK_GROUP)
-            *entry = totals[0] + totals[1];
-        else
-            add_atomically(entry, (wide)(totals[0] + totals[1]));
-    }
-}
-
-LANES_FUNCTION void run_task(const gpu_work *work, size_t event, char *scratch, task own)
-{
-    const uint32_t *row = work->words + own.row;
-    const uint32_t kind = own.what & ((1u << TASK_KIND_BITS) - 1), detail = own.what >> TASK_KIND_BITS;
-    if (kind == TASK_IDLE)
-        return;
-    if (kind == STEP_CODELET)
-        run_codelet(scratch, row, detail);
-    else if (kind == STEP_BLOCK)
-        dot_row(scratch, work->words + own.offset, row, 2, detail, 0);
-    else if (kind == STEP_SUM)
-        sum_row(scratch, row, detail);
-    else if (kind > STEP_EXPORT)
-        run_colour_task(work, event, scratch, own, kind);
-    else if (kind == STEP_GRAM)
-        gram_row(scratch, row, detail);
-    else if (kind == STEP_TRACE)
-        trace_row(scratch, record_of(work, event), row, detail);
-    else if (kind == STEP_DOT)
-        dot_row(scratch, work->words + own.offset, row, 1, detail, 0);
-    else if (kind == STEP_SQUARE)
-        square_row(scratch, row);
-    else if (kind == STEP_TOTAL)
-        total_row(scratch, record_of(work, event), row);
-    else if (kind == STEP_INPUT)
-        load_input(work, event, scratch, row, detail);
-    else if (kind == STEP_CLEAR)
-        clear_row(scratch, row);
-    else
-        export_row(scratch, record_of(work, event), row);
 }
 
 #endif

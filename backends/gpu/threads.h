@@ -16,6 +16,8 @@
 
 #define group_rank() cooperative_groups::this_thread_block().thread_rank()
 #define group_size() cooperative_groups::this_thread_block().size()
+#define MOST_PARTS_PLAYED 1
+#define parts_played() 1u
 #define group_wait() cooperative_groups::this_thread_block().sync()
 #define block_index() blockIdx.x
 #define block_count() gridDim.x

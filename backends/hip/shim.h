@@ -8,9 +8,13 @@
 
 #include "backends/gpu/threads.h"
 
-#define held_in_register(address) (address)
+#define held_in_register(number) (number)
+#define address_in_register(address) (address)
+#define scaled_half(word, half, scale, base) (((word) >> 16 * (half)&0xffff) * (scale) + (base))
+#define warp_agrees(condition) __any(condition)
 
-/* AMD's cards have no instruction for this. */
+/* AMD's cards have no instruction for these. */
 #define fetch_early(address) (void)(address)
+#define fetch_near fetch_early
 
 #endif

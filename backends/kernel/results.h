@@ -45,7 +45,7 @@ LANES_FUNCTION wide choose(const ending *self, uint32_t count, wide random, wide
     const wide almost_one = wide_splat(0x1.fffffffffffffp-1), one = wide_splat(1);
     wide goal = wide_select(wide_less(random, one), wide_abs(random), almost_one) * total,
          passed = wide_splat(0);
-    LOADS_AHEAD
+    MANY_LOADS_AHEAD
     for (uint32_t i = 0; i + 1 < count; i++)
         passed += wide_less(goal, wide_abs(*entry_at(self, self->layout->running_sums + i)));
     return wide_select(total, (double)count - passed, total);

@@ -148,6 +148,12 @@ LANES_FUNCTION void add_to_targets(char *scratch, const uint32_t *header, uint32
     }
 }
 
+LANES_FUNCTION narrow norm_of_products(const narrow_complex *products, uint32_t side)
+{
+    narrow norm = norm_of(products[0]);
+    return side == 2 ? (norm + norm_of(products[1])) + (norm_of(products[2]) + norm_of(products[3])) : norm;
+}
+
 /* A row of STEP_BLOCK if `side` is 2, and of STEP_DOT if it is 1. With `stores`, the products go to the only
  * target as they are. */
 LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_t *row, uint32_t side,
@@ -166,12 +172,8 @@ LANES_FUNCTION void dot_row(char *scratch, const uint32_t *header, const uint32_
     } else {
         add_to_targets(scratch, header, head.words[1], positions, products, count);
     }
-    if (!head.words[0])
-        return;
-    narrow norm = norm_of(products[0]);
-    if (side == 2)
-        norm = (norm + norm_of(products[1])) + (norm_of(products[2]) + norm_of(products[3]));
-    *narrow_at(value_at(scratch, row[2 * side + count]), 0) = norm;
+    if (head.words[0])
+        *narrow_at(value_at(scratch, row[2 * side + count]), 0) = norm_of_products(products, side);
 }
 
 LANES_FUNCTION const uint32_t *clear_row(char *scratch, const uint32_t *row)

@@ -40,8 +40,19 @@ LANES_FUNCTION const uint32_t *square_row(char *scratch, const uint32_t *row)
     return term;
 }
 
-/* Rows `first` to `end` of a Gram matrix, which is Hermitian: entry (i, j) holds a real part on and above the
- * diagonal, and below it the imaginary part of entry (j, i). */
+/* Adds a state to rows `first` to `end` of a Gram matrix, which is Hermitian: entry (i, j) holds a real part
+ * on and above the diagonal, and below it the imaginary part of entry (j, i). */
+LANES_FUNCTION void add_to_gram(narrow *sums, const char *state, uint32_t count, uint32_t first, uint32_t end)
+{
+    UNROLLED
+    for (uint32_t entry = first * count; entry < end * count; entry++) {
+        uint32_t i = entry / count, j = entry % count;
+        narrow_complex a = component_at(state, i), b = component_at(state, j);
+        sums[entry] = i <= j ? narrow_fma(a.re, b.re, narrow_fma(a.im, b.im, sums[entry]))
+                             : narrow_fma(a.re, b.im, narrow_fnma(a.im, b.re, sums[entry]));
+    }
+}
+
 LANES_FUNCTION void gram_part(char *scratch, const uint32_t *row, uint32_t count, uint32_t first,
                               uint32_t end)
 {
@@ -49,19 +60,10 @@ LANES_FUNCTION void gram_part(char *scratch, const uint32_t *row, uint32_t count
     UNROLLED
     for (uint32_t entry = first * count; entry < end * count; entry++)
         sums[entry] = narrow_splat(0);
-    LOADS_AHEAD
-    for (uint32_t state = 0, states = row[1]; state < states; state++) {
-        const char *value = value_at(scratch, row[2 + state]);
-        UNROLLED
-        for (uint32_t entry = first * count; entry < end * count; entry++) {
-            uint32_t i = entry / count, j = entry % count;
-            narrow_complex a = component_at(value, i), b = component_at(value, j);
-            sums[entry] = i <= j ? narrow_fma(a.re, b.re, narrow_fma(a.im, b.im, sums[entry]))
-                                 : narrow_fma(a.re, b.im, narrow_fnma(a.im, b.re, sums[entry]));
-        }
-    }
-    char *result = value_at(scratch, row[0]);
-    store_reals(result, sums, first * count, end * count);
+    ROLLED
+    for (uint32_t state = 0, states = row[1]; state < states; state++)
+        add_to_gram(sums, value_at(scratch, row[2 + state]), count, first, end);
+    store_reals(value_at(scratch, row[0]), sums, first * count, end * count);
 }
 
 LANES_FUNCTION const uint32_t *gram_row(char *scratch, const uint32_t *row, uint32_t count)
@@ -93,15 +95,19 @@ LANES_FUNCTION narrow trace_of(const char *a, const char *b, uint32_t count)
     return narrow_fma(narrow_splat(2), above - below, diagonal);
 }
 
+/* Rounding can take a sum of squares that nearly vanishes below zero. */
+LANES_FUNCTION narrow trace_of_product(const char *a, const char *b, uint32_t count)
+{
+    return narrow_positive_part(count == 4   ? trace_of(a, b, 4)
+                                : count == 3 ? trace_of(a, b, 3)
+                                : count == 2 ? trace_of(a, b, 2)
+                                             : trace_of(a, b, 1));
+}
+
 LANES_FUNCTION const uint32_t *trace_row(char *scratch, char *record, const uint32_t *row, uint32_t count)
 {
     const char *a = value_at(scratch, row[SHARE_WORDS]), *b = value_at(scratch, row[SHARE_WORDS + 1]);
-    narrow trace = count == 4   ? trace_of(a, b, 4)
-                   : count == 3 ? trace_of(a, b, 3)
-                   : count == 2 ? trace_of(a, b, 2)
-                                : trace_of(a, b, 1);
-    /* Rounding can take a sum of squares that nearly vanishes below zero. */
-    add_share(record, row, narrow_positive_part(trace));
+    add_share(record, row, trace_of_product(a, b, count));
     return row + SHARE_WORDS + 2;
 }
 

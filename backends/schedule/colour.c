@@ -16,7 +16,9 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
     uint64_t products = 0, pair_size = self->format.pair_size;
     for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
         products += self->plan->pairings[i].targets.count > 0;
-    uint64_t stride = odd_stride(&self->format, products), flows = stride * self->pass.helicity_count;
+    const uint32_t columns = self->format.columns;
+    uint64_t stride = self->format.copy_size ? odd_stride(&self->format, products) : products * pair_size;
+    uint64_t flows = stride * ((self->pass.helicity_count + columns - 1) / columns);
     uint64_t flows_size = (header->flow_count + (header->colour_weights.count + 1ULL) / 2) * pair_size;
     uint64_t totals = flows + LARGEST_HELICITY_CHUNK * flows_size;
     uint64_t totals_size = header->colour_groups.count * pair_size / 2;
@@ -28,7 +30,7 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
                                              (uint32_t)totals_size};
     self->result->flops +=
         (recipe->flow_codelet.flops + 2L * header->colour_codelet.flops) * self->pass.helicity_count;
-    return totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
+    return !self->format.copy_size ? flows : totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
 }
 
 static uint64_t reserve_sums(scheduler *self)
@@ -41,17 +43,21 @@ static uint64_t reserve_sums(scheduler *self)
             (helicities + LARGEST_HELICITY_CHUNK - 1) / LARGEST_HELICITY_CHUNK * LARGEST_HELICITY_CHUNK;
         stride = odd_stride(format, helicities);
     }
+    /* The same helicity of neighbouring flows lies in different banks. */
+    stride += format->columns > 1 && helicities ? format->column_size : 0;
+    uint64_t size = (count * stride + format->pair_size - 1) / format->pair_size * format->pair_size;
     self->flow_stride = (uint32_t)stride;
-    self->copy = (uint32_t)(count * stride);
-    return count * (stride + format->copy_size);
+    self->result->flows_size = size;
+    self->copy = (uint32_t)size;
+    return size + count * format->copy_size;
 }
 
 void reserve_flows(scheduler *self)
 {
     const plan_recipe *recipe = &self->plan->header->recipes[self->request->strategy];
-    uint64_t size = self->format.inlines_colours && recipe->flow_codelet.number != PLAN_NONE
-                        ? reserve_products(self, recipe)
-                        : reserve_sums(self);
+    uint64_t size = reserve_sums(self);
+    if (self->format.inlines_colours && recipe->flow_codelet.number != PLAN_NONE)
+        size = reserve_products(self, recipe);
     if (size >= PLAN_NONE)
         longjmp(self->out_of_memory, 1);
     self->fixed_size = (uint32_t)size;
@@ -62,16 +68,17 @@ uint32_t flow_offset(const scheduler *self, uint32_t flow)
     return flow * self->flow_stride;
 }
 
-/* Neighbouring threads differ in the helicities of a few legs, which may be any bits of the position. Folding
- * all its bits into the column spreads them over the banks. */
+static uint32_t strided_offset(const scheduler *self, uint32_t position, uint32_t stride)
+{
+    const uint32_t columns = self->format.columns;
+    return position / columns * stride + spread_over_columns(position, columns) * self->format.column_size;
+}
+
 uint32_t position_offset(const scheduler *self, uint32_t position)
 {
-    if (self->result->in_line.is_used)
-        return position * self->result->in_line.helicity_stride;
-    uint32_t columns = self->format.columns, column = 0;
-    for (uint32_t bits = position; bits && columns > 1; bits /= columns)
-        column ^= bits % columns;
-    return position / columns * self->format.pair_size + column * self->format.column_size;
+    const inline_colours *in_line = &self->result->in_line;
+    return strided_offset(self, position,
+                          in_line->is_used ? in_line->helicity_stride : self->format.pair_size);
 }
 
 static uint32_t copy_offset(const scheduler *self, uint32_t flow)
@@ -173,11 +180,15 @@ void schedule_colour_sum(scheduler *self)
     colour_program *result = &self->result->colour;
     *result = (colour_program){.helicity_count = self->pass.helicity_count,
                                .first_position = self->pass.first_position,
+                               .flow_stride = self->flow_stride,
                                .positions = self->words.count};
-    if (self->result->in_line.is_used || (result->helicity_count == 0 && self->request->helicity_count > 0))
+    if (result->helicity_count == 0 && self->request->helicity_count > 0)
         return;
     for (uint32_t i = 0; i < result->helicity_count; i++)
-        put_word(self, position_offset(self, i));
+        put_word(self, strided_offset(self, i, self->format.pair_size));
+    fill_quad(self);
+    if (self->result->in_line.is_used)
+        return;
     put_products(self, result);
     put_orbits(self, result);
     fill_quad(self);

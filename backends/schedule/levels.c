@@ -44,6 +44,7 @@ static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
         uint32_t warps = rows > spare ? (rows - spare + warp_rows - 1) / warp_rows : 0;
         if (warps && load->warps && load->warps + warps > self->format.level_warps)
             continue;
+        self->result->warp_count += warps;
         next->spare_rows = spare + warps * warp_rows - rows;
         next->level_mate = load->newest;
         *load = (level_load){load->warps + warps, (uint32_t)(next - steps) + 1};
@@ -95,7 +96,7 @@ static uint64_t try_window(scheduler *self, uint64_t window)
         cleared->ready_level = cleared->turn = cleared->turn_level = 0;
     }
     draft_step *steps = self->steps.items;
-    self->levels.count = 0;
+    self->levels.count = self->result->warp_count = 0;
     uint64_t passed = 0;
     uint32_t floor = 0, level_count = 0;
     for (uint32_t i = 0, oldest = 0; i < self->steps.count; i++) {
@@ -104,7 +105,9 @@ static uint64_t try_window(scheduler *self, uint64_t window)
             floor = later(floor, steps[oldest].step.level);
         }
         /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
-        level_count = later(level_count, 1 + settle(self, &steps[i], steps[i].prepares ? 0 : floor));
+        const bool makes_value = steps[i].step.kind == STEP_INPUT || steps[i].step.kind == STEP_CODELET;
+        const uint32_t earliest = steps[i].prepares ? 0 : later(floor, makes_value ? 0 : PROLOGUE_LEVELS);
+        level_count = later(level_count, 1 + settle(self, &steps[i], earliest));
         passed += bytes_written(self, &steps[i]);
     }
     list_by_level(self, level_count);

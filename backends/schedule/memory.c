@@ -11,6 +11,7 @@ typedef struct free_stack {
 
 typedef struct arena {
     scheduler *scheduler;
+    uint32_t turn;
     uint64_t ends[MOST_COLUMNS], taken[MOST_COLUMNS];
 } arena;
 
@@ -40,16 +41,30 @@ static void occupy(arena *self, slot *placed, uint32_t column)
     self->ends[column] += placed->size;
 }
 
-/* Neighbouring threads work on neighbouring rows, so those go in different columns, which are banks. */
+/* Threads that work side by side differ in the helicities of a few legs, which may be any bits of a number.
+ * So each higher bit changes the column in another way, as in a Hamming code. */
+uint32_t spread_over_columns(uint32_t number, uint32_t columns)
+{
+    const uint32_t all = columns - 1;
+    uint32_t column = number & all;
+    for (uint32_t bits = number / columns, kept = 0; bits;
+         bits /= 2, kept = columns > 2 ? (kept ? 2 * kept : 1) & all : 0)
+        column ^= bits % 2 ? all ^ kept : 0;
+    return column;
+}
+
+/* Neighbouring threads work on neighbouring rows, so those go in different columns, which are banks. A step
+ * that leaves columns out starts at the emptiest, and the others take turns. */
 static void occupy_results(arena *self, const draft_step *writer)
 {
-    uint32_t columns = self->scheduler->format.columns, column = 0;
-    for (uint32_t i = 1; i < columns; i++)
+    const uint32_t columns = self->scheduler->format.columns;
+    uint32_t column = self->turn++ % columns;
+    for (uint32_t i = 0; writer->step.row_count % columns && i < columns; i++)
         column = self->taken[i] < self->taken[column] ? i : column;
     const reference *all = references_of(self->scheduler, writer);
-    for (uint32_t i = 0; i < writer->references.count; i++)
+    for (uint32_t i = 0, row = 0; i < writer->references.count; i++)
         if (all[i].role == ROLE_WRITES)
-            occupy(self, slot_at(self->scheduler, all[i].slot), column++ & (columns - 1));
+            occupy(self, slot_at(self->scheduler, all[i].slot), column ^ spread_over_columns(row++, columns));
 }
 
 static void release_operands(arena *self, const draft_step *reader)
@@ -66,11 +81,20 @@ static void release_operands(arena *self, const draft_step *reader)
     }
 }
 
+static uint64_t size_of(const arena *self)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < self->scheduler->format.columns; i++)
+        size = self->ends[i] > size ? self->ends[i] : size;
+    return size;
+}
+
 uint64_t place_slots(scheduler *self)
 {
     arena memory = {.scheduler = self};
     for (uint32_t i = 0; i < self->format.columns; i++)
         memory.ends[i] = self->fixed_size;
+    self->result->prologue_size = self->fixed_size;
     self->free_stacks.count = 0;
     const reference *references = self->references.items;
     for (uint32_t i = 0; i < self->references.count; i++)
@@ -82,11 +106,10 @@ uint64_t place_slots(scheduler *self)
         for (; end < self->order.count && steps[order[end]].step.level == steps[order[first]].step.level;
              end++)
             occupy_results(&memory, &steps[order[end]]);
+        if (steps[order[first]].step.level < PROLOGUE_LEVELS)
+            self->result->prologue_size = size_of(&memory);
         for (; first < end; first++)
             release_operands(&memory, &steps[order[first]]);
     }
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < self->format.columns; i++)
-        size = memory.ends[i] > size ? memory.ends[i] : size;
-    return size;
+    return size_of(&memory);
 }

@@ -77,6 +77,25 @@ static void clear(scheduler *self, uint32_t flow, uint32_t position)
     add_to_sum(self, flow_slot(self, flow));
 }
 
+static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
+{
+    const plan *of = self->plan;
+    const uint32_t helicity = self->request->helicities[self->pass.first_position + position];
+    return !plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicity),
+                         plan_state_at(of, of->pairings[pairing].right, helicity))
+                .count;
+}
+
+static void clear_products(scheduler *self, uint32_t pairing)
+{
+    begin_step(self, STEP_CLEAR, 0);
+    for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+        if (vanishes(self, pairing, position)) {
+            begin_row(self, 0);
+            put_word(self, self->product_count * self->format.pair_size + position_offset(self, position));
+        }
+}
+
 void clear_unused_flows(scheduler *self)
 {
     begin_step(self, STEP_CLEAR, 0);
@@ -91,7 +110,6 @@ void clear_unused_flows(scheduler *self)
 static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
 {
     const plan *of = self->plan;
-    const uint32_t *helicities = self->request->helicities + self->pass.first_position;
     begin_step(self, STEP_CLEAR, 0);
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++) {
         slot *sum = slot_at(self, flow_slot(self, of->targets[i].flow));
@@ -99,9 +117,7 @@ static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
             continue;
         sum->wanted = true;
         for (uint32_t position = 0; position < self->pass.helicity_count; position++)
-            if (!plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicities[position]),
-                              plan_state_at(of, of->pairings[pairing].right, helicities[position]))
-                     .count)
+            if (vanishes(self, pairing, position))
                 clear(self, of->targets[i].flow, position);
     }
 }
@@ -194,6 +210,8 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
     uint32_t count = targets.count ? self->pass.helicity_count : self->request->helicity_count, length;
     contact *contacts = find_contacts(
         self, pairing, self->request->helicities + (targets.count ? self->pass.first_position : 0), &count);
+    if (targets.count && self->result->in_line.is_used && !self->format.copy_size)
+        clear_products(self, pairing);
     if (count == 0)
         return;
     self->turn++;

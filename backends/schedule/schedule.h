@@ -15,10 +15,14 @@ typedef struct step {
     uint32_t row_count, first_word, word_count;
     uint32_t first_row; /* in row_words */
     uint32_t level;     /* the steps of one level may run at once */
+    uint32_t row_flops; /* of a codelet */
 } step;
 
 /* The most helicities that a colour sum takes at once, and so the most that it runs past the last. */
 enum { LARGEST_HELICITY_CHUNK = 4 };
+
+/* The first levels only make values from the inputs. */
+enum { PROLOGUE_LEVELS = 2 };
 
 enum { CACHE_LINE = 64 };
 
@@ -27,7 +31,7 @@ typedef struct schedule_format {
     uint32_t pair_size, wide_pair_size;
     /* Values may lie side by side, each in a column this many bytes from the last. A power of two. */
     uint32_t columns, column_size;
-    /* Bytes for each flow in the colour sum's copy; 0 if it works in place. */
+    /* Bytes for each flow in a CPU's copy for the colour sum; 0 on a GPU. */
     uint32_t copy_size;
     /* 0 for one worker. Else steps are sorted into levels, as few as keep the scratch memory to this size. */
     uint32_t level_budget;
@@ -49,7 +53,8 @@ typedef struct schedule_pass {
 
 /* Where the plan's own codelets sum colours, no dot product is added to a flow. Each is stored, in the place
  * that its only target names, and those of a helicity lie together at the start of the scratch memory. What
- * no row writes there must be zero. */
+ * no row writes there must be zero: a CPU sees to that once, and on a GPU rows clear it. A GPU puts the flows
+ * where the currents were. */
 typedef struct inline_colours {
     bool is_used;
     uint32_t helicity_stride;
@@ -65,7 +70,9 @@ typedef struct schedule {
     colour_program colour;
     inline_colours in_line;
 
-    size_t scratch_size;
+    size_t scratch_size, flows_size;
+    size_t prologue_size; /* what has been used when that ends */
+    uint32_t warp_count;  /* of all levels */
     long flops;
     bool calls_libm;
 } schedule;

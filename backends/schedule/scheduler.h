@@ -6,15 +6,8 @@
 #ifndef MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 #define MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 
+#include "backends/schedule/list.h"
 #include "backends/schedule/schedule.h"
-
-#include <setjmp.h>
-
-/* A growing array. */
-typedef struct list {
-    void *items;
-    uint32_t count, capacity;
-} list;
 
 /* There is one for each of the plan's values, then one for each flow and each diagram, and then more for Gram
  * matrices and norms. Those of flows and diagrams have no size: they only order the sums. */
@@ -70,8 +63,6 @@ typedef struct scheduler {
 } scheduler;
 
 /* words.c */
-void *list_append(scheduler *self, list *to, size_t item_size);
-#define LIST_APPEND(self, to, type) ((type *)list_append(self, &(self)->to, sizeof(type)))
 uint32_t add_slot(scheduler *self, uint32_t reals, bool wide);
 draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail);
 void begin_row(scheduler *self, long flops);
@@ -141,7 +132,9 @@ void schedule_colour_sum(scheduler *self);
 /* levels.c: fills `order` with the steps' numbers, by level, and places the slots. */
 void order_steps(scheduler *self);
 
-/* memory.c. Returns the size of the scratch memory. */
+/* memory.c */
+uint32_t spread_over_columns(uint32_t number, uint32_t columns);
+/* Returns the size of the scratch memory. */
 uint64_t place_slots(scheduler *self);
 
 #endif

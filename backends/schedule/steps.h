@@ -55,9 +55,10 @@ enum {
 /* The colour sum, as indices of words. It reads the flows, and transforms them into a copy. */
 typedef struct colour_program {
     uint32_t helicity_count, first_position; /* these are a run of the live helicities */
-    uint32_t positions;                      /* for each helicity its offset in a flow */
-    uint32_t products, product_count;        /* for each of JAMP2's terms its two flows */
-    uint32_t orbits, orbit_count; /* for each its size, and the index of its flows and their copies */
+    uint32_t flow_stride;
+    uint32_t positions;               /* for each helicity its offset in a flow */
+    uint32_t products, product_count; /* for each of JAMP2's terms its two flows */
+    uint32_t orbits, orbit_count;     /* for each its size, and the index of its flows and their copies */
     /* A group ends where the next starts. For each pair of rows of the matrix it has a quad: both rows, the
      * number of columns, and that number rounded up to whole quads. Each column's two coefficients follow,
      * and then the columns' offsets. */

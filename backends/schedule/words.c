@@ -1,23 +1,6 @@
 /* Writes steps: their words, and what each reads and writes. */
 #include "backends/schedule/scheduler.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-void *list_append(scheduler *self, list *to, size_t item_size)
-{
-    if (to->count == to->capacity) {
-        void *larger = to->capacity < UINT32_MAX / 4
-                           ? realloc(to->items, (2 * (size_t)to->capacity + 64) * item_size)
-                           : NULL;
-        if (!larger)
-            longjmp(self->out_of_memory, 1);
-        to->items = larger;
-        to->capacity = 2 * to->capacity + 64;
-    }
-    return memset((char *)to->items + item_size * to->count++, 0, item_size);
-}
-
 uint32_t add_slot(scheduler *self, uint32_t reals, bool wide)
 {
     LIST_APPEND(self, slots, slot)->size =
@@ -33,7 +16,7 @@ static draft_step *last_step(const scheduler *self)
 draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail)
 {
     *LIST_APPEND(self, steps, draft_step) =
-        (draft_step){.step = {kind, detail, 0, self->words.count, 0, self->row_words.count, 0},
+        (draft_step){.step = {kind, detail, 0, self->words.count, 0, self->row_words.count, 0, 0},
                      .references = {self->references.count, 0}};
     return last_step(self);
 }
@@ -42,6 +25,7 @@ void begin_row(scheduler *self, long flops)
 {
     *LIST_APPEND(self, row_words, uint32_t) = self->words.count;
     last_step(self)->step.row_count++;
+    last_step(self)->step.row_flops = (uint32_t)flops;
     self->result->flops += flops;
 }
 

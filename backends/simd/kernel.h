@@ -45,6 +45,20 @@ static void run_inputs(const warp *self, const step *work, const uint32_t *row)
         load_rows(self, work, row, &self->selection->tmin, 0, 1);
 }
 
+/* Flows of this many bytes push each other out of the second cache, so blocks send for theirs early. */
+enum { SECOND_CACHE_SHARE = 1500 << 10, ROWS_AHEAD = 2 };
+
+LANES_FUNCTION void fetch_flows(const char *scratch, const uint32_t *header, const uint32_t *block)
+{
+    for (size_t target = 1; target <= header[1]; target++) {
+        const char *flow = scratch + header[QUAD_WORDS * target];
+        UNROLLED
+        for (size_t i = 0; i < 4; i++)
+            for (size_t line = 0; line < sizeof(narrow_complex); line += CACHE_LINE)
+                __builtin_prefetch(flow + block[QUAD_WORDS + i] + line, 1);
+    }
+}
+
 LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t *header, uint32_t side,
                              uint32_t components)
 {
@@ -55,6 +69,12 @@ LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t 
     if (self->schedule->in_line.is_used && header[1])
         for (; row < end; row += length)
             dot_row(scratch, header, row, side, components, 1);
+    if (side == 2 && self->schedule->flows_size > SECOND_CACHE_SHARE)
+        for (; row < end; row += length) {
+            if (row + ROWS_AHEAD * length < end)
+                fetch_flows(scratch, header, row + ROWS_AHEAD * length);
+            dot_row(scratch, header, row, side, components, 0);
+        }
     for (; row < end; row += length)
         dot_row(scratch, header, row, side, components, 0);
 }

@@ -84,7 +84,7 @@ plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
     }
     gboolean fits = products * self->process->helicity_count <= MOST_PRODUCT_STATES &&
                     targets <= MOST_TARGETS && flow_count <= MOST_FLOWS_IN_LINE &&
-                    self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
+                    term_count <= 2 * flow_count && self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
     for (guint i = 0; i < term_count; i++)
         fits &= terms[i].a == terms[i].b;
     if (!fits)
@@ -104,8 +104,8 @@ plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
             put_result(code, put_product(code, sum, parts[0], parts[0]), 2 * flow_count + i);
         }
     }
-    return mention(
-        codelet_library_add(self->library, PLAN_STAGE_COLOUR, code, 2, 2 * flow_count + term_count));
+    /* The size leaves out the running sums, for which a GPU has tasks of their own. */
+    return mention(codelet_library_add(self->library, PLAN_STAGE_COLOUR, code, 2, 2 * flow_count));
 }
 
 static void put_orbit(GArray *code, const guint32 *members, guint size, guint *flows)

@@ -2,6 +2,7 @@
  * layouts run on the emulator, and on each card that this machine and this build have. */
 #include "config.h"
 
+#include "plan/process.h"
 #include "tests/bridge/example.h"
 
 #include <string.h>
@@ -20,6 +21,11 @@ static const char *const layouts[] = {"event",
                                       "events=32:threads=32",
                                       "passes=3",
                                       "flat:passes=2",
+                                      "colour=tables",
+                                      "colour=tables:events=1",
+                                      "colour=tables:passes=2",
+                                      "events=2:passes=2",
+                                      "event:colour=tables",
                                       "colour=kernel",
                                       "colour=kernel:passes=2",
                                       "event:colour=kernel",
@@ -151,6 +157,25 @@ static void test_bad_layouts(fixture *self)
         assert_no_bridge(self, bad[i], "is not a GPU layout");
 }
 
+/* Format 1 had other tasks, which today's tables would turn into wrong numbers. */
+static void test_old_kernels(fixture *self)
+{
+    madwarp_error error;
+    madwarp_process old = *self->example->process();
+    old.version = 1;
+    g_assert_null(madwarp_bridge_create(&old, "emulated", NULL, &error));
+    g_assert_nonnull(strstr(error.message, "compile again"));
+    madwarp_bridge *bridge = madwarp_bridge_create(&old, "auto", NULL, &error);
+    g_assert_nonnull(bridge);
+    g_autofree result *found = evaluate(self, bridge, self->events, 1);
+    g_autofree result *expected = evaluate(self, self->bridge, self->events, 1);
+    assert_close(found, expected, 1e-12);
+    madwarp_bridge_destroy(bridge);
+    old.version = PROCESS_VERSION + 1;
+    g_assert_null(madwarp_bridge_create(&old, "cpp", NULL, &error));
+    g_assert_nonnull(strstr(error.message, "compile again"));
+}
+
 static void test_missing_card(fixture *self)
 {
     if (!g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS))
@@ -182,6 +207,7 @@ int main(int argc, char **argv)
     example_add_test("/fault-stops", test_fault_stops);
     example_add_precision_test("/fault-is-redone", test_fault_is_redone);
     example_add_test("/bad-layouts", test_bad_layouts);
+    example_add_test("/old-kernels", test_old_kernels);
     example_add_test("/missing-card", test_missing_card);
     return g_test_run();
 }

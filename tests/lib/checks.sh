@@ -7,6 +7,9 @@
 native=cppnone
 ! grep -qw avx2 /proc/cpuinfo || native=cppavx2
 
+# The GPU's kernels on the CPU: in shared memory with either colour sum, and in global memory.
+emulated=emulated,emulated:colour=tables:passes=2,emulated:flat
+
 # agrees DIR OPTION...: `madwarp check` passes, and skips nothing. Its output is left in check.tap.
 agrees() {
     madwarp check --backend "reference,$native" "$@" >check.tap

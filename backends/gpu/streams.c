@@ -1,0 +1,210 @@
+/* Deals tasks out to streams. A level's tasks are cut into *bundles* of one kind, which a hardware warp does
+ * at once. The longest go first, each to the warp that has least to do. */
+#include "backends/gpu/table.h"
+
+typedef struct bundle {
+    plan_range tasks;
+    uint32_t cycles, beats, flags;
+    uint32_t stream, first_beat;
+} bundle;
+
+/* The streams of one hardware warp, for one launch. */
+typedef struct stream {
+    uint32_t cycles; /* in the open level */
+    uint32_t newest; /* bundle, plus 1 */
+    uint32_t beats, loop_beat;
+    uint64_t start;
+} stream;
+
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_tasks(const void *left, const void *right)
+{
+    const task *a = left, *b = right;
+    int order = compare_numbers(a->kind, b->kind);
+    order = order ? order : compare_numbers(b->cycles, a->cycles);
+    return order ? order : compare_numbers(a->fields.first, b->fields.first);
+}
+
+static int compare_bundles(const void *left, const void *right)
+{
+    const bundle *a = left, *b = right;
+    int order = compare_numbers(b->cycles, a->cycles);
+    return order ? order : compare_numbers(a->tasks.first, b->tasks.first);
+}
+
+static bundle *bundle_at(const table_maker *self, uint32_t number)
+{
+    return (bundle *)self->bundles.items + number;
+}
+
+static uint32_t first_stream(const table_maker *self)
+{
+    return self->launches.count ? ((uint32_t *)self->launches.items)[self->launches.count - 1] : 0;
+}
+
+static void make_bundles(table_maker *self)
+{
+    task *tasks = self->tasks.items;
+    const uint32_t first = self->bundles.count;
+    if (!has_one_worker(self->result))
+        qsort(tasks + self->first_task, self->tasks.count - self->first_task, sizeof *tasks, compare_tasks);
+    bundle *open = NULL;
+    for (uint32_t i = self->first_task; i < self->tasks.count; i++) {
+        if (!open || open->tasks.count == self->result->warp_tasks || tasks[i].kind != tasks[i - 1].kind)
+            *(open = LIST_APPEND(self, bundles, bundle)) =
+                (bundle){.tasks = {i, 0}, .cycles = tasks[i].cycles};
+        uint32_t beats = (HEAD_FIELDS + tasks[i].fields.count + BEAT_FIELDS - 1) / BEAT_FIELDS;
+        open->beats = beats > open->beats ? beats : open->beats;
+        open->tasks.count++;
+    }
+    if (!has_one_worker(self->result))
+        qsort(bundle_at(self, first), self->bundles.count - first, sizeof(bundle), compare_bundles);
+    self->first_task = self->tasks.count;
+}
+
+static void append_bundle(table_maker *self, stream *to, uint32_t number)
+{
+    bundle *added = bundle_at(self, number);
+    added->stream = (uint32_t)(to - (stream *)self->streams.items);
+    added->first_beat = to->beats;
+    to->newest = number + 1;
+    to->beats += added->beats;
+    to->cycles += added->cycles;
+    self->overflows |= to->beats > gpu_largest_field(self->result) / 2 / TASK_BEAT;
+}
+
+static void share_bundles(table_maker *self, uint32_t first_bundle)
+{
+    const gpu_layout *layout = self->result;
+    const uint32_t warps = layout->threads / layout->tile_events / layout->warp_tasks;
+    while (self->streams.count < first_stream(self) + warps)
+        LIST_APPEND(self, streams, stream);
+    stream *const first = (stream *)self->streams.items + first_stream(self), *const end = first + warps;
+    for (uint32_t i = first_bundle; i < self->bundles.count; i++) {
+        stream *idlest = first;
+        for (stream *next = first; next < end; next++)
+            idlest = next->cycles < idlest->cycles ? next : idlest;
+        append_bundle(self, idlest, i);
+    }
+    for (stream *next = first; next < end; next++) {
+        if (next->cycles == 0) {
+            LIST_APPEND(self, bundles, bundle)->beats = 1;
+            append_bundle(self, next, self->bundles.count - 1);
+        }
+        bundle_at(self, next->newest - 1)->flags |= TASK_ENDS_LEVEL;
+        next->cycles = 0;
+    }
+}
+
+void end_level(table_maker *self)
+{
+    const uint32_t first = self->bundles.count;
+    if (self->first_task == self->tasks.count)
+        return;
+    make_bundles(self);
+    self->result->level_count++;
+    if (!self->result->flat) {
+        share_bundles(self, first);
+        return;
+    }
+    for (uint32_t i = first; i < self->bundles.count; i++)
+        append_bundle(self, LIST_APPEND(self, streams, stream), i);
+    end_launch(self);
+}
+
+void begin_loop(table_maker *self)
+{
+    for (stream *next = self->streams.items, *end = next + self->streams.count; next < end; next++)
+        next->loop_beat = next->beats;
+}
+
+void end_launch(table_maker *self)
+{
+    if (first_stream(self) == self->streams.count)
+        return;
+    for (uint32_t i = first_stream(self); i < self->streams.count; i++)
+        bundle_at(self, ((stream *)self->streams.items)[i].newest - 1)->flags |= TASK_ENDS_STREAM;
+    *LIST_APPEND(self, launches, uint32_t) = self->streams.count;
+}
+
+static void write_field(const gpu_layout *layout, uint64_t first_beat, uint32_t index, uint32_t field)
+{
+    const uint64_t place =
+        (first_beat + (uint64_t)(index / BEAT_FIELDS) * layout->beat_stride) * BEAT_FIELDS +
+        index % BEAT_FIELDS;
+    if (layout->in_shared_memory)
+        layout->words[layout->streams + place / 2] |= field << place % 2 * 16;
+    else
+        layout->words[layout->streams + place] = field;
+}
+
+static void write_bundle(const table_maker *self, const bundle *written)
+{
+    const gpu_layout *layout = self->result;
+    const stream *owner = (const stream *)self->streams.items + written->stream;
+    const uint32_t onward =
+        written->flags & TASK_ENDS_STREAM ? owner->loop_beat - written->first_beat : written->beats;
+    for (uint32_t lane = 0; lane < layout->warp_tasks; lane++) {
+        const uint64_t beat = owner->start + (uint64_t)written->first_beat * layout->beat_stride + lane;
+        write_field(layout, beat, 1, (written->flags + TASK_BEAT * onward) & gpu_largest_field(layout));
+        if (lane >= written->tasks.count)
+            continue;
+        const task *own = (const task *)self->tasks.items + written->tasks.first + lane;
+        write_field(layout, beat, 0, own->kind);
+        for (uint32_t i = 0; i < own->fields.count; i++)
+            write_field(layout, beat, HEAD_FIELDS + i,
+                        ((const uint32_t *)self->fields.items)[own->fields.first + i]);
+    }
+}
+
+/* Returns the part's first word, which starts a line. */
+static uint32_t add_part(uint64_t *size, uint64_t words)
+{
+    enum { LINE_WORDS = GPU_LINE / sizeof(uint32_t) };
+    const uint64_t first = *size;
+    *size += (words + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS;
+    return (uint32_t)first;
+}
+
+void write_table(table_maker *self)
+{
+    enum { BEATS_READ_AHEAD = 3 };
+    gpu_layout *result = self->result;
+    stream *streams = self->streams.items;
+    const uint32_t lanes = result->warp_tasks;
+    uint64_t beats = 0, size = 0;
+    /* Warps that are narrower than the stride lie side by side. */
+    for (uint64_t i = 0, first = 0; i < self->streams.count; i++) {
+        const uint64_t lane = i * lanes % result->beat_stride;
+        first = lane ? first : beats;
+        streams[i].start = first + lane;
+        const uint64_t end = first + (uint64_t)streams[i].beats * result->beat_stride;
+        beats = end > beats ? end : beats;
+    }
+    add_part(&size, self->words.count);
+    result->coefficient_count = self->coefficients.count;
+    result->coefficients = add_part(&size, (uint64_t)QUAD_WORDS * self->coefficients.count);
+    result->streams = add_part(&size, (beats + (uint64_t)BEATS_READ_AHEAD * result->beat_stride) *
+                                          (result->in_shared_memory ? BEAT_FIELDS / 2 : BEAT_FIELDS));
+    result->starts = add_part(&size, (uint64_t)self->streams.count * lanes);
+    result->launch_count = self->launches.count;
+    result->launches = add_part(&size, self->launches.count + 1);
+    if (size >= PLAN_NONE || !(result->words = calloc(size, sizeof *result->words)))
+        longjmp(self->out_of_memory, 1);
+    result->word_count = (uint32_t)size;
+
+    for (uint32_t i = 0; i < self->words.count; i++)
+        result->words[i] = ((uint32_t *)self->words.items)[i];
+    for (uint32_t i = 0; i < QUAD_WORDS * self->coefficients.count; i++)
+        result->words[result->coefficients + i] = ((uint32_t *)self->coefficients.items)[i];
+    for (uint32_t i = 0; i < self->bundles.count; i++)
+        write_bundle(self, bundle_at(self, i));
+    for (uint32_t i = 0; i < self->streams.count * lanes; i++)
+        result->words[result->starts + i] = (uint32_t)streams[i / lanes].start + i % lanes;
+    for (uint32_t i = 0; i < self->launches.count; i++)
+        result->words[result->launches + i + 1] = ((uint32_t *)self->launches.items)[i] * lanes;
+}
