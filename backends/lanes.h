@@ -19,9 +19,18 @@
 #define GPU_LANES 0
 #define DEVICE_FUNCTION static inline
 #endif
-#define LANES_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))
 
-#if defined __clang__ || defined __CUDACC__
+/* An emulated GPU is for tests, which spend more time compiling its kernels than running them. */
+#ifdef IS_EMULATED
+#define LANES_FUNCTION DEVICE_FUNCTION
+#else
+#define LANES_FUNCTION DEVICE_FUNCTION __attribute__((always_inline))
+#endif
+
+#ifdef IS_EMULATED
+#define UNROLLED
+#define ROLLED
+#elif defined __clang__ || defined __CUDACC__
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #else

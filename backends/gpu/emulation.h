@@ -3,6 +3,7 @@
 #define MADWARP_BACKENDS_GPU_EMULATION_H
 
 #define GPU_LANES 1
+#define IS_EMULATED
 #define VECTOR_BYTES 0
 #define DEVICE_FUNCTION static inline
 
