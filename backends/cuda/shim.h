@@ -12,9 +12,13 @@
 #define address_in_register(address)                                                                         \
     ((char *)__cvta_shared_to_generic(held_in_register((unsigned)__cvta_generic_to_shared(address))))
 
-/* One instruction in place of three. */
+/* One instruction in place of three, on cards that have it. */
+#if __CUDA_ARCH__ >= 610
 #define scaled_half(word, half, scale, base)                                                                 \
     ((scale) == 1 ? (word) >> 16 * (half)&0xffff : __dp2a_lo(word, (scale) << 8 * (half), base))
+#else
+#define scaled_half(word, half, scale, base) (((word) >> 16 * (half)&0xffff) * (scale) + (base))
+#endif
 
 #define warp_agrees(condition) __any_sync(~0u, condition)
 #define fetch_early(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
