@@ -104,7 +104,7 @@ KERNEL(run_in_global_memory)
     const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
     const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() * parts_played() : 0);
     const uint32_t size = (work.end_start - work.first_start) * events;
-    const worker self = {&work, 0, 0, block_count() * events, work.coefficients};
+    const worker self = {&work, 0, 0, (work.is_flat ? 1 : block_count()) * events, work.coefficients};
     char *tile =
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
     if (rank < size)
