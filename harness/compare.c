@@ -4,6 +4,7 @@
 #include "harness/trials.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -129,12 +130,29 @@ static bool excuse_rounding(finding *found, const sample *events, const contende
     return excuses;
 }
 
+/* FNV-1a. */
+static void add_to_checksum(uint64_t *checksum, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        *checksum = (*checksum ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3u;
+}
+
+static void add_results(uint64_t *checksum, const results *of)
+{
+    add_to_checksum(checksum, of->values, of->count * sizeof *of->values);
+    add_to_checksum(checksum, of->channel_weights, of->count * sizeof *of->channel_weights);
+    add_to_checksum(checksum, of->colour_weights, of->count * of->flows * sizeof *of->colour_weights);
+    add_to_checksum(checksum, of->helicities, of->count * sizeof *of->helicities);
+    add_to_checksum(checksum, of->colours, of->count * sizeof *of->colours);
+}
+
 /* Adds one trial's findings to `worst`, and returns how many events had some that rounding explains.
  * Counts in `noisy` those where it was the matrix element itself. */
 static size_t compare_trial(finding *worst, const sample *events, const contender *side, size_t index,
-                            const results *fortran, size_t *noisy)
+                            const results *fortran, size_t *noisy, uint64_t *checksum)
 {
     results kernel = run_kernel(events, side, &trials[index], fortran[index].count, fortran);
+    add_results(checksum, &kernel);
     size_t excused = 0;
     for (size_t event = 0; event < kernel.count; event++) {
         finding found[QUANTITY_COUNT] = {{0}};
@@ -210,9 +228,12 @@ int harness_compare(const sample *events, const contender *contenders)
     for (; contenders[count].bridge; count++) {
         finding found[QUANTITY_COUNT] = {{0}};
         size_t excused[TRIAL_COUNT], noisy = 0;
+        uint64_t checksum = 0xcbf29ce484222325u;
         for (size_t i = 0; i < TRIAL_COUNT; i++)
-            excused[i] = compare_trial(found, events, &contenders[count], i, fortran, &noisy);
+            excused[i] = compare_trial(found, events, &contenders[count], i, fortran, &noisy, &checksum);
         status |= !report(events, &contenders[count], found, excused, noisy);
+        printf("#   checksum %016" PRIx64 " of %s in %s\n", checksum, subject.name,
+               contenders[count].precision);
     }
     printf("1..%d\n", skipped + count);
     return status;

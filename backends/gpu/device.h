@@ -86,7 +86,8 @@ extern const platform cuda_platform, hip_platform;
 device *driver_open(const platform *vendor, const void *image, madwarp_error *error);
 
 /* emulator.c: the same kernels on the CPU. It has `memory` bytes, and its launch number `fault` fails; 0 is
- * no limit and no fault. */
-device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, madwarp_error *error);
+ * no limit and no fault. `backwards` is the order of its blocks and threads. */
+device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, bool backwards,
+                      madwarp_error *error);
 
 #endif

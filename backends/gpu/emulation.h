@@ -16,6 +16,7 @@
 #define group_size() 1u
 #define MOST_PARTS_PLAYED MOST_BLOCK_THREADS
 #define parts_played() ((uint32_t)emulated.threads)
+#define plays_backwards() emulated.backwards
 #define group_wait() (void)0
 #define block_index() emulated.index
 #define block_count() emulated.count

@@ -14,6 +14,7 @@ typedef struct emulator {
     emulated_kernel *const *kernels;
     size_t memory_left;
     long launches_to_fault;
+    bool backwards;
 } emulator;
 
 /* A line ahead of the memory keeps its size. */
@@ -72,8 +73,11 @@ static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const
     void *shared = NULL;
     if (allocate(base, MEMORY_PINNED, shape.shared_size, &shared, error) != 0)
         return -1;
-    for (uint32_t block = 0; block < shape.blocks && self->launches_to_fault != 0; block++)
-        self->kernels[kernel](*work, (emulated_block){block, shape.blocks, shared, shape.threads});
+    for (uint32_t turn = 0; turn < shape.blocks && self->launches_to_fault != 0; turn++) {
+        const uint32_t block = self->backwards ? shape.blocks - 1 - turn : turn;
+        self->kernels[kernel](*work,
+                              (emulated_block){block, shape.blocks, shared, shape.threads, self->backwards});
+    }
     release(base, MEMORY_PINNED, shared);
     return 0;
 }
@@ -83,7 +87,8 @@ static void close_emulator(device *base)
     free(base);
 }
 
-device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, madwarp_error *error)
+device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, bool backwards,
+                      madwarp_error *error)
 {
     emulator *self = malloc(sizeof *self);
     if (!self) {
@@ -94,6 +99,7 @@ device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault
                         release, copy, launch, wait_for, close_emulator},
                        kernels,
                        memory ? memory : SIZE_MAX,
-                       fault ? fault : -1};
+                       fault ? fault : -1,
+                       backwards};
     return &self->base;
 }

@@ -55,17 +55,18 @@ LANES_FUNCTION worker worker_for(worker self, char *tile, uint32_t first, uint32
 }
 
 /* Takes a tile's threads from `rank` on through their streams, tile after tile: on a GPU one, and on a CPU
- * all of a block's.
- */
-LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts)
+ * all of a block's. */
+LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts,
+                                uint32_t backwards)
 {
     const gpu_work *work = self.work;
     const uint32_t *starts = work->starts + work->first_start;
     worker workers[MOST_PARTS_PLAYED];
     cursor cursors[MOST_PARTS_PLAYED];
     for (uint32_t part = 0; part < parts; part++) {
-        const size_t start = starts[(rank + part) / work->tile_events];
-        workers[part] = worker_for(self, tile, first, rank + part);
+        const uint32_t own_rank = rank + (backwards ? parts - 1 - part : part);
+        const size_t start = starts[own_rank / work->tile_events];
+        workers[part] = worker_for(self, tile, first, own_rank);
         cursors[part] =
             cursor_at(&self, (const quad *)(const void *)work->streams + start * (self.is_short ? 1 : 2));
     }
@@ -95,7 +96,8 @@ KERNEL(run_in_shared_memory)
     group_wait();
     const worker self = {&work, 1, 0, block_count() * work.tile_events, coefficients};
     char *tile = address_in_register(start + work.coefficient_count * (uint32_t)sizeof(quad));
-    run_streams(self, tile, block_index() * work.tile_events, group_rank(), parts_played());
+    run_streams(self, tile, block_index() * work.tile_events, group_rank(), parts_played(),
+                plays_backwards());
 }
 
 /* A flat grid is one tile, with a thread for each task of one level and each event. */
@@ -109,7 +111,7 @@ KERNEL(run_in_global_memory)
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
     if (rank < size)
         run_streams(self, tile, block * events, rank,
-                    parts_played() < size - rank ? parts_played() : size - rank);
+                    parts_played() < size - rank ? parts_played() : size - rank, plays_backwards());
 }
 
 enum { SECTOR_WORDS = 8 }; /* what the first cache fetches at once */

@@ -238,7 +238,6 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
                                 .wide_pair_size = single ? 2 * GPU_LINE : GPU_LINE,
                                 .single_currents = single,
                                 .single_colours = strcmp(precision, "double") != 0,
-
                                 .recomputes_momenta = options->recomputes_momenta},
                      .coefficients_size = USUAL_COEFFICIENTS_SIZE,
                      .error = error};

@@ -34,6 +34,7 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"momenta=stored", MEMBER(recomputes_momenta), 0, false},
                                {"unbounded", MEMBER(unbounded), 1, false},
                                {"auto", MEMBER(automatic), 1, false},
+                               {"backwards", MEMBER(backwards), 1, false},
                                {"memory=", MEMBER(memory), LONG_MAX, false},
                                {"fault=", MEMBER(fault), LONG_MAX, false}};
 

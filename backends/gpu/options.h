@@ -9,7 +9,7 @@ typedef struct gpu_options {
     long by_event, by_helicity, helicities, flat;
     long events, threads, blocks, passes, in_global_memory;
     long colour_kernel, colour_atomic, colour_tables, recomputes_momenta, unbounded;
-    long automatic, memory, fault;
+    long automatic, memory, fault, backwards;
 } gpu_options;
 
 /* `text` is empty, or starts with a colon. */

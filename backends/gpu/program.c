@@ -271,7 +271,7 @@ backend *gpu_open(const gpu_choice *choice, madwarp_error *error)
 {
     device *card = choice->vendor ? driver_open(choice->vendor, choice->image, error)
                                   : emulator_open(choice->image, (size_t)choice->options.memory,
-                                                  choice->options.fault, error);
+                                                  choice->options.fault, choice->options.backwards, error);
     gpu_backend *self = card ? malloc(sizeof *self) : NULL;
     if (self) {
         *self = (gpu_backend){.base = {.name = choice->vendor ? choice->vendor->name : "emulated",

@@ -23,7 +23,8 @@ LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
     read_row(self, row, ROW_LENGTH##number);                                                                 \
     codelet##number((self)->scratch, row, 0, NULL);
 
-/* All flows at once would not fit in registers. Each task keeps a few, and the compiler drops the rest. */
+/* All flows at once would not fit in registers. Each task keeps a few, and the compiler drops the rest.
+ * There are cases for MOST_FLOWS_IN_LINE of compiler/emit/colours.c. */
 #define MAKE_SOME_FLOWS(self, number, first)                                                                 \
     if ((first) < RESULT_SIZE##number && (first) == wanted) {                                                \
         enum { END = (first) + 2 * FLOWS_AT_ONCE, SIZE = RESULT_SIZE##number };                              \

@@ -18,6 +18,7 @@
 #define group_size() cooperative_groups::this_thread_block().size()
 #define MOST_PARTS_PLAYED 1
 #define parts_played() 1u
+#define plays_backwards() 0u
 #define group_wait() cooperative_groups::this_thread_block().sync()
 #define block_index() blockIdx.x
 #define block_count() gridDim.x

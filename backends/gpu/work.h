@@ -104,11 +104,12 @@ typedef struct gpu_work {
 } gpu_work;
 
 /* Where a kernel runs when a CPU stands in for the device: each block is a group of one thread, which plays
- * the parts of `threads` in turn. */
+ * the parts of `threads` in turn. If that gives other results `backwards`, they would race on a device. */
 typedef struct emulated_block {
     uint32_t index, count;
     char *shared;
     size_t threads;
+    uint32_t backwards;
 } emulated_block;
 typedef void emulated_kernel(gpu_work work, emulated_block block);
 

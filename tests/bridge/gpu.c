@@ -56,9 +56,11 @@ static void test_layouts(fixture *self)
     g_autofree result *all = evaluate(self, self->bridge, self->events, EVENT_COUNT);
     g_assert_cmpint(madwarp_bridge_set_helicities(self->bridge, live, NULL, NULL), ==, 0);
     g_autofree result *some = evaluate(self, self->bridge, self->events, EVENT_COUNT);
-    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
-        g_test_message("%s", layouts[i]);
-        madwarp_bridge *bridge = bridge_with(self, layouts[i]);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(layouts); i++) {
+        /* Threads that raced would show in one of the two orders. A card ignores that option. */
+        g_autofree char *layout = g_strconcat(layouts[i / 2], i % 2 ? ":backwards" : "", NULL);
+        g_test_message("%s", layout);
+        madwarp_bridge *bridge = bridge_with(self, layout);
         g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
         assert_identical(found, all, EVENT_COUNT);
         g_assert_cmpint(madwarp_bridge_set_helicities(bridge, live, NULL, NULL), ==, 0);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every kind of process in the file `cases` runs on kernels, and agrees with its Fortran. With
-# MADWARP_TESTS=all it also agrees on the emulated GPU, and gives stock's events.
+# MADWARP_TESTS=all it has the same bits on the emulated GPU, and gives stock's events.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/checks.sh"
@@ -18,7 +18,7 @@ need_madgraph
 for name in $(case_names); do
     check "$name is generated" generated_case "$name" &&
         check "$name agrees with its Fortran" agrees "$name" &&
-        all_tests && check "$name agrees on a GPU's kernels" agrees "$name" --points 9 --backend "$emulated" &&
+        all_tests && check "$name agrees on a GPU's kernels" emulation_agrees "$name" --points 9 &&
         check "$name gives stock's events" gives_stock_events "$name"
     rm -rf "$name"
 done

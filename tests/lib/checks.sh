@@ -7,8 +7,12 @@
 native=cppnone
 ! grep -qw avx2 /proc/cpuinfo || native=cppavx2
 
-# The GPU's kernels on the CPU: in shared memory with either colour sum, and in global memory.
-emulated=emulated,emulated:colour=tables:passes=2,emulated:flat
+# The GPU's kernels on the CPU: in shared memory with either colour sum, and in global memory. Threads that
+# raced would show in one of the two orders.
+emulated=
+for layout in '' :colour=tables :colour=tables:passes=2 :events=1 :events=2 :flat; do
+    emulated+=${emulated:+,}emulated$layout,emulated$layout:backwards
+done
 
 # agrees DIR OPTION...: `madwarp check` passes, and skips nothing. Its output is left in check.tap.
 agrees() {
@@ -16,6 +20,15 @@ agrees() {
     local status=$?
     cat check.tap
     ((status == 0)) && grep -q '^ok' check.tap && ! grep -q SKIP check.tap
+}
+
+# emulation_agrees DIR OPTION...: those all agree with the Fortran, and bit for bit with each other and with a
+# CPU that has fused multiply-adds.
+emulation_agrees() {
+    local backends=$emulated
+    [[ $native == cppnone ]] || backends+=,$native
+    agrees "$@" --backend "$backends" && grep -q '^#   checksum' check.tap &&
+        ! grep '^#   checksum' check.tap | sort -u | cut -d ' ' -f 7- | sort | uniq -d | grep .
 }
 
 # The names in tests/coverage/cases that this run is to cover.
