@@ -203,8 +203,8 @@ static int choose(planner *self)
     return 0;
 }
 
-/* Returns TABLE_OVERFLOWS if shared memory proves too small after all, and the next try will allow for that.
- */
+/* Returns TABLE_OVERFLOWS if the table does not suit shared memory after all. The next try keeps more of that
+ * for the coefficients; or all of it if a field overflowed, which sends the tiles to global memory. */
 static int try_layout(planner *self)
 {
     gpu_layout *result = self->result;

@@ -18,7 +18,7 @@ typedef struct gpu_layout {
     size_t scratch_size; /* of the events that share a line */
     long flops;
 
-    uint32_t warp_tasks, beat_stride, level_count;
+    uint32_t warp_tasks, beat_stride;
 
     /* One table holds what gpu_work names, and for each launch its first start, and then the end. */
     uint32_t *words;

@@ -106,7 +106,6 @@ void end_level(table_maker *self)
     if (self->first_task == self->tasks.count)
         return;
     make_bundles(self);
-    self->result->level_count++;
     if (!self->result->flat) {
         share_bundles(self, first);
         return;

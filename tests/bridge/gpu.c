@@ -56,6 +56,9 @@ static void test_layouts(fixture *self)
     g_autofree result *all = evaluate(self, self->bridge, self->events, EVENT_COUNT);
     g_assert_cmpint(madwarp_bridge_set_helicities(self->bridge, live, NULL, NULL), ==, 0);
     g_autofree result *some = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    const int dead[MOST_HELICITIES] = {0};
+    g_assert_cmpint(madwarp_bridge_set_helicities(self->bridge, dead, NULL, NULL), ==, 0);
+    g_autofree result *none = evaluate(self, self->bridge, self->events, EVENT_COUNT);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(layouts); i++) {
         /* Threads that raced would show in one of the two orders. A card ignores that option. */
         g_autofree char *layout = g_strconcat(layouts[i / 2], i % 2 ? ":backwards" : "", NULL);
@@ -66,6 +69,9 @@ static void test_layouts(fixture *self)
         g_assert_cmpint(madwarp_bridge_set_helicities(bridge, live, NULL, NULL), ==, 0);
         g_autofree result *fewer = evaluate(self, bridge, self->events, EVENT_COUNT);
         assert_identical(fewer, some, EVENT_COUNT);
+        g_assert_cmpint(madwarp_bridge_set_helicities(bridge, dead, NULL, NULL), ==, 0);
+        g_autofree result *empty = evaluate(self, bridge, self->events, EVENT_COUNT);
+        assert_identical(empty, none, EVENT_COUNT);
         madwarp_bridge_destroy(bridge);
     }
 }
