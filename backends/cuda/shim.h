@@ -5,7 +5,6 @@
 #include <cooperative_groups.h>
 
 #include "backends/gpu/threads.h"
-#include "backends/gpu/work.h"
 
 /* Left alone, the compiler works out these numbers and addresses again at every use. */
 #define held_in_register(number) __shfl_sync(~0u, number, threadIdx.x % warpSize)
@@ -23,15 +22,7 @@
 #define warp_agrees(condition) __any_sync(~0u, condition)
 #define fetch_early(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
 
-/* The prefetch instruction does not reach the first cache, but a copy that nothing waits for does. */
-DEVICE_FUNCTION void fetch_near(const void *address)
-{
-#if __CUDA_ARCH__ >= 800
-    __shared__ uint32_t unused[RESULT_THREADS];
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(
-                     (unsigned)__cvta_generic_to_shared(unused + threadIdx.x)),
-                 "l"(address));
-#endif
-}
+/* The prefetch instruction does not reach the first cache. A load does, if something uses it. */
+#define pretend_to_use(word) asm volatile("{ .reg .pred p; setp.eq.b32 p, %0, 1; @p pmevent 0; }" ::"r"(word))
 
 #endif

@@ -26,6 +26,6 @@
 #define scaled_half(word, half, scale, base) (((word) >> 16 * (half)&0xffff) * (scale) + (base))
 #define warp_agrees(condition) ((condition) != 0)
 #define fetch_early(address) __builtin_prefetch(address)
-#define fetch_near fetch_early
+#define pretend_to_use(word) (void)(word)
 
 #endif

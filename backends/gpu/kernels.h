@@ -120,7 +120,7 @@ KERNEL(make_results)
 {
     for (uint32_t i = group_rank() * SECTOR_WORDS; i < work.layout.diagram_configs;
          i += group_size() * SECTOR_WORDS)
-        fetch_near(work.layout_words + i);
+        pretend_to_use(work.layout_words[i]);
     for (size_t event = (size_t)block_index() * group_size() + group_rank(); event < work.batch.event_count;
          event += (size_t)block_count() * group_size()) {
         ending self = {&work.layout,

@@ -43,10 +43,18 @@ LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
     return (wide *)(void *)record + (size_t)entry * RECORD_LANES + part;
 }
 
-/* A loop over a record calls this on its way, or else it would wait for memory at every entry. Two are sent
- * for, since a loop may skip some. */
-#define record_ahead(entry)                                                                                  \
-    (fetch_near((entry) + (size_t)RECORD_AHEAD * RECORD_LANES),                                              \
-     fetch_near((entry) + (size_t)(RECORD_AHEAD - 5) * RECORD_LANES))
+/* A loop over a record calls this at every turn, or else it would wait for memory at every entry. More is
+ * fetched than the turns to come, since a loop may skip some entries. */
+LANES_FUNCTION void record_ahead(const wide *entry, uint32_t turn)
+{
+    enum { TURNS = 32 };
+    if (turn % TURNS)
+        return;
+    uint32_t all = 0;
+    UNROLLED
+    for (size_t i = 0; i < RECORD_AHEAD; i++)
+        all ^= *(const uint32_t *)(const void *)(entry + i * RECORD_LANES);
+    pretend_to_use(all);
+}
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_PART = 1 << 14, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
+enum { LARGEST_PART = 1 << 14, RESULT_THREADS = 32, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
 
 typedef struct buffer {
     void *memory;

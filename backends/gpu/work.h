@@ -17,8 +17,7 @@ enum {
      * line holds one complex number for several events, or for several values of one event. */
     GPU_LINE = 128,
     RECORD_LANES = 32, /* records are [event / RECORD_LANES][entry][event % RECORD_LANES] */
-    RECORD_AHEAD = 16, /* entries that are fetched early, even past the last record */
-    RESULT_THREADS = 32,
+    RECORD_AHEAD = 48, /* entries that are fetched early, even past the last record */
     MOST_BLOCK_THREADS = 512
 };
 

@@ -15,6 +15,6 @@
 
 /* AMD's cards have no instruction for these. */
 #define fetch_early(address) (void)(address)
-#define fetch_near fetch_early
+#define pretend_to_use(word) (void)(word)
 
 #endif

@@ -23,9 +23,9 @@ LANES_FUNCTION wide *entry_at(const ending *self, uint32_t entry)
 }
 
 /* For loops that go through the entries in order. */
-LANES_FUNCTION wide read_on(const ending *self, uint32_t entry)
+LANES_FUNCTION wide read_on(const ending *self, uint32_t entry, uint32_t turn)
 {
-    record_ahead(entry_at(self, entry));
+    record_ahead(entry_at(self, entry), turn);
     return *entry_at(self, entry);
 }
 
@@ -58,9 +58,9 @@ LANES_FUNCTION wide sum_helicities(const ending *self)
     const uint32_t count = layout->helicity_count, groups = layout->group_count, squares = layout->squares;
     wide sum = wide_splat(0), size = sum, signs = sum;
     for (uint32_t i = 0; i < count; i++) {
-        wide square = read_on(self, squares + i * groups);
+        wide square = read_on(self, squares + i * groups, i * groups);
         for (uint32_t group = 1; group < groups; group++)
-            square += read_on(self, squares + i * groups + group);
+            square += *entry_at(self, squares + i * groups + group);
         square *= self->helicity_weights[rows[i]];
         sum += square;
         size += wide_abs(square);
@@ -87,10 +87,10 @@ LANES_FUNCTION wide channel_shares(const ending *self)
     for (uint32_t i = 0; !layout->weighs_diagrams && i < layout->diagram_count; i++)
         *entry_at(self, i) = total;
     const uint32_t *next = self->words + layout->channels, weighs_diagrams = layout->weighs_diagrams;
-    for (uint32_t left = layout->channel_count; left > 0; left--, next += 2) {
-        wide weight = weighs_diagrams ? read_on(self, next[0]) : one;
+    for (uint32_t i = 0, count = layout->channel_count; i < count; i++, next += 2) {
+        wide weight = weighs_diagrams ? read_on(self, next[0], i) : one;
         if (next[1] != PLAN_NONE)
-            weight *= read_on(self, next[1]);
+            weight *= read_on(self, next[1], i);
         if (next[1] != PLAN_NONE || !weighs_diagrams)
             *entry_at(self, next[0]) = weight;
         total += weight;
@@ -110,10 +110,11 @@ LANES_FUNCTION void make_colour_weights(const ending *self)
     const summary *layout = self->layout;
     const uint32_t *term = self->words + layout->colour_weights;
     const uint32_t *end = term + TERM_WORDS * layout->product_count;
-    for (uint32_t colour = 0, product = layout->products; colour < layout->colour_count; colour++) {
+    for (uint32_t colour = 0, product = 0; colour < layout->colour_count; colour++) {
         wide sum = wide_splat(0);
-        for (; term < end && term[0] == colour; term += TERM_WORDS)
-            sum = wide_fma(wide_splat(double_in(term + 1)), read_on(self, product++), sum);
+        for (; term < end && term[0] == colour; term += TERM_WORDS, product++)
+            sum = wide_fma(wide_splat(double_in(term + 1)),
+                           read_on(self, layout->products + product, product), sum);
         *entry_at(self, layout->colours + colour) = sum;
     }
 }
@@ -143,7 +144,7 @@ LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allow
         for (int lane = 0; lane < WIDE_LANES; lane++)
             lane_of(bits, lane) = lane_of(all, lane) != 0 ? 0xffffffffu : allowed[lane][first / 32];
         for (uint32_t i = first; i < first + 32 && i < layout->colour_count; i++, bits >>= 1) {
-            total += wide_if_odd(bits, wide_abs(read_on(self, layout->colours + i)));
+            total += wide_if_odd(bits, wide_abs(read_on(self, layout->colours + i, i)));
             *entry_at(self, layout->running_sums + i) = total;
         }
     }
