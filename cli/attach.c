@@ -8,8 +8,8 @@
 #include "cli/additions.h"
 #include "cli/installation.h"
 #include "cli/kernels.h"
-#include "cli/scratch.h"
 #include "cli/status.h"
+#include "cli/tool.h"
 #include "cli/vector_file.h"
 
 #include <errno.h>
@@ -45,7 +45,7 @@ static gboolean install(const attachment *self, char *from, const char *name, gb
     g_autofree char *draft = g_build_filename(self->home, "draft", NULL);
     const char *const strip[] = {"objcopy", "--strip-debug", "--", source, draft, NULL};
     const char *const copy[] = {"cp", "--no-preserve=mode", "--", source, draft, NULL};
-    if (!remove_file(self->home, "draft", error) || !scratch_run(NULL, is_binary ? strip : copy, error)) {
+    if (!remove_file(self->home, "draft", error) || !tool_run(NULL, is_binary ? strip : copy, error)) {
         g_remove(draft);
         g_prefix_error(error, "cannot write %s; mend the cause, and attach again: ", path);
         return FALSE;
@@ -108,7 +108,7 @@ static gboolean clean_group(const attachment *self, const char *group, GError **
         if (!remove_file(folder, programs[i], error) || !remove_file(folder, draft, error))
             return FALSE;
     }
-    return scratch_run(NULL, (const char *[]){"rm", "-rf", "--", work, NULL}, error);
+    return tool_run(NULL, (const char *[]){"rm", "-rf", "--", work, NULL}, error);
 }
 
 static gboolean detach_files(attachment *self, GError **error)
@@ -120,7 +120,7 @@ static gboolean detach_files(attachment *self, GError **error)
         if (!clean_group(self, self->source->groups->pdata[i], error))
             return FALSE;
     return vector_file_restore(self, error) && additions_remove(self, error) &&
-           scratch_run(NULL, (const char *[]){"rm", "-rf", "--", self->home, NULL}, error);
+           tool_run(NULL, (const char *[]){"rm", "-rf", "--", self->home, NULL}, error);
 }
 
 static gboolean set_default(attachment *self, madwarp_key key, const char *text, const char *option,

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/installation.h"
 #include "cli/kernels.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -39,8 +39,8 @@ gboolean fbridge_build(const subprocess *of, gboolean has_igraph, const char *pr
         of->name, of->name, of->number, has_igraph, listed[0]);
     const char *const link[] = {"sh",    "-c", command,         "sh",     object,
                                 entries, core, KERNELS_ARCHIVE, run_time, NULL};
-    gboolean done = scratch_run(folder, link, error) &&
-                    scratch_run(folder, (const char *[]){"ar", "rcs", library, object, NULL}, error);
+    gboolean done = tool_run(folder, link, error) &&
+                    tool_run(folder, (const char *[]){"ar", "rcs", library, object, NULL}, error);
     g_remove(object);
     return done;
 }

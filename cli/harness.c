@@ -8,6 +8,7 @@
 #include "cli/linked.h"
 #include "cli/param_card.h"
 #include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <errno.h>
 #include <string.h>
@@ -104,7 +105,7 @@ static gboolean add_file(const char *folder, const char *name, const char *text,
 static gboolean keep_file(const harness *self, const char *path, const char *name, GError **error)
 {
     g_autofree char *kept = g_build_filename(self->options->keep, name, NULL);
-    return scratch_run(NULL, (const char *[]){"cp", "-f", "--", path, kept, NULL}, error);
+    return tool_run(NULL, (const char *[]){"cp", "-f", "--", path, kept, NULL}, error);
 }
 
 /* The library, and the modules that it may open. */
@@ -216,7 +217,7 @@ char *harness_build(const harness *self, const subprocess *of, GError **error)
                                 self->is_timed ? "QUICK=" : "QUICK=-O0",
                                 self->options->keep ? "PORTABLE=yes" : "PORTABLE=",
                                 NULL};
-    if (!scratch_run(self->folder, make, error)) {
+    if (!tool_run(self->folder, make, error)) {
         g_prefix_error(
             error, "the Fortran of %s does not build; mend it, or generate the directory again: ", of->name);
         return NULL;

@@ -6,6 +6,7 @@
 #include "cli/job_run.h"
 #include "cli/progress.h"
 #include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <glib/gstdio.h>
 
@@ -33,8 +34,8 @@ static gboolean copy_files(job_copy *self, const attachment *original, GError **
         "set -e; mkdir \"$2\" \"$2/Events\"; cd \"$1\"; for name in *; do case $name in "
         "Events | RunWeb | *.gz) ;; *) cp -a -- \"$name\" \"$2\" ;; esac; done; chmod -R u+w \"$2\"";
     g_autofree char *path = g_build_filename(self->folder, "process", NULL);
-    return scratch_run(NULL, (const char *[]){"sh", "-c", script, "sh", original->source->path, path, NULL},
-                       error) &&
+    return tool_run(NULL, (const char *[]){"sh", "-c", script, "sh", original->source->path, path, NULL},
+                    error) &&
            (self->place = attachment_open(path, error));
 }
 
@@ -99,7 +100,7 @@ static gboolean survey(job_copy *self, GError **error)
     g_autofree char *commands = g_build_filename(self->folder, "commands", NULL);
     if (!g_file_set_contents(
             commands, "set automatic_html_opening False\nset run_mode 2\nsurvey madwarp_jobs\n", -1, error) ||
-        !scratch_run(self->place->source->path, (const char *[]){"bin/madevent", commands, NULL}, error))
+        !tool_run(self->place->source->path, (const char *[]){"bin/madevent", commands, NULL}, error))
         return FALSE;
     choose_channels(self);
     return self->channels->len > 0 ||
@@ -115,7 +116,7 @@ static gboolean build_programs(const job_copy *self, const char *group, GError *
         "set -e; rm -f madevent madevent_fortran; make madwarp_program MADWARP_STOCK=1; "
         "cp -L madevent " JOB_COPY_STOCK "; make madwarp_program";
     g_autofree char *folder = attachment_group_path(self->place, group, NULL);
-    return scratch_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
+    return tool_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }
 
 /* A launch deletes the grids of the channels that it refined, which are the leading ones. */

@@ -2,7 +2,7 @@
 #include "cli/job_run.h"
 
 #include "cli/command.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,11 +23,11 @@ static gboolean prepare(const char *folder, const job_request *request, GError *
     g_autofree char *input =
         g_strdup_printf("%d %d %d\n%.9g\n2\n1\n%d\n%s\n", request->points, request->most_iterations,
                         request->least_iterations, request->accuracy, request->nhel, request->channel);
-    return scratch_run(NULL, (const char *[]){"rm", "-rf", "--", folder, NULL}, error) &&
-           scratch_run(NULL, (const char *[]){"mkdir", "--", folder, NULL}, error) &&
+    return tool_run(NULL, (const char *[]){"rm", "-rf", "--", folder, NULL}, error) &&
+           tool_run(NULL, (const char *[]){"mkdir", "--", folder, NULL}, error) &&
            g_file_set_contents(input_path, input, -1, error) &&
            (!request->grid ||
-            scratch_run(NULL, (const char *[]){"cp", "--", request->grid, grid_path, NULL}, error));
+            tool_run(NULL, (const char *[]){"cp", "--", request->grid, grid_path, NULL}, error));
 }
 
 double job_run(const char *folder, const job_request *request, GError **error)

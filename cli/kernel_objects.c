@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -37,7 +37,7 @@ static gboolean run_line(const char *folder, const char *line, const char *cure,
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) cause = NULL;
     if (g_shell_parse_argv(line, NULL, &words, &cause) &&
-        scratch_run_confined(folder, (const char *const *)words, &cause))
+        tool_run_confined(folder, (const char *const *)words, &cause))
         return TRUE;
     return cause->domain == COMMAND_ERROR
                ? command_fail(error, "cannot build the kernels: %s", cause->message)

@@ -4,7 +4,7 @@
 
 #include "cli/fortran_text.h"
 #include "cli/record.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 #include "cli/vector_file.h"
 
 #include <string.h>
@@ -71,7 +71,7 @@ static gboolean treat_run_card(const attachment *place, GError **error)
         "[ -x ../bin/madevent ] || exit 0; "
         "if [ ! -e run_card.inc ] || [ ../Cards/run_card.dat -nt run_card.inc ]; then " NESTED
         "=1 ../bin/madevent treatcards run </dev/null && touch -c run_card.inc; fi";
-    return scratch_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
+    return tool_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }
 
 int prepare_command(int argc, char **argv, GError **error)

@@ -5,7 +5,7 @@
 #include "backends/gpu/colour_tasks.h"
 #include "backends/gpu/square_tasks.h"
 
-/* There are many of these, and this compiles faster than taking the fields one by one. */
+/* A codelet's row has a known length, so all its beats are asked for at once. */
 LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
 {
     UNROLLED

@@ -2,7 +2,7 @@
  * is made weak, so that ours wins, and a second name is added, by which ours can call it. */
 #include "cli/command.h"
 #include "cli/link/linking.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <string.h>
 
@@ -103,7 +103,7 @@ static gboolean make_copy(linking *self, const copy *wanted, GError **error)
     const symbol *from = wanted->from;
     g_autofree char *path = path_of_copy(from), *archive = g_canonicalize_filename(from->file, NULL);
     if (from->member &&
-        !scratch_run(ATTACHMENT_WORK, (const char *[]){"ar", "x", archive, from->member, NULL}, error))
+        !tool_run(ATTACHMENT_WORK, (const char *[]){"ar", "x", archive, from->member, NULL}, error))
         return FALSE;
     g_ptr_array_add(wanted->command, g_strdup(from->member ? path : from->file));
     g_ptr_array_add(wanted->command, g_strdup(path));
@@ -112,7 +112,7 @@ static gboolean make_copy(linking *self, const copy *wanted, GError **error)
         g_ptr_array_add(self->extras, g_strdup(path));
     else
         g_hash_table_insert(self->copies, from->file, g_strdup(path));
-    return scratch_run(NULL, (const char *const *)wanted->command->pdata, error);
+    return tool_run(NULL, (const char *const *)wanted->command->pdata, error);
 }
 
 /* A call within one file can be redirected only if the compiler left it to the linker. */
@@ -124,7 +124,7 @@ static gboolean check_reach(linking *self, const hook *wanted, GHashTable *reloc
     g_autofree char *path = path_of_copy(routine);
     char *listing = g_hash_table_lookup(relocations, path);
     if (!listing) {
-        if (!(listing = scratch_output((const char *[]){"objdump", "--reloc", path, NULL}, error)))
+        if (!(listing = tool_output((const char *[]){"objdump", "--reloc", path, NULL}, error)))
             return FALSE;
         g_hash_table_insert(relocations, g_strdup(path), listing);
     }

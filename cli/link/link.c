@@ -4,7 +4,7 @@
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
 #include "cli/record.h"
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -82,7 +82,7 @@ static gboolean run_compiler(const linking *self, const char *const *arguments, 
     do
         g_ptr_array_add(command, (char *)*arguments);
     while (*arguments++);
-    return scratch_run(NULL, (const char *const *)command->pdata, error);
+    return tool_run(NULL, (const char *const *)command->pdata, error);
 }
 
 /* The compiler's driver compiles C too. */

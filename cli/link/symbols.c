@@ -1,7 +1,7 @@
 /* The symbols of the objects and archives that a link command names, as nm lists them. */
 #include "cli/link/symbols.h"
 
-#include "cli/scratch.h"
+#include "cli/tool.h"
 
 #include <string.h>
 
@@ -44,7 +44,7 @@ GPtrArray *symbols_read(const GPtrArray *files, GError **error)
     g_autofree const char **command = g_new0(const char *, G_N_ELEMENTS(start) + files->len + 1);
     memcpy(command, start, sizeof start);
     memcpy(command + G_N_ELEMENTS(start), files->pdata, files->len * sizeof *command);
-    g_autofree char *output = scratch_output(command, error);
+    g_autofree char *output = tool_output(command, error);
     if (!output)
         return NULL;
     GPtrArray *symbols = g_ptr_array_new_with_free_func(symbol_free);
