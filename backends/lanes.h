@@ -41,10 +41,8 @@
 /* A CPU runs ahead by itself. A GPU does so only through a loop that is unrolled. */
 #if GPU_LANES && (defined __clang__ || defined __CUDACC__)
 #define LOADS_AHEAD _Pragma("unroll 4")
-#define MANY_LOADS_AHEAD _Pragma("unroll 16")
 #else
 #define LOADS_AHEAD ROLLED
-#define MANY_LOADS_AHEAD ROLLED
 #endif
 
 #if SINGLE_CURRENTS

@@ -195,6 +195,7 @@ static int choose(planner *self)
             return -1;
     }
     result->threads = threads_for(self);
+    result->inlines_colours = self->format.inlines_colours;
     result->warp_tasks = result->flat ? 1 : self->format.warp_rows;
     result->beat_stride = result->in_shared_memory ? SHORT_BEAT_STRIDE : result->warp_tasks;
     /* Blocks of a set size share a processor as far as their threads and memory allow. */

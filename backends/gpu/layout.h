@@ -14,7 +14,7 @@ enum { TABLE_OVERFLOWS = 1 };
 typedef struct gpu_layout {
     uint32_t tile_events, threads, blocks; /* blocks on one processor at once */
     uint32_t line_events;
-    bool in_shared_memory, flat, is_mixed;
+    bool in_shared_memory, flat, is_mixed, inlines_colours;
     size_t scratch_size; /* of the events that share a line */
     long flops;
 

@@ -43,18 +43,4 @@ LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
     return (wide *)(void *)record + (size_t)entry * RECORD_LANES + part;
 }
 
-/* A loop over a record calls this at every turn, or else it would wait for memory at every entry. More is
- * fetched than the turns to come, since a loop may skip some entries. */
-LANES_FUNCTION void record_ahead(const wide *entry, uint32_t turn)
-{
-    enum { TURNS = 32 };
-    if (turn % TURNS)
-        return;
-    uint32_t all = 0;
-    UNROLLED
-    for (size_t i = 0; i < RECORD_AHEAD; i++)
-        all ^= *(const uint32_t *)(const void *)(entry + i * RECORD_LANES);
-    pretend_to_use(all);
-}
-
 #endif

@@ -91,6 +91,8 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
                                   &self->record, error) ||
                   upload(self, words, word_count, error);
     self->base.flops = self->layout.flops;
+    if (self->layout.inlines_colours)
+        self->record.written_groups = 1;
     for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.launch_count; i++)
         while (self->largest_part * workers_in(&self->layout, i) > MOST_FLAT_THREADS)
             self->largest_part /= 2;
@@ -134,7 +136,7 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     transfer_size size = transfer_measure(&own->part);
     size_t events = parts_of(own->part.count, layout->tile_events) * layout->tile_events;
     size_t records = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
-    size_t entries = parts_of(events, RECORD_LANES) * self->record.entry_count + RECORD_AHEAD;
+    size_t entries = parts_of(events, RECORD_LANES) * self->record.entry_count;
     size_t scratch = records + entries * RECORD_LANES * sizeof(double);
     size_t end = scratch + (layout->in_shared_memory
                                 ? 0

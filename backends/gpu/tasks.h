@@ -57,9 +57,11 @@ LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
         for (uint32_t group = 0; group < RESULT_SIZE##number; group++)                                       \
             totals[group] += held[group];                                                                    \
     }                                                                                                        \
+    wide square = totals[0];                                                                                 \
     UNROLLED                                                                                                 \
-    for (uint32_t group = 0; group < RESULT_SIZE##number; group++)                                           \
-        *record_at((char *)entry, group, 0) = totals[group];
+    for (uint32_t group = 1; group < RESULT_SIZE##number; group++)                                           \
+        square += totals[group];                                                                             \
+    *entry = square;
 
 #define IS_MIXED (SINGLE_COLOURS && !SINGLE_CURRENTS)
 

@@ -17,7 +17,6 @@ enum {
      * line holds one complex number for several events, or for several values of one event. */
     GPU_LINE = 128,
     RECORD_LANES = 32, /* records are [event / RECORD_LANES][entry][event % RECORD_LANES] */
-    RECORD_AHEAD = 48, /* entries that are fetched early, even past the last record */
     MOST_BLOCK_THREADS = 512
 };
 
@@ -68,7 +67,7 @@ typedef enum task_kind {
     TASK_GROUP,
     TASK_ZERO, /* entry */
     /* Plus its number. For a value: result and operands. For a helicity's flows: those, its products, the
-     * stride of flows, and the first of the FLOWS_AT_ONCE that are wanted. For its colour sum: the first
+     * stride of flows, and the first of the FLOWS_AT_ONCE that are wanted. For its colour sum: the
      * entry, its flows and their stride. */
     TASK_CODELET
 } task_kind;

@@ -1,11 +1,19 @@
 /* From records to results, for every backend and in double precision: the sum over helicities, the channel
- * weights, and the choice of a helicity and a colour flow. It works on one part of the lanes. */
+ * weights, and the choice of a helicity and a colour flow. It works on one part of the lanes.
+ *
+ * A GPU's thread would wait for memory at every entry of a record. So loops take a *run* of entries at once,
+ * and then work through it. Past the end of a list a run holds zeros. */
 #ifndef MADWARP_BACKENDS_KERNEL_RESULTS_H
 #define MADWARP_BACKENDS_KERNEL_RESULTS_H
 
 #include "backends/lanes.h"
 #include "backends/schedule/steps.h"
 #include "bridge/madwarp.h"
+
+/* A CPU reads ahead by itself. */
+enum { RUN_LENGTH = GPU_LANES ? 16 : 1 };
+
+#define FOR_RUN(place) UNROLLED for (uint32_t place = 0; (place) < RUN_LENGTH; (place)++)
 
 typedef struct ending {
     const summary *layout;
@@ -22,11 +30,12 @@ LANES_FUNCTION wide *entry_at(const ending *self, uint32_t entry)
     return record_at(self->record, entry, self->part);
 }
 
-/* For loops that go through the entries in order. */
-LANES_FUNCTION wide read_on(const ending *self, uint32_t entry, uint32_t turn)
+/* `left` entries remain in the list. */
+LANES_FUNCTION void read_run(const ending *self, uint32_t first, uint32_t stride, uint32_t left, wide *run)
 {
-    record_ahead(entry_at(self, entry), turn);
-    return *entry_at(self, entry);
+    const wide *entry = entry_at(self, first);
+    FOR_RUN (i)
+        run[i] = i < left ? *record_at((char *)entry, i * stride, 0) : wide_splat(0);
 }
 
 LANES_FUNCTION wide gather(const ending *self, const double *array)
@@ -45,26 +54,46 @@ LANES_FUNCTION wide choose(const ending *self, uint32_t count, wide random, wide
     const wide almost_one = wide_splat(0x1.fffffffffffffp-1), one = wide_splat(1);
     wide goal = wide_select(wide_less(random, one), wide_abs(random), almost_one) * total,
          passed = wide_splat(0);
-    MANY_LOADS_AHEAD
-    for (uint32_t i = 0; i + 1 < count; i++)
-        passed += wide_less(goal, wide_abs(*entry_at(self, self->layout->running_sums + i)));
+    for (uint32_t first = 0; first + 1 < count; first += RUN_LENGTH) {
+        wide sums[RUN_LENGTH];
+        read_run(self, self->layout->running_sums + first, 1, count - 1 - first, sums);
+        FOR_RUN (i)
+            passed += wide_less(goal, wide_abs(sums[i]));
+    }
     return wide_select(total, (double)count - passed, total);
+}
+
+LANES_FUNCTION void read_squares(const ending *self, uint32_t first, wide *squares)
+{
+    const summary *layout = self->layout;
+    const uint32_t stride = layout->group_count, entry = layout->squares + first * stride,
+                   left = layout->helicity_count - first;
+    read_run(self, entry, stride, left, squares);
+    for (uint32_t group = 1; group < layout->written_groups; group++) {
+        wide parts[RUN_LENGTH];
+        read_run(self, entry + group, stride, left, parts);
+        FOR_RUN (i)
+            squares[i] += parts[i];
+    }
+    FOR_RUN (i)
+        squares[i] *= i < left ? self->helicity_weights[self->words[layout->helicities + first + i]] : 0;
 }
 
 LANES_FUNCTION wide sum_helicities(const ending *self)
 {
     const summary *layout = self->layout;
     const uint32_t *rows = self->words + layout->helicities;
-    const uint32_t count = layout->helicity_count, groups = layout->group_count, squares = layout->squares;
+    const uint32_t count = layout->helicity_count;
     wide sum = wide_splat(0), size = sum, signs = sum;
-    for (uint32_t i = 0; i < count; i++) {
-        wide square = read_on(self, squares + i * groups, i * groups);
-        for (uint32_t group = 1; group < groups; group++)
-            square += *entry_at(self, squares + i * groups + group);
-        square *= self->helicity_weights[rows[i]];
-        sum += square;
-        size += wide_abs(square);
-        *entry_at(self, layout->running_sums + i) = wide_copysign(size, square);
+    for (uint32_t first = 0; first < count; first += RUN_LENGTH) {
+        wide squares[RUN_LENGTH];
+        read_squares(self, first, squares);
+        FOR_RUN (i) {
+            sum += squares[i];
+            size += wide_abs(squares[i]);
+            if (first + i < count)
+                *entry_at(self, layout->running_sums + first + i) = wide_copysign(size, squares[i]);
+        }
     }
     if (!self->batch->helicity_randoms)
         return sum;
@@ -84,21 +113,23 @@ LANES_FUNCTION wide channel_shares(const ending *self)
     const summary *layout = self->layout;
     const wide one = wide_splat(1);
     wide total = wide_splat(0), own = total, weighed = total;
-    for (uint32_t i = 0; !layout->weighs_diagrams && i < layout->diagram_count; i++)
-        *entry_at(self, i) = total;
-    const uint32_t *next = self->words + layout->channels, weighs_diagrams = layout->weighs_diagrams;
-    for (uint32_t i = 0, count = layout->channel_count; i < count; i++, next += 2) {
-        wide weight = weighs_diagrams ? read_on(self, next[0], i) : one;
-        if (next[1] != PLAN_NONE)
-            weight *= read_on(self, next[1], i);
-        if (next[1] != PLAN_NONE || !weighs_diagrams)
-            *entry_at(self, next[0]) = weight;
-        total += weight;
+    *entry_at(self, layout->zero) = total;
+    *entry_at(self, layout->one) = one;
+    for (uint32_t i = 0, count = layout->factor_count; i < count; i++)
+        *entry_at(self, layout->cuts + i) *= *entry_at(self, self->words[layout->cut_factors + i]);
+    const uint32_t *entries = self->words + layout->channel_weights;
+    for (uint32_t first = 0, count = layout->channel_count; first < count; first += RUN_LENGTH) {
+        wide weights[RUN_LENGTH];
+        FOR_RUN (i)
+            weights[i] = *entry_at(self, first + i < count ? entries[first + i] : layout->zero);
+        FOR_RUN (i)
+            total += weights[i];
     }
     UNROLLED
     for (int lane = 0; lane < WIDE_LANES; lane++) {
         int channel = self->batch->channels[self->events[lane]];
-        lane_of(own, lane) = channel ? lane_of(*entry_at(self, channel - 1), lane) : 0;
+        uint32_t entry = channel ? self->words[layout->diagram_weights + channel - 1] : layout->zero;
+        lane_of(own, lane) = lane_of(*entry_at(self, entry), lane);
         lane_of(weighed, lane) = channel;
     }
     wide shares = own / wide_select(total, total, one);
@@ -108,14 +139,26 @@ LANES_FUNCTION wide channel_shares(const ending *self)
 LANES_FUNCTION void make_colour_weights(const ending *self)
 {
     const summary *layout = self->layout;
-    const uint32_t *term = self->words + layout->colour_weights;
-    const uint32_t *end = term + TERM_WORDS * layout->product_count;
-    for (uint32_t colour = 0, product = 0; colour < layout->colour_count; colour++) {
-        wide sum = wide_splat(0);
-        for (; term < end && term[0] == colour; term += TERM_WORDS, product++)
-            sum = wide_fma(wide_splat(double_in(term + 1)),
-                           read_on(self, layout->products + product, product), sum);
+    const uint32_t *terms = self->words + layout->colour_weights;
+    wide sum = wide_splat(0);
+    for (uint32_t colour = 0; colour < layout->colour_count; colour++)
         *entry_at(self, layout->colours + colour) = sum;
+    for (uint32_t first = 0, count = layout->product_count, colour = 0; first < count; first += RUN_LENGTH) {
+        wide products[RUN_LENGTH];
+        uint32_t colours[RUN_LENGTH];
+        double weights[RUN_LENGTH];
+        read_run(self, layout->products + first, 1, count - first, products);
+        FOR_RUN (i) {
+            const uint32_t *term = terms + TERM_WORDS * (size_t)(first + i < count ? first + i : first);
+            colours[i] = term[0];
+            weights[i] = double_in(term + 1);
+        }
+        FOR_RUN (i) {
+            sum = wide_fma(wide_splat(weights[i]), products[i], colours[i] == colour ? sum : wide_splat(0));
+            colour = colours[i];
+            if (first + i < count)
+                *entry_at(self, layout->colours + colour) = sum;
+        }
     }
 }
 
@@ -138,14 +181,20 @@ LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allow
 {
     const summary *layout = self->layout;
     wide total = wide_splat(0);
-    for (uint32_t first = 0; first < layout->colour_count; first += 32) {
-        lane_bits bits = {0};
-        UNROLLED
-        for (int lane = 0; lane < WIDE_LANES; lane++)
-            lane_of(bits, lane) = lane_of(all, lane) != 0 ? 0xffffffffu : allowed[lane][first / 32];
-        for (uint32_t i = first; i < first + 32 && i < layout->colour_count; i++, bits >>= 1) {
-            total += wide_if_odd(bits, wide_abs(read_on(self, layout->colours + i, i)));
-            *entry_at(self, layout->running_sums + i) = total;
+    lane_bits bits = {0};
+    for (uint32_t first = 0, count = layout->colour_count; first < count; first += RUN_LENGTH) {
+        wide weights[RUN_LENGTH];
+        read_run(self, layout->colours + first, 1, count - first, weights);
+        if (first % 32 == 0) {
+            UNROLLED
+            for (int lane = 0; lane < WIDE_LANES; lane++)
+                lane_of(bits, lane) = lane_of(all, lane) != 0 ? 0xffffffffu : allowed[lane][first / 32];
+        }
+        FOR_RUN (i) {
+            total += wide_if_odd(bits, wide_abs(weights[i]));
+            bits >>= 1;
+            if (first + i < count)
+                *entry_at(self, layout->running_sums + first + i) = total;
         }
     }
     return total;
@@ -187,10 +236,14 @@ LANES_FUNCTION void report_results(const ending *self)
     if (batch->colours)
         choose_colours(self);
     uint32_t count = self->layout->colour_count;
-    for (int lane = 0; batch->colour_weights && lane < self->count; lane++)
-        for (uint32_t i = 0; i < count; i++)
-            batch->colour_weights[self->events[lane] * count + i] =
-                lane_of(*entry_at(self, self->layout->colours + i), lane);
+    for (uint32_t first = 0; batch->colour_weights && first < count; first += RUN_LENGTH) {
+        wide weights[RUN_LENGTH];
+        read_run(self, self->layout->colours + first, 1, count - first, weights);
+        for (int lane = 0; lane < self->count; lane++)
+            FOR_RUN (i)
+                if (first + i < count)
+                    batch->colour_weights[self->events[lane] * count + first + i] = lane_of(weights[i], lane);
+    }
 }
 
 #endif

@@ -68,14 +68,18 @@ typedef struct colour_program {
 /* Where a record keeps what, and how results follow from it. A record starts with AMP2. */
 typedef struct summary {
     uint32_t cuts, products, colours, running_sums, entry_count;
+    uint32_t zero, one;
     uint32_t squares, group_count; /* [live helicity][group] */
+    uint32_t written_groups;       /* 1 with colour codelets, which add up the groups */
 
     uint32_t helicity_count, channel_count, diagram_count, product_count, colour_count, config_count;
-    uint32_t weighs_diagrams, average;
+    uint32_t weighs_diagrams, factor_count, average;
 
     /* Indices of the summary's own words. */
     uint32_t helicities;      /* rows of NHEL */
-    uint32_t channels;        /* for each its diagram, and its cut's entry or PLAN_NONE */
+    uint32_t cut_factors;     /* for each cut the entry that multiplies it, unless factor_count is 0 */
+    uint32_t channel_weights; /* for each channel the entry of its weight */
+    uint32_t diagram_weights; /* the same for each diagram */
     uint32_t colour_weights;  /* for each product its colour and a weight in double precision */
     uint32_t diagram_configs; /* config_count for a diagram that has none */
     uint32_t allowed;         /* [config][allowed_words]: a bit a colour. An extra last row allows all. */

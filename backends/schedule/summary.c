@@ -16,6 +16,7 @@ static uint64_t lay_out(summary *self, const request *wanted)
 {
     const plan_header *header = wanted->plan->header;
     *self = (summary){.group_count = header->colour_groups.count,
+                      .written_groups = header->colour_groups.count,
                       .helicity_count = wanted->helicity_count,
                       .channel_count = wanted->weighs_channels ? header->channels.count : 0,
                       .diagram_count = header->diagram_count,
@@ -29,6 +30,9 @@ static uint64_t lay_out(summary *self, const request *wanted)
     for (uint32_t i = 0; i < self->channel_count; i++)
         cut_count += wanted->plan->channels[i].cuts[wanted->strategy] != PLAN_NONE;
     self->cuts = take(&entries, cut_count);
+    self->factor_count = self->weighs_diagrams ? (uint32_t)cut_count : 0;
+    self->zero = take(&entries, 1);
+    self->one = take(&entries, 1);
     self->squares =
         take(&entries, ((uint64_t)self->helicity_count + LARGEST_HELICITY_CHUNK) * self->group_count);
     self->products = take(&entries, self->product_count);
@@ -38,11 +42,31 @@ static uint64_t lay_out(summary *self, const request *wanted)
     self->entry_count = take(&entries, 0);
 
     self->helicities = take(&words, self->helicity_count);
-    self->channels = take(&words, 2 * (uint64_t)self->channel_count);
+    self->cut_factors = take(&words, self->factor_count);
+    self->channel_weights = take(&words, self->channel_count);
     self->colour_weights = take(&words, TERM_WORDS * (uint64_t)self->product_count);
     self->diagram_configs = take(&words, self->diagram_count);
+    self->diagram_weights = take(&words, self->diagram_count);
     self->allowed = take(&words, ((uint64_t)self->config_count + 1) * self->allowed_words);
     return words;
+}
+
+/* As in madevent, each channel's cut multiplies its diagram's AMP2, or else takes the place of that. */
+static void fill_channels(const summary *self, const request *wanted, uint32_t *words)
+{
+    const plan *of = wanted->plan;
+    const bool weighs_diagrams = self->weighs_diagrams;
+    for (uint32_t i = 0; i < self->diagram_count; i++)
+        words[self->diagram_weights + i] = weighs_diagrams ? i : self->zero;
+    for (uint32_t i = 0, cut = 0; i < self->channel_count; i++) {
+        uint32_t *weight = &words[self->diagram_weights + of->channels[i].diagram];
+        const bool has_cut = of->channels[i].cuts[wanted->strategy] != PLAN_NONE;
+        if (has_cut && weighs_diagrams)
+            words[self->cut_factors + cut] = *weight;
+        if (has_cut || !weighs_diagrams)
+            *weight = has_cut ? self->cuts + cut++ : self->one;
+        words[self->channel_weights + i] = *weight;
+    }
 }
 
 static void fill_colours(const summary *self, const plan *of, uint32_t *words)
@@ -64,7 +88,6 @@ static void fill_colours(const summary *self, const plan *of, uint32_t *words)
 
 uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_count, madwarp_error *error)
 {
-    const plan *of = wanted->plan;
     uint64_t count = lay_out(self, wanted);
     uint32_t *words = count < PLAN_NONE ? calloc(count + 1, sizeof *words) : NULL;
     if (!words) {
@@ -72,12 +95,8 @@ uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_coun
         return NULL;
     }
     memcpy(words + self->helicities, wanted->helicities, self->helicity_count * sizeof *words);
-    for (uint32_t i = 0, cut = self->cuts; i < self->channel_count; i++) {
-        words[self->channels + 2 * i] = of->channels[i].diagram;
-        words[self->channels + 2 * i + 1] =
-            of->channels[i].cuts[wanted->strategy] == PLAN_NONE ? PLAN_NONE : cut++;
-    }
-    fill_colours(self, of, words);
+    fill_channels(self, wanted, words);
+    fill_colours(self, wanted->plan, words);
     *word_count = (uint32_t)count;
     return words;
 }

@@ -16,16 +16,21 @@ LANES_FUNCTION void record_totals(const warp *self, const char *totals, uint32_t
     const size_t imaginary = COLUMN_PARTS == 2 ? sizeof(colour_part) : size;
     char *record = self->record;
     uint32_t entry = self->layout->squares + first * groups;
-    for (; count > 0; count--, totals += (size_t)HELICITY_COLUMNS * size)
-        for (uint32_t group = 0; group < groups; group++, entry++) {
+    for (; count > 0; count--, entry += groups, totals += (size_t)HELICITY_COLUMNS * size) {
+        wide sums[WIDE_PARTS] = {0};
+        for (uint32_t group = 0; group < groups; group++) {
             const char *total = (const char *)narrow_at(totals, group);
             narrow square = lanes_convert(*(const colour_part *)(const void *)total +
                                               *(const colour_part *)(const void *)(total + imaginary),
                                           narrow);
             UNROLLED
             for (int part = 0; part < WIDE_PARTS; part++)
-                *record_at(record, entry, part) = narrow_widened(square, part);
+                sums[part] += narrow_widened(square, part);
         }
+        UNROLLED
+        for (int part = 0; part < WIDE_PARTS; part++)
+            *record_at(record, entry, part) = sums[part];
+    }
 }
 
 static __attribute__((noinline)) void sum_colours_in_line(const warp *self)

@@ -44,6 +44,4 @@ LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
     return wide_at(record, entry, part);
 }
 
-#define record_ahead(entry, turn) (void)(turn)
-
 #endif

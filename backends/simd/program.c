@@ -38,6 +38,8 @@ static int fill(simd_program *self, const schedule_format *format, madwarp_error
     if (!(self->layout_words = summary_make(&self->layout, wanted, &(uint32_t){0}, error)) ||
         schedule_make(&self->schedule, wanted, &self->layout, format, NULL, error) != 0)
         return -1;
+    if (self->schedule.in_line.is_used)
+        self->layout.written_groups = 1;
     self->thread_size = aligned(self->schedule.scratch_size) +
                         aligned((size_t)self->layout.entry_count * format->wide_pair_size / 2);
     self->base.flops = self->schedule.flops;
