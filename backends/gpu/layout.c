@@ -12,6 +12,7 @@ enum {
     RESERVED_SHARED_SIZE = 1024, /* what a driver keeps of each block's */
     USUAL_COEFFICIENTS_SIZE = 1024,
     MOST_LEVEL_ROUNDS = 3, /* tasks for each worker */
+    PROLOGUE_LEVELS = 5,
     MOST_PASSES = 65,
     MOST_SHARED_PASSES = 4,
     GLOBAL_WINDOW = 1 << 20 /* bytes for a line of events: levels are made no wider than this */
@@ -72,6 +73,8 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
     result->scratch_size = GPU_LINE;
     result->flops = 0;
     parts = wanted->helicity_count ? smaller(parts, wanted->helicity_count) : 1;
+    self->format.prologue_levels =
+        in_shared_memory && parts == 1 && threads_for(self) > result->tile_events ? PROLOGUE_LEVELS : 0;
     for (uint32_t part = 0; part < parts + (parts > 1 && wanted->weighs_channels); part++) {
         uint32_t first = wanted->helicity_count * part / parts,
                  end = wanted->helicity_count * (part + 1) / parts;
@@ -89,16 +92,14 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
     return 0;
 }
 
-/* Fitted to an H100. A single pass has its prologue beside the colour sum. */
+/* Fitted to an H100. */
 static double guess_cycles(const planner *self)
 {
     enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
     double cycles = 0;
-    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++) {
-        uint32_t levels = pass->step_count ? pass->steps[pass->step_count - 1].level + 1 : 1;
-        cycles += (double)LEVEL_CYCLES * (levels + (self->pass_count > 1 ? COLOUR_LEVELS : 0)) +
+    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++)
+        cycles += (double)LEVEL_CYCLES * gpu_period(pass) +
                   (double)(pass->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * pass->warp_count;
-    }
     return cycles;
 }
 

@@ -6,8 +6,6 @@
 #include "backends/gpu/options.h"
 #include "backends/schedule/schedule.h"
 
-enum { COLOUR_LEVELS = PROLOGUE_LEVELS };
-
 /* Besides 0 and -1. */
 enum { TABLE_OVERFLOWS = 1 };
 
@@ -36,6 +34,14 @@ int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count
 
 /* encode_colour.c: the scratch memory that a pass's colour sum needs. */
 size_t gpu_colour_size(const schedule *pass, bool in_shared_memory);
+
+/* The levels from the start of one tile to that of the next. No more than two tiles are in hand at once. */
+static inline uint32_t gpu_period(const schedule *pass)
+{
+    const uint32_t rest = pass->level_count + COLOUR_LEVELS - pass->prologue_levels;
+    const uint32_t least = pass->kept_span > pass->prologue_levels ? pass->kept_span : pass->prologue_levels;
+    return rest > least ? rest : least;
+}
 
 static inline uint32_t gpu_largest_field(const gpu_layout *self)
 {

@@ -1,39 +1,34 @@
 /* Turns the passes' schedules into a GPU's table. */
 #include "backends/gpu/table.h"
 
-static void encode_level(table_maker *self, const schedule *pass, uint32_t level)
+/* Takes the level's steps, if `next` has come to them. */
+static void encode_level(table_maker *self, const schedule *pass, uint32_t level, const step **next)
 {
-    for (uint32_t i = 0; i < pass->step_count && pass->steps[i].level <= level; i++)
-        if (pass->steps[i].level == level)
-            encode_step(self, pass, &pass->steps[i]);
+    for (; *next < pass->steps + pass->step_count && (*next)->level == level; ++*next)
+        encode_step(self, pass, *next);
 }
 
-/* A prologue keeps few workers busy for long, and so does a colour sum. With `overlaps`, only a block's first
- * tile has its prologue alone. */
-static void encode_pass(table_maker *self, const schedule *pass, bool overlaps)
+/* The first levels keep few workers busy. So only a block's first tile has its prologue alone, and the others
+ * have theirs beside the last levels of the tile before. */
+static void encode_pass(table_maker *self, const schedule *pass)
 {
-    for (uint32_t level = 0; overlaps && level < PROLOGUE_LEVELS; level++) {
-        encode_level(self, pass, level);
-        end_level(self);
-    }
-    if (overlaps)
-        begin_loop(self);
-    for (uint32_t i = 0; i < pass->step_count; i++) {
-        if (i > 0 && pass->steps[i].level != pass->steps[i - 1].level && !has_one_worker(self->result))
+    const step *own = pass->steps, *following = pass->steps;
+    const uint32_t period = gpu_period(pass), colour_level = pass->level_count;
+    for (uint32_t level = 0; level < pass->prologue_levels + period; level++) {
+        if (level == pass->prologue_levels && level > 0)
+            begin_loop(self);
+        if (self->options->colour_kernel && level == colour_level)
+            end_launch(self);
+        self->is_for_next_tile = false;
+        encode_level(self, pass, level, &own);
+        if (level >= colour_level && level < colour_level + COLOUR_LEVELS &&
+            (pass->colour.helicity_count || self->record->helicity_count == 0))
+            encode_colour_level(self, pass, level - colour_level);
+        self->is_for_next_tile = true;
+        if (level >= period)
+            encode_level(self, pass, level - period, &following);
+        if (!has_one_worker(self->result) || level + 1 >= colour_level)
             end_level(self);
-        if (!overlaps || pass->steps[i].level >= PROLOGUE_LEVELS)
-            encode_step(self, pass, &pass->steps[i]);
-    }
-    end_level(self);
-    if (self->options->colour_kernel)
-        end_launch(self);
-    self->is_for_next_tile = overlaps;
-    for (uint32_t level = 0; level < COLOUR_LEVELS; level++) {
-        if (pass->colour.helicity_count || self->record->helicity_count == 0)
-            encode_colour_level(self, pass, level);
-        if (overlaps)
-            encode_level(self, pass, level);
-        end_level(self);
     }
     if (self->options->colour_kernel)
         end_launch(self);
@@ -45,8 +40,7 @@ static int build(table_maker *self, const schedule *passes, uint32_t pass_count)
         return -1;
     find_coefficients(self, (const uint32_t[QUAD_WORDS]){0}, 1);
     for (uint32_t i = 0; i < pass_count; i++)
-        encode_pass(self, &passes[i],
-                    pass_count == 1 && self->result->in_shared_memory && !has_one_worker(self->result));
+        encode_pass(self, &passes[i]);
     end_launch(self);
     write_table(self);
     return self->overflows ? TABLE_OVERFLOWS : 0;

@@ -77,6 +77,8 @@ static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
 static void list_by_level(scheduler *self, uint32_t level_count)
 {
     const draft_step *steps = self->steps.items;
+    self->result->prologue_levels = self->format.prologue_levels;
+    self->result->level_count = later(level_count, self->format.prologue_levels);
     self->order.count = 0;
     for (uint32_t i = 0; i < self->steps.count + level_count + 1; i++)
         LIST_APPEND(self, order, uint32_t);
@@ -105,8 +107,10 @@ static uint64_t try_window(scheduler *self, uint64_t window)
             floor = later(floor, steps[oldest].step.level);
         }
         /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
-        const bool makes_value = steps[i].step.kind == STEP_INPUT || steps[i].step.kind == STEP_CODELET;
-        const uint32_t earliest = steps[i].prepares ? 0 : later(floor, makes_value ? 0 : PROLOGUE_LEVELS);
+        const step_kind kind = steps[i].step.kind;
+        const bool makes_value = kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM;
+        const uint32_t earliest =
+            steps[i].prepares ? 0 : later(floor, makes_value ? 0 : self->format.prologue_levels);
         level_count = later(level_count, 1 + settle(self, &steps[i], earliest));
         passed += bytes_written(self, &steps[i]);
     }

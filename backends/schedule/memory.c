@@ -74,6 +74,13 @@ static void release_operands(arena *self, const draft_step *reader)
         slot *used = slot_at(self->scheduler, all[i].slot);
         if (all[i].role == ROLE_ADDS || --used->uses > 0)
             continue;
+        const uint32_t written = used->ready_level - 1;
+        schedule *result = self->scheduler->result;
+        if (result->prologue_levels && written + COLOUR_LEVELS < result->prologue_levels) {
+            const uint32_t span = reader->step.level + 1 - written;
+            result->kept_span = span > result->kept_span ? span : result->kept_span;
+            continue;
+        }
         uint32_t *top = top_for(self->scheduler, used);
         used->next_free = *top;
         *top = all[i].slot + 1;
@@ -95,7 +102,7 @@ uint64_t place_slots(scheduler *self)
     for (uint32_t i = 0; i < self->format.columns; i++)
         memory.ends[i] = self->fixed_size;
     self->result->prologue_size = self->fixed_size;
-    self->free_stacks.count = 0;
+    self->free_stacks.count = self->result->kept_span = 0;
     const reference *references = self->references.items;
     for (uint32_t i = 0; i < self->references.count; i++)
         slot_at(self, references[i].slot)->uses += references[i].role != ROLE_ADDS;
@@ -106,7 +113,7 @@ uint64_t place_slots(scheduler *self)
         for (; end < self->order.count && steps[order[end]].step.level == steps[order[first]].step.level;
              end++)
             occupy_results(&memory, &steps[order[end]]);
-        if (steps[order[first]].step.level < PROLOGUE_LEVELS)
+        if (steps[order[first]].step.level < self->format.prologue_levels)
             self->result->prologue_size = size_of(&memory);
         for (; first < end; first++)
             release_operands(&memory, &steps[order[first]]);

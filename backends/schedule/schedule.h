@@ -21,8 +21,8 @@ typedef struct step {
 /* The most helicities that a colour sum takes at once, and so the most that it runs past the last. */
 enum { LARGEST_HELICITY_CHUNK = 4 };
 
-/* The first levels only make values from the inputs. */
-enum { PROLOGUE_LEVELS = 2 };
+/* A GPU's colour sum follows the schedule's levels, and needs none of their values. */
+enum { COLOUR_LEVELS = 2 };
 
 enum { CACHE_LINE = 64 };
 
@@ -40,6 +40,9 @@ typedef struct schedule_format {
     uint32_t batch_budget;
     /* A hardware warp takes this many rows of one kind at once, and a level holds up to this many warps. */
     uint32_t warp_rows, level_warps;
+    /* This many levels only make values, so that a GPU can start them before it is done with earlier events.
+     * The last of them run beside the colour sum. Those before that *keep* their places for themselves. */
+    uint32_t prologue_levels;
     bool single_currents, single_colours;
     bool inlines_colours;    /* where the plan allows */
     bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
@@ -71,8 +74,10 @@ typedef struct schedule {
     inline_colours in_line;
 
     size_t scratch_size, flows_size;
-    size_t prologue_size; /* what has been used when that ends */
-    uint32_t warp_count;  /* of all levels */
+    size_t prologue_size;                  /* what has been used when that ends */
+    uint32_t level_count, prologue_levels; /* the first is no less than the second */
+    uint32_t kept_span;                    /* the most levels for which a kept place is in use */
+    uint32_t warp_count;                   /* of all levels */
     long flops;
     bool calls_libm;
 } schedule;
