@@ -70,10 +70,10 @@ static guint survey(builder *self, scalar a)
     return own->shape;
 }
 
-static guint append(builder *self, plan_operation operation, guint a, guint b, guint c)
+guint codelet_put(GArray *instructions, plan_operation operation, guint a, guint b, guint c)
 {
-    g_array_append_vals(self->instructions, &(plan_instruction){operation, a, b, c}, 1);
-    return 2 * (self->instructions->len - 1);
+    g_array_append_vals(instructions, &(plan_instruction){operation, a, b, c}, 1);
+    return 2 * (instructions->len - 1);
 }
 
 static guint operand_number(builder *self, scalar operand)
@@ -91,13 +91,13 @@ static guint emit_load(builder *self, scalar a)
     const scalar_node *node = scalar_look(self->graph, a);
     if (is_invariant(self, node)) {
         g_array_append_val(self->result.invariants, a);
-        return append(self, PLAN_LOAD, operand_number(self, SCALAR_ZERO), self->result.invariants->len - 1,
-                      0);
+        return codelet_put(self->instructions, PLAN_LOAD, operand_number(self, SCALAR_ZERO),
+                           self->result.invariants->len - 1, 0);
     }
     if (node->operation != PLAN_LOAD)
-        return append(self, PLAN_LOAD, operand_number(self, a), 0, 0);
+        return codelet_put(self->instructions, PLAN_LOAD, operand_number(self, a), 0, 0);
     scalar item = scalar_input(self->graph, node->arguments[0], node->arguments[1], 0);
-    return append(self, PLAN_LOAD, operand_number(self, item), node->arguments[2], 0);
+    return codelet_put(self->instructions, PLAN_LOAD, operand_number(self, item), node->arguments[2], 0);
 }
 
 static guint emit(builder *self, scalar a);
@@ -150,9 +150,9 @@ static guint emit_sum(builder *self, scalar sum)
         scalar addend = g_array_index(addends, scalar, i) ^ negated;
         if (operation_of(self, addend) == PLAN_MULTIPLY) {
             guint factors[2], sign = emit_factors(self, addend, factors);
-            total = append(self, PLAN_MULTIPLY_ADD, factors[0] ^ sign, factors[1], total);
+            total = codelet_put(self->instructions, PLAN_MULTIPLY_ADD, factors[0] ^ sign, factors[1], total);
         } else {
-            total = append(self, PLAN_ADD, total, emit(self, addend), 0);
+            total = codelet_put(self->instructions, PLAN_ADD, total, emit(self, addend), 0);
         }
     }
     return total ^ negated;
@@ -175,7 +175,7 @@ static guint emit_node(builder *self, scalar a)
     else
         for (int i = 0; i < plan_arity(operation); i++)
             arguments[i] = emit(self, node->arguments[i]);
-    return append(self, operation, arguments[0], arguments[1], arguments[2]) ^ negated;
+    return codelet_put(self->instructions, operation, arguments[0], arguments[1], arguments[2]) ^ negated;
 }
 
 static guint emit(builder *self, scalar a)
@@ -223,7 +223,7 @@ outline outline_expressions(codelet_library *library, scalar_graph *graph, plan_
     for (guint i = 0; i < count; i++)
         survey(&self, results[i]);
     for (guint i = 0; i < count; i++)
-        append(&self, PLAN_STORE, emit(&self, results[i]), i, 0);
+        codelet_put(self.instructions, PLAN_STORE, emit(&self, results[i]), i, 0);
     self.result.codelet = codelet_library_add(library, stage, instructions, self.result.operands->len, count);
     return self.result;
 }

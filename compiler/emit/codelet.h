@@ -20,6 +20,8 @@ typedef struct codelet_library {
 } codelet_library;
 
 codelet_library *codelet_library_new(workspace *space);
+/* Appends an instruction, and returns the argument that refers to its result. */
+guint codelet_put(GArray *instructions, plan_operation operation, guint a, guint b, guint c);
 /* Returns the codelet with these instructions, to which it appends a mark. */
 const codelet *codelet_library_add(codelet_library *library, plan_stage stage, GArray *instructions,
                                    guint operand_count, guint result_size);

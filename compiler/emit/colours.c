@@ -10,22 +10,17 @@ enum { MOST_PRODUCT_STATES = 6144, MOST_TARGETS = 512, MOST_FLOWS_IN_LINE = 48, 
 /* No instruction has this result. It stands for a sum that has no terms yet. */
 static const guint nothing = G_MAXUINT;
 
-static guint put(GArray *code, plan_operation operation, guint a, guint b, guint c)
-{
-    g_array_append_vals(code, &(plan_instruction){operation, a, b, c}, 1);
-    return 2 * (code->len - 1);
-}
-
 static guint put_constant(GArray *code, double constant)
 {
     guint32 words[2];
     memcpy(words, &constant, sizeof words);
-    return put(code, PLAN_CONSTANT, 0, words[0], words[1]);
+    return codelet_put(code, PLAN_CONSTANT, 0, words[0], words[1]);
 }
 
 static guint put_product(GArray *code, guint sum, guint a, guint b)
 {
-    return sum == nothing ? put(code, PLAN_MULTIPLY, a, b, 0) : put(code, PLAN_MULTIPLY_ADD, a, b, sum);
+    return sum == nothing ? codelet_put(code, PLAN_MULTIPLY, a, b, 0)
+                          : codelet_put(code, PLAN_MULTIPLY_ADD, a, b, sum);
 }
 
 static guint put_multiple(GArray *code, guint sum, double by, guint term)
@@ -33,12 +28,12 @@ static guint put_multiple(GArray *code, guint sum, double by, guint term)
     if (fabs(by) != 1)
         return put_product(code, sum, put_constant(code, by), term);
     term ^= by < 0;
-    return sum == nothing ? term : put(code, PLAN_ADD, sum, term, 0);
+    return sum == nothing ? term : codelet_put(code, PLAN_ADD, sum, term, 0);
 }
 
 static void put_result(GArray *code, guint sum, guint real)
 {
-    put(code, PLAN_STORE, sum == nothing ? put_constant(code, 0) : sum, real, 0);
+    codelet_put(code, PLAN_STORE, sum == nothing ? put_constant(code, 0) : sum, real, 0);
 }
 
 static plan_codelet mention(const codelet *made)
@@ -62,7 +57,7 @@ static void put_flow(const emitter *self, GArray *code, plan_range pairings, gui
             for (guint imaginary = 0; target->flow == flow && imaginary < 2; imaginary++) {
                 double by = constant_at(self, target->coefficient + imaginary);
                 for (guint part = 0; by != 0 && part < 2; part++) {
-                    guint term = put(code, PLAN_LOAD, 1, 2 * number + (part ^ imaginary), 0);
+                    guint term = codelet_put(code, PLAN_LOAD, 1, 2 * number + (part ^ imaginary), 0);
                     sums[part] = put_multiple(code, sums[part], imaginary && !part ? -by : by, term);
                 }
             }
@@ -99,7 +94,7 @@ plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
         for (guint i = 0; i < term_count; i++) {
             if (terms[i].a != flow)
                 continue;
-            guint sum = put(code, PLAN_LOAD, 2, 2 * flow_count + i, 0);
+            guint sum = codelet_put(code, PLAN_LOAD, 2, 2 * flow_count + i, 0);
             sum = put_product(code, sum, parts[1], parts[1]);
             put_result(code, put_product(code, sum, parts[0], parts[0]), 2 * flow_count + i);
         }
@@ -111,13 +106,13 @@ plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
 static void put_orbit(GArray *code, const guint32 *members, guint size, guint *flows)
 {
     for (guint i = 0; i < size; i++)
-        flows[members[i]] = put(code, PLAN_LOAD, 1, 2 * members[i], 0);
+        flows[members[i]] = codelet_put(code, PLAN_LOAD, 1, 2 * members[i], 0);
     for (guint step = 1; step < size; step *= 2)
         for (guint i = 0; i < size; i++)
             if (!(i & step)) {
                 guint a = flows[members[i]], b = flows[members[i + step]];
-                flows[members[i]] = put(code, PLAN_ADD, a, b, 0);
-                flows[members[i + step]] = put(code, PLAN_ADD, a, b ^ 1, 0);
+                flows[members[i]] = codelet_put(code, PLAN_ADD, a, b, 0);
+                flows[members[i + step]] = codelet_put(code, PLAN_ADD, a, b ^ 1, 0);
             }
 }
 
