@@ -116,22 +116,47 @@ KERNEL(run_in_global_memory)
 
 enum { SECTOR_WORDS = 8 }; /* what the first cache fetches at once */
 
+LANES_FUNCTION ending ending_of(const gpu_work *work, const size_t *event)
+{
+    const ending made = {&work->layout,
+                         work->layout_words,
+                         work->helicity_weights,
+                         &work->batch,
+                         event,
+                         record_of(work, (uint32_t)*event),
+                         0,
+                         1};
+    return made;
+}
+
+/* A block's threads are roles by events. Shared memory takes what each role but the last has found. */
 KERNEL(make_results)
 {
+    SHARED_MEMORY(shared);
+    wide *found = (wide *)(void *)shared;
+    const uint32_t events = work.result_events, first = block_index() * events;
     for (uint32_t i = group_rank() * SECTOR_WORDS; i < work.layout.diagram_configs;
          i += group_size() * SECTOR_WORDS)
         pretend_to_use(work.layout_words[i]);
-    for (size_t event = (size_t)block_index() * group_size() + group_rank(); event < work.batch.event_count;
-         event += (size_t)block_count() * group_size()) {
-        ending self = {&work.layout,
-                       work.layout_words,
-                       work.helicity_weights,
-                       &work.batch,
-                       &event,
-                       record_of(&work, (uint32_t)event),
-                       0,
-                       1};
-        report_results(&self);
+    for (uint32_t rank = group_rank(); rank < RESULT_ROLES * events; rank += group_size()) {
+        const size_t event = first + rank % events;
+        const ending self = ending_of(&work, &event);
+        if (event >= work.batch.event_count)
+            continue;
+        if (rank / events == RESULT_HELICITIES)
+            found[rank] = sum_helicities(&self);
+        else if (rank / events == RESULT_CHANNELS)
+            found[rank] = channel_shares(&self);
+        else
+            report_colours(&self);
+    }
+    group_wait();
+    for (uint32_t rank = group_rank(); rank < events && first + rank < work.batch.event_count;
+         rank += group_size()) {
+        const size_t event = first + rank;
+        const ending self = ending_of(&work, &event);
+        report_matrix_elements(&self, found[RESULT_HELICITIES * events + rank],
+                               found[RESULT_CHANNELS * events + rank]);
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_PART = 1 << 14, RESULT_THREADS = 32, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
+enum { LARGEST_PART = 1 << 14, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
 
 typedef struct buffer {
     void *memory;
@@ -147,6 +147,7 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     char *there = own->on_device.memory;
     own->work = (gpu_work){.words = self->tables,
                            .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
+                           .result_events = card->warp_size,
                            .is_flat = layout->flat,
                            .streams = self->tables + layout->streams,
                            .starts = self->tables + layout->starts,
@@ -181,7 +182,8 @@ static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
                          error))
             return -1;
     }
-    grid shape = {(uint32_t)parts_of(events, RESULT_THREADS), RESULT_THREADS, 0};
+    grid shape = {(uint32_t)parts_of(events, work->result_events), RESULT_ROLES * work->result_events,
+                  RESULT_COLOURS * work->result_events * (uint32_t)sizeof(double)};
     return card->launch(card, number, KERNEL_RESULTS, shape, work, error) ? -1 : 0;
 }
 

@@ -74,6 +74,9 @@ typedef enum task_kind {
 
 enum { COMPONENT_BITS = 6, FLOWS_AT_ONCE = 8, STAGED_QUADS = 8 };
 
+/* The threads that turn one event's record into its results. */
+typedef enum result_role { RESULT_HELICITIES, RESULT_CHANNELS, RESULT_COLOURS, RESULT_ROLES } result_role;
+
 typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_COUNT } gpu_kernel;
 #define GPU_KERNEL_NAMES "run_in_shared_memory", "run_in_global_memory", "make_results"
 
@@ -81,10 +84,10 @@ typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_C
 typedef struct gpu_work {
     const uint32_t *words;
     const uint32_t *streams;
-    const uint32_t *starts;          /* the first beat of each worker's stream */
-    uint32_t first_start, end_start; /* this launch's workers */
-    uint32_t tile_events;
-    uint32_t is_flat; /* the whole grid is one tile */
+    const uint32_t *starts;              /* the first beat of each worker's stream */
+    uint32_t first_start, end_start;     /* this launch's workers */
+    uint32_t tile_events, result_events; /* of a block */
+    uint32_t is_flat;                    /* the whole grid is one tile */
     uint32_t leg_count;
     size_t scratch_size; /* of the events that share a line */
     char *scratch;       /* for KERNEL_GLOBAL: a part for each block */

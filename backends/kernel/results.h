@@ -1,5 +1,6 @@
 /* From records to results, for every backend and in double precision: the sum over helicities, the channel
  * weights, and the choice of a helicity and a colour flow. It works on one part of the lanes.
+ * sum_helicities, channel_shares and report_colours share no entry, so they may run at once.
  *
  * A GPU's thread would wait for memory at every entry of a record. So loops take a *run* of entries at once,
  * and then work through it. Past the end of a list a run holds zeros. */
@@ -49,14 +50,14 @@ LANES_FUNCTION wide gather(const ending *self, const double *array)
 
 /* The number, from 1, of the first running sum that passes `random` times the last, which is `total`. A term
  * that is zero is never chosen, and if all are the result is 0. */
-LANES_FUNCTION wide choose(const ending *self, uint32_t count, wide random, wide total)
+LANES_FUNCTION wide choose(const ending *self, uint32_t entry, uint32_t count, wide random, wide total)
 {
     const wide almost_one = wide_splat(0x1.fffffffffffffp-1), one = wide_splat(1);
     wide goal = wide_select(wide_less(random, one), wide_abs(random), almost_one) * total,
          passed = wide_splat(0);
     for (uint32_t first = 0; first + 1 < count; first += RUN_LENGTH) {
         wide sums[RUN_LENGTH];
-        read_run(self, self->layout->running_sums + first, 1, count - 1 - first, sums);
+        read_run(self, entry + first, 1, count - 1 - first, sums);
         FOR_RUN (i)
             passed += wide_less(goal, wide_abs(sums[i]));
     }
@@ -92,16 +93,17 @@ LANES_FUNCTION wide sum_helicities(const ending *self)
             sum += squares[i];
             size += wide_abs(squares[i]);
             if (first + i < count)
-                *entry_at(self, layout->running_sums + first + i) = wide_copysign(size, squares[i]);
+                *entry_at(self, layout->helicity_sums + first + i) = wide_copysign(size, squares[i]);
         }
     }
     if (!self->batch->helicity_randoms)
         return sum;
-    wide chosen = choose(self, count, gather(self, self->batch->helicity_randoms), size);
+    wide chosen =
+        choose(self, layout->helicity_sums, count, gather(self, self->batch->helicity_randoms), size);
     for (int lane = 0; lane < self->count; lane++) {
         int number = (int)lane_of(chosen, lane);
         if (number)
-            lane_of(signs, lane) = lane_of(*entry_at(self, layout->running_sums + number - 1), lane);
+            lane_of(signs, lane) = lane_of(*entry_at(self, layout->helicity_sums + number - 1), lane);
         if (self->batch->helicities)
             self->batch->helicities[self->events[lane]] = number ? (int)rows[number - 1] + 1 : 0;
     }
@@ -112,6 +114,8 @@ LANES_FUNCTION wide channel_shares(const ending *self)
 {
     const summary *layout = self->layout;
     const wide one = wide_splat(1);
+    if (!self->batch->channels)
+        return one;
     wide total = wide_splat(0), own = total, weighed = total;
     *entry_at(self, layout->zero) = total;
     *entry_at(self, layout->one) = one;
@@ -194,7 +198,7 @@ LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allow
             total += wide_if_odd(bits, wide_abs(weights[i]));
             bits >>= 1;
             if (first + i < count)
-                *entry_at(self, layout->running_sums + first + i) = total;
+                *entry_at(self, layout->colour_sums + first + i) = total;
         }
     }
     return total;
@@ -214,16 +218,16 @@ LANES_FUNCTION void choose_colours(const ending *self)
         vanishes |= lane_of(total, lane) == 0;
     if (vanishes)
         total = sum_allowed(self, allowed, wide_equal(total, wide_splat(0)));
-    wide chosen = choose(self, self->layout->colour_count, gather(self, self->batch->colour_randoms), total);
+    wide chosen = choose(self, self->layout->colour_sums, self->layout->colour_count,
+                         gather(self, self->batch->colour_randoms), total);
     for (int lane = 0; lane < self->count; lane++)
         self->batch->colours[self->events[lane]] = (int)lane_of(chosen, lane);
 }
 
-LANES_FUNCTION void report_results(const ending *self)
+LANES_FUNCTION void report_matrix_elements(const ending *self, wide sum, wide shares)
 {
     const madwarp_batch *batch = self->batch;
     const wide one = wide_splat(1);
-    wide sum = sum_helicities(self), shares = batch->channels ? channel_shares(self) : one;
     sum *= wide_select(wide_equal(shares, wide_splat(MADWARP_NO_CHANNEL_WEIGHT)), one, shares);
     sum /= (double)self->layout->average;
     for (int lane = 0; lane < self->count; lane++) {
@@ -231,6 +235,11 @@ LANES_FUNCTION void report_results(const ending *self)
         if (batch->channel_weights)
             batch->channel_weights[self->events[lane]] = lane_of(shares, lane);
     }
+}
+
+LANES_FUNCTION void report_colours(const ending *self)
+{
+    const madwarp_batch *batch = self->batch;
     if (batch->colours || batch->colour_weights)
         make_colour_weights(self);
     if (batch->colours)

@@ -67,7 +67,8 @@ typedef struct colour_program {
 
 /* Where a record keeps what, and how results follow from it. A record starts with AMP2. */
 typedef struct summary {
-    uint32_t cuts, products, colours, running_sums, entry_count;
+    uint32_t cuts, products, colours, entry_count;
+    uint32_t helicity_sums, colour_sums; /* running sums, from which one is chosen */
     uint32_t zero, one;
     uint32_t squares, group_count; /* [live helicity][group] */
     uint32_t written_groups;       /* 1 with colour codelets, which add up the groups */

@@ -37,8 +37,8 @@ static uint64_t lay_out(summary *self, const request *wanted)
         take(&entries, ((uint64_t)self->helicity_count + LARGEST_HELICITY_CHUNK) * self->group_count);
     self->products = take(&entries, self->product_count);
     self->colours = take(&entries, self->colour_count);
-    self->running_sums =
-        take(&entries, self->helicity_count > self->colour_count ? self->helicity_count : self->colour_count);
+    self->helicity_sums = take(&entries, self->helicity_count);
+    self->colour_sums = take(&entries, self->colour_count);
     self->entry_count = take(&entries, 0);
 
     self->helicities = take(&words, self->helicity_count);

@@ -133,10 +133,18 @@ static void evaluate_warp(const warp *self)
             functions[work->kind](self, work, words);
     }
     (order->in_line.is_used ? sum_colours_in_line : sum_colours)(self);
-    for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES)
-        report_results(&(ending){self->layout, self->layout_words, self->selection->helicity_weights,
-                                 self->selection->batch, self->events + first, self->record, part,
-                                 self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES});
+    for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES) {
+        const ending end = {self->layout,
+                            self->layout_words,
+                            self->selection->helicity_weights,
+                            self->selection->batch,
+                            self->events + first,
+                            self->record,
+                            part,
+                            self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES};
+        report_matrix_elements(&end, sum_helicities(&end), channel_shares(&end));
+        report_colours(&end);
+    }
 }
 
 /* A quarter of a first cache. */
