@@ -255,7 +255,12 @@ static double time_on_device(program *prepared, const selection *events, int rep
     gpu_program *self = (gpu_program *)prepared;
     gpu_backend *owner = owner_of(self);
     owner->streams[0].part = (transfer){events, prepared->request.plan->header, 0, events->count};
-    int status = send(self, 0, error) || owner->card->wait(owner->card, 0, error);
+    int status = send(self, 0, error);
+    if (status == DEVICE_FULL)
+        madwarp_error_set(error,
+                          "%zu events do not fit on the GPU at once: time a smaller batch, or fewer layouts",
+                          events->count);
+    status = status || owner->card->wait(owner->card, 0, error);
     double start = backend_clock();
     for (int i = 0; i < repeats && status == 0; i++)
         status = launch_kernels(self, 0, error) || owner->card->wait(owner->card, 0, error);

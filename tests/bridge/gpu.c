@@ -2,6 +2,7 @@
  * layouts run on the emulator, and on each card that this machine and this build have. */
 #include "config.h"
 
+#include "bridge/measure.h"
 #include "plan/process.h"
 #include "tests/bridge/example.h"
 
@@ -88,12 +89,18 @@ static void test_atomic(fixture *self)
     madwarp_bridge_destroy(bridge);
 }
 
+static event *repeated_events(const fixture *self, size_t count)
+{
+    event *events = g_new(event, count);
+    for (size_t i = 0; i < count; i++)
+        events[i] = self->events[i % EVENT_COUNT];
+    return events;
+}
+
 static void assert_repeats(const fixture *self, madwarp_bridge *bridge, size_t count)
 {
     g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
-    g_autofree event *events = g_new(event, count);
-    for (size_t i = 0; i < count; i++)
-        events[i] = self->events[i % EVENT_COUNT];
+    g_autofree event *events = repeated_events(self, count);
     g_autofree result *found = evaluate(self, bridge, events, count);
     for (size_t i = 0; i < count; i++)
         assert_identical(&found[i], &expected[i % EVENT_COUNT], 1);
@@ -120,6 +127,19 @@ static void test_short_memory(fixture *self)
     assert_repeats(self, bridge, 3000);
     madwarp_bridge_destroy(bridge);
     assert_refused(self, bridge_with(self, "memory=1000"), "out of memory");
+}
+
+/* Data that stays on the device cannot be split. */
+static void test_timing_needs_room(fixture *self)
+{
+    madwarp_error error;
+    g_autofree event *events = repeated_events(self, 3000);
+    g_auto(packed_batch) packed = pack_batch(self, events, 3000);
+    g_assert_cmpfloat(madwarp_bridge_time_on_device(self->bridge, &packed.batch, 1, &error), >, 0);
+    madwarp_bridge *bridge = bridge_with(self, "memory=400000");
+    g_assert_cmpfloat(madwarp_bridge_time_on_device(bridge, &packed.batch, 1, &error), <, 0);
+    g_assert_nonnull(strstr(error.message, "time a smaller batch"));
+    madwarp_bridge_destroy(bridge);
 }
 
 static void test_fault_stops(fixture *self)
@@ -212,6 +232,7 @@ int main(int argc, char **argv)
     example_add_test("/large-batch", test_large_batch);
     example_limit_backends(is_emulator);
     example_add_test("/short-memory", test_short_memory);
+    example_add_test("/timing-needs-room", test_timing_needs_room);
     example_add_test("/fault-stops", test_fault_stops);
     example_add_precision_test("/fault-is-redone", test_fault_is_redone);
     example_add_test("/bad-layouts", test_bad_layouts);
