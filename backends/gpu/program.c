@@ -183,7 +183,7 @@ static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
             return -1;
     }
     grid shape = {(uint32_t)parts_of(events, work->result_events), RESULT_ROLES * work->result_events,
-                  RESULT_COLOURS * work->result_events * (uint32_t)sizeof(double)};
+                  (RESULT_ROLES - 1) * work->result_events * (uint32_t)sizeof(double)};
     return card->launch(card, number, KERNEL_RESULTS, shape, work, error) ? -1 : 0;
 }
 

@@ -12,6 +12,8 @@
 #include "backends/schedule/steps.h"
 #include "bridge/madwarp.h"
 
+#include <assert.h>
+
 enum {
     /* Scratch memory is made of lines, which are as wide as the banks of shared memory and a line of cache. A
      * line holds one complex number for several events, or for several values of one event. */
@@ -104,8 +106,11 @@ typedef struct gpu_work {
     uint32_t beat_stride; /* from one beat of a stream to its next; SHORT_BEAT_STRIDE in shared memory */
 } gpu_work;
 
+static_assert(sizeof(gpu_work) == 344, "stored kernels take this: raise OLDEST_GPU_VERSION if it changes");
+
 /* Where a kernel runs when a CPU stands in for the device: each block is a group of one thread, which plays
- * the parts of `threads` in turn. If that gives other results `backwards`, they would race on a device. */
+ * the parts of `threads` in turn. If a level gives other results `backwards`, its tasks would race on a
+ * device. */
 typedef struct emulated_block {
     uint32_t index, count;
     char *shared;

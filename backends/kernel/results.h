@@ -11,8 +11,11 @@
 #include "backends/schedule/steps.h"
 #include "bridge/madwarp.h"
 
+#include <assert.h>
+
 /* A CPU reads ahead by itself. */
 enum { RUN_LENGTH = GPU_LANES ? 16 : 1 };
+static_assert(32 % RUN_LENGTH == 0, "a run of colours must lie within one word of their mask");
 
 #define FOR_RUN(place) UNROLLED for (uint32_t place = 0; (place) < RUN_LENGTH; (place)++)
 

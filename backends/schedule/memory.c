@@ -67,6 +67,7 @@ static void occupy_results(arena *self, const draft_step *writer)
             occupy(self, slot_at(self->scheduler, all[i].slot), column ^ spread_over_columns(row++, columns));
 }
 
+/* The next tile writes a kept place while this one is still at work, so no other slot may have it. */
 static void release_operands(arena *self, const draft_step *reader)
 {
     const reference *all = references_of(self->scheduler, reader);

@@ -74,7 +74,7 @@ typedef struct schedule {
     inline_colours in_line;
 
     size_t scratch_size, flows_size;
-    size_t prologue_size;                  /* what has been used when that ends */
+    size_t prologue_size;                  /* what has been used when the prologue ends */
     uint32_t level_count, prologue_levels; /* the first is no less than the second */
     uint32_t kept_span;                    /* the most levels for which a kept place is in use */
     uint32_t warp_count;                   /* of all levels */

@@ -2,7 +2,7 @@
  *
  * A walk over the plan writes steps whose words refer to slots, each of which is written once. The steps are
  * then sorted into levels. Last, each slot gets an offset when it is written and gives it back after its last
- * use, so that little memory serves and stays in cache. */
+ * use, so that little memory serves and stays in cache. Only a prologue keeps some: see schedule.h. */
 #ifndef MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 #define MADWARP_BACKENDS_SCHEDULE_SCHEDULER_H
 

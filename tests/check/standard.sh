@@ -43,6 +43,8 @@ check "a width that only a launch would compute is named" grep -q 'defaults: mdl
 # madevent then applies both cuts to that diagram, and counts it twice. Its colours must not depend on the channel.
 sed -i '/CONFSUB(I,3)/s|/3/|/2/|' standard/SubProcesses/P3_gg_ttx/config_subproc_map.inc
 sed -i 's/FALSE/TRUE/' standard/SubProcesses/P3_gg_ttx/coloramps.inc
+check "the second diagram is given a second channel" \
+    grep -q 'CONFSUB(I,3).*/2/' standard/SubProcesses/P3_gg_ttx/config_subproc_map.inc
 check "two channels may share a diagram" emulation_agrees standard --subprocess P3_gg_ttx_1
 
 check "an interference that vanishes by colour is generated" generated noise 'generate b c > d~ c d b QCD^2==2' &&
