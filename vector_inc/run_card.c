@@ -3,6 +3,7 @@
 
 #include "bridge/error.h"
 #include "vector_inc/spelling.h"
+#include "vector_inc/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,13 +16,29 @@ typedef struct card {
     madwarp_settings first, other;
 } card;
 
-static bool is_ours(const char *word)
+static bool is_key(const char *word)
 {
     for (int key = 0; key < MADWARP_KEY_COUNT; key++)
         if (strcasecmp(word, madwarp_keys[key].name) == 0 ||
             (madwarp_keys[key].other_name && strcasecmp(word, madwarp_keys[key].other_name) == 0))
             return true;
-    return strncasecmp(word, "madwarp", strlen("madwarp")) == 0 && word[strlen("madwarp")];
+    return false;
+}
+
+/* A misspelt key is ours too. */
+static bool is_ours(const char *word)
+{
+    return is_key(word) || (strncasecmp(word, "madwarp", strlen("madwarp")) == 0 && word[strlen("madwarp")]);
+}
+
+/* Whether a line reads `key = value`. One such as `madwarp_avx2 = run_tag` does not. */
+static bool is_swapped(const char *left, const char *right)
+{
+    madwarp_settings unused;
+    for (madwarp_key key = 0; is_ours(left) && key < MADWARP_KEY_COUNT; key++)
+        if (madwarp_settings_set(&unused, key, right, "", NULL) == 0)
+            return true;
+    return is_key(left);
 }
 
 static bool is_true(const char *word)
@@ -67,7 +84,7 @@ static int read_entry(card *entries, char *line, const char *origin, madwarp_err
         entries->first.nhel = madwarp_text_count(value) != 0;
     if (strcasecmp(name, "sde_strategy") == 0)
         entries->first.has_second_strategy = madwarp_text_count(value) == 2;
-    if (is_ours(value))
+    if (is_swapped(value, name))
         return madwarp_error_set(error, "%s: a run_card puts the value first: write `%.*s = %.*s`", origin,
                                  LONGEST_TEXT, name, LONGEST_TEXT, value);
     if (!is_ours(name))

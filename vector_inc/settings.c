@@ -5,8 +5,8 @@
 
 #include "bridge/error.h"
 #include "vector_inc/spelling.h"
+#include "vector_inc/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,54 +73,6 @@ long madwarp_settings_count(const madwarp_settings *settings, madwarp_key key)
     return strtol(settings->of[key].value, NULL, 10);
 }
 
-/* The length of the white space at `text`: as in MadGraph's Python, a no-break space counts. */
-static size_t space_length(const char *text)
-{
-    return strncmp(text, "\xc2\xa0", 2) == 0 ? 2 : isspace((unsigned char)*text) != 0;
-}
-
-char *madwarp_text_trim(char *text)
-{
-    while (space_length(text))
-        text += space_length(text);
-    char *end = text;
-    for (char *at = text; *at;)
-        if (space_length(at))
-            at += space_length(at);
-        else
-            end = ++at;
-    *end = '\0';
-    return text;
-}
-
-static char *unquote(char *text)
-{
-    size_t length = strlen(text);
-    if (length < 2 || (text[0] != '\'' && text[0] != '"') || text[length - 1] != text[0])
-        return text;
-    text[length - 1] = '\0';
-    return madwarp_text_trim(text + 1);
-}
-
-double madwarp_text_count(char *text)
-{
-    for (char *at = text; *at; at++)
-        if (*at == 'd' || *at == 'D')
-            *at = 'e';
-    char *end;
-    double count = strtod(text, &end);
-    if (strcmp(end, "k") == 0 || strcmp(end, "M") == 0)
-        return count * (*end == 'k' ? 1e3 : 1e6);
-    for (end = madwarp_text_trim(end); *end == '*' || *end == '/'; end = madwarp_text_trim(end)) {
-        bool multiplies = *end == '*';
-        double factor = strtod(end + 1, &end);
-        if (!(factor > 0))
-            return 0;
-        count = multiplies ? count * factor : count / factor;
-    }
-    return *end ? 0 : count;
-}
-
 static int set_count(madwarp_setting *setting, char *word, const char *origin)
 {
     char digits[sizeof setting->value] = "auto";
@@ -145,12 +97,6 @@ static int set_choice(madwarp_setting *setting, madwarp_key key, const char *wor
             return 0;
         }
     return -1;
-}
-
-void madwarp_text_append(char *list, size_t size, const char *item)
-{
-    size_t length = strlen(list);
-    snprintf(list + length, size - length, "%s%s", length ? ", " : "", item);
 }
 
 /* Reads a list such as `all,-pdf` from left to right. One that starts with a minus starts from all. */
@@ -187,7 +133,7 @@ int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char
 {
     char copy[LONGEST_TEXT + 1];
     bool fits = snprintf(copy, sizeof copy, "%s", text) <= LONGEST_TEXT;
-    char *word = unquote(madwarp_text_trim(copy));
+    char *word = madwarp_text_unquote(madwarp_text_trim(copy));
     bool is_count = !madwarp_keys[key].choices[0];
     if (fits && (is_count ? set_count(&settings->of[key], word, origin)
                           : set_choice(&settings->of[key], key, word, origin)) == 0)

@@ -15,14 +15,4 @@ typedef struct madwarp_key_spelling {
 
 extern const madwarp_key_spelling madwarp_keys[MADWARP_KEY_COUNT];
 
-/* Takes the white space off both ends, in place. */
-char *madwarp_text_trim(char *text);
-
-/* MadGraph's integers: 1000, 1d3, 1e3, 1000.0, 1k, 1M, and products and quotients such as 32*8. Returns 0
- * for anything else. It changes `text`. */
-double madwarp_text_count(char *text);
-
-/* Adds to a list with commas between. */
-void madwarp_text_append(char *list, size_t size, const char *item);
-
 #endif

@@ -48,6 +48,7 @@ static void test_spellings(void)
 static void test_defaults(void)
 {
     assert_card_gives("10000 = nevents\n", "auto auto auto double");
+    assert_card_gives("madwarp_avx2 = run_tag\nmadwarp.f = custom_fcts\n", "auto auto auto double");
     assert_card_gives("1 = vector_size\n1 = nb_warp\n", "auto auto auto double");
     assert_card_gives("1 = vector_size\n2 = nb_warp\ncppauto = cudacpp_backend\n", "1 2 cpp double");
 }
@@ -65,6 +66,8 @@ static void test_refusals(void)
         {"nan = nb_warp\n", "whole number from 1"},
         {" = madwarp_fallback\n", "warn, error"},
         {"pdf,nothing = madwarp_standins\n", "all, none*pdf"},
+        {"madwarp_bakend = cpp\n", "puts the value first"},
+        {"madwarp_nb_warp = 8\n", "puts the value first"},
         {"madwarp_backend = cpp\n", "write `cpp = madwarp_backend`"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         madwarp_settings settings;
