@@ -15,6 +15,8 @@ module madwarp
     public :: madwarp_count_legs, madwarp_count_incoming, madwarp_count_helicities, madwarp_count_colour_flows
     public :: madwarp_count_channels, madwarp_count_parameters, madwarp_count_lanes, madwarp_count_flops
 
+    real(c_double), parameter, public :: madwarp_no_channel_weight = -1
+
     enum, bind(c)
         enumerator :: madwarp_count_legs, madwarp_count_incoming, madwarp_count_helicities
         enumerator :: madwarp_count_colour_flows, madwarp_count_channels, madwarp_count_parameters

@@ -138,6 +138,9 @@ static void evaluate(madwarp_fbridge *self, const madwarp_batch *batch)
     madwarp_error error;
     if (madwarp_bridge_evaluate(self->bridge, batch, &error) != 0)
         stop("%s", error.message);
+    const char *notice = madwarp_bridge_notice(self->bridge);
+    if (notice)
+        fprintf(stderr, "madwarp: %s\n", notice);
 }
 
 /* A helicity is good if any of its diagrams counts. Whether their sum is exactly zero would depend on

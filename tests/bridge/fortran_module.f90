@@ -123,6 +123,10 @@ contains
                                            weights=[(0.5_c_double*i, i=1, 16)])
         call madwarp_bridge_evaluate(bridge, momenta, parameters, found, error)
         call check('one live helicity, weighted, is the fixed one', near(found(:events), 3*fixed))
+        call madwarp_bridge_evaluate(bridge, momenta, 0*parameters, found, error, channels=spread(1, 1, events), &
+                                     channel_weights=fixed)
+        call check('without couplings no channel has a weight', &
+                   all(abs(fixed - madwarp_no_channel_weight) < tiny(fixed)))
         call madwarp_bridge_set_helicities(bridge, error, live=[.true.])
         call check_error('too short a mask', 'live holds 1 helicities: give it 16')
         call madwarp_bridge_set_helicities(bridge, error)
