@@ -3,31 +3,10 @@
 
 #include "harness/points.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* An odd count leaves the last warp ragged. */
 enum { USUAL_POINTS = 101 };
-
-void harness_fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    exit(2);
-}
-
-void *harness_allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count + 1, size);
-    if (!memory)
-        harness_fail("out of memory: ask for fewer points");
-    return memory;
-}
 
 int sample_helicity_row(const sample *self, const int *leg_helicities)
 {

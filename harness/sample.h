@@ -2,6 +2,7 @@
 #ifndef MADWARP_HARNESS_SAMPLE_H
 #define MADWARP_HARNESS_SAMPLE_H
 
+#include "harness/failure.h"
 #include "harness/host.h"
 #include "harness/subject.h"
 
@@ -25,12 +26,6 @@ typedef struct sample {
     int *live;             /* one entry a helicity row */
     int live_count;
 } sample;
-
-/* Prints the message and ends the program with status 2. */
-_Noreturn void harness_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* Zeroed memory, which lasts until the program ends. */
-void *harness_allocate(size_t count, size_t size);
 
 /* Starts the Fortran and draws `count` events; for 0, enough to visit every channel. NULL if no point exists.
  */
