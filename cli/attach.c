@@ -170,9 +170,7 @@ int attach_command(int argc, char **argv, GError **error)
         !set_default(self, MADWARP_KEY_NB_WARP, nb_warp, "--nb-warp", error) ||
         !attachment_settings(self, &built, &in_force, error) || !check_writable(self, error))
         return 0;
-    const char *backend = in_force.of[MADWARP_KEY_BACKEND].value;
-    const kernels_options wanted = {.backends = g_str_equal(backend, "fortran") ? NULL : backend};
-    g_autoptr(GKeyFile) kernels = kernels_build(self->source, NULL, &wanted, error);
+    g_autoptr(GKeyFile) kernels = kernels_foresee(self->source, &in_force, error);
     if (!kernels || !attach_files(self, error))
         return 0;
     status_print_subprocesses(self, kernels, &in_force);

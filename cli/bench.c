@@ -25,7 +25,7 @@ typedef struct timing {
 
 /* The Fortran's timing comes first. `chosen` is the one that a job would use, in the first precision. */
 typedef struct timings {
-    timing of[64];
+    timing *of;
     guint count;
     guint chosen;
 } timings;
@@ -33,9 +33,9 @@ typedef struct timings {
 /* The lines are those that harness/modes.h describes. */
 static timings read_timings(const char *output)
 {
-    timings read = {0};
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (char **line = lines; *line && read.count < G_N_ELEMENTS(read.of); line++) {
+    timings read = {.of = g_new0(timing, g_strv_length(lines) + 1)};
+    for (char **line = lines; *line; line++) {
         g_auto(GStrv) words = g_strsplit(*line, " ", -1);
         if (g_strv_length(words) < 5)
             continue;
@@ -123,6 +123,7 @@ static gboolean bench_subprocess(const harness *programs, guint index, const ben
         append_object(json, of, reference, refusal, &timed, options->sde_strategy);
     else
         print_table(of, reference, refusal, &timed);
+    g_free(timed.of);
     return TRUE;
 }
 
@@ -173,7 +174,7 @@ int bench_command(int argc, char **argv, GError **error)
     if (!path || !check_options(&options, error))
         return 0;
     if (jobs)
-        return !job_pairs_bench(path, &shared, options.json, error);
+        return !(job_pairs_prepare(&shared, error) && job_pairs_bench(path, options.json, error));
     g_autoptr(harness) programs = harness_open(path, &shared, TRUE, error);
     if (programs && !options.sde_strategy && !take_card_strategy(&options, programs->source, error))
         return 0;

@@ -65,7 +65,9 @@ int check_command(int argc, char **argv, GError **error)
                       "Compares every subprocess's kernels with DIR's own Fortran, point by point.\n"
                       "Prints TAP, and exits with status 1 on a mismatch. DIR is only read.",
                       entries, error);
-    g_autoptr(harness) programs = path ? harness_open(path, &options, FALSE, error) : NULL;
+    if (!path || (events && !job_pairs_prepare(&options, error)))
+        return 0;
+    g_autoptr(harness) programs = harness_open(path, &options, FALSE, error);
     if (!programs)
         return 0;
     if (programs->defaulted->len)
@@ -75,7 +77,7 @@ int check_command(int argc, char **argv, GError **error)
     for (guint i = 0; i < programs->source->subprocesses->len; i++)
         if (!check_subprocess(programs, i, &tests, error))
             return 0;
-    if (events && !job_pairs_check(path, &options, print_result, &tests, error))
+    if (events && !job_pairs_check(path, print_result, &tests, error))
         return 0;
     g_print("1..%u\n", tests.count);
     return tests.failures > 0;

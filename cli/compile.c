@@ -40,7 +40,7 @@ int compile_command(int argc, char **argv, GError **error)
     int status = 0;
     for (guint i = 0; report && i < source->subprocesses->len; i++) {
         const subprocess *next = source->subprocesses->pdata[i];
-        g_autofree char *reason = g_key_file_get_string(report, next->name, "reason", NULL);
+        g_autofree char *reason = kernels_refusal(report, next);
         if (fbridge && !reason && !fbridge_build(next, has_igraph, precisions, output, error))
             return 0;
         g_print("%s: %s%s\n", next->name, reason ? "not compiled: " : "compiled", reason ? reason : "");

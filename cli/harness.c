@@ -150,9 +150,7 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
 
 char *harness_refusal(const harness *self, const subprocess *of)
 {
-    return g_key_file_get_boolean(self->kernels, of->name, "compiled", NULL)
-               ? NULL
-               : g_key_file_get_string(self->kernels, of->name, "reason", NULL);
+    return kernels_refusal(self->kernels, of);
 }
 
 static char *subject_source(const harness *self, const subprocess *of, const linked_source *linked)

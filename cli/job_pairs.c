@@ -2,6 +2,7 @@
 #include "cli/job_pairs.h"
 
 #include "cli/command.h"
+#include "cli/event_files.h"
 #include "cli/job_copy.h"
 #include "cli/job_run.h"
 #include "cli/json.h"
@@ -15,14 +16,23 @@ enum { CHECKED_POINTS = 3000, WANTED_EVENTS = 1000, TIMINGS = 3, ENOUGH_SECONDS 
 
 static const char *const programs[SIDES] = {JOB_COPY_STOCK, "madevent"};
 
-static job_copy *open_copy(const char *path, const harness_options *options, GError **error)
+/* A job takes one value, and only such as a run_card could hold. */
+static gboolean pass_on(madwarp_key key, const char *variable, const char *value, const char *option,
+                        GError **error)
 {
-    if (options->backends)
-        g_setenv("MADWARP_BACKEND", options->backends, TRUE);
-    if (options->precisions)
-        g_setenv("MADWARP_PRECISION", options->precisions, TRUE);
+    madwarp_settings unused;
+    madwarp_error problem;
+    if (value && *value && madwarp_settings_set(&unused, key, value, option, &problem) != 0)
+        return command_fail(error, "%s", problem.message);
+    return !value || g_setenv(variable, value, TRUE);
+}
+
+gboolean job_pairs_prepare(const harness_options *options, GError **error)
+{
     g_unsetenv("MADWARP_RECORD");
-    return job_copy_open(path, error);
+    return pass_on(MADWARP_KEY_BACKEND, "MADWARP_BACKEND", options->backends, "--backend for jobs", error) &&
+           pass_on(MADWARP_KEY_PRECISION, "MADWARP_PRECISION", options->precisions, "--precision for jobs",
+                   error);
 }
 
 /* Runs the job, and reads one of the files that it leaves. Returns the CPU seconds, or -1. */
@@ -63,7 +73,7 @@ static gboolean check_channel(const job_copy *copy, const job_channel *channel, 
         if (run(copy, channel, request, "events.lhe", events[side], error) < 0)
             return FALSE;
     }
-    g_autofree char *difference = job_events_difference(stock, ours);
+    g_autofree char *difference = event_files_difference(stock, ours);
     g_autofree char *fallback = logged(copy, channel, "madwarp: fallback: ");
     g_autofree char *outcome = difference ? g_strconcat(": ", difference, NULL)
                                : fallback ? g_strconcat(" # SKIP ", fallback, NULL)
@@ -74,10 +84,9 @@ static gboolean check_channel(const job_copy *copy, const job_channel *channel, 
     return TRUE;
 }
 
-gboolean job_pairs_check(const char *path, const harness_options *options, job_verdict_function *report,
-                         gpointer data, GError **error)
+gboolean job_pairs_check(const char *path, job_verdict_function *report, gpointer data, GError **error)
 {
-    g_autoptr(job_copy) copy = open_copy(path, options, error);
+    g_autoptr(job_copy) copy = job_copy_open(path, error);
     if (copy && !(madwarp_settings_is(&copy->settings, MADWARP_KEY_PRECISION, "double") &&
                   madwarp_settings_is(&copy->settings, MADWARP_KEY_SAMPLING, "stock")))
         return command_fail(error, "events are stock's only in double precision with stock sampling: set "
@@ -152,9 +161,9 @@ static void print_row(GString *json, const char *group, const char *channel, con
                            of->points[STOCK], stock, ours, speed_up(of));
 }
 
-gboolean job_pairs_bench(const char *path, const harness_options *options, gboolean json, GError **error)
+gboolean job_pairs_bench(const char *path, gboolean json, GError **error)
 {
-    g_autoptr(job_copy) copy = open_copy(path, options, error);
+    g_autoptr(job_copy) copy = job_copy_open(path, error);
     if (!copy)
         return FALSE;
     g_autoptr(GString) objects = json ? g_string_new("") : NULL;

@@ -7,10 +7,12 @@
 
 typedef void job_verdict_function(gpointer data, gboolean passed, const char *description);
 
-/* Reports one verdict for each channel that is compared. Of the options, the backend and precision count. */
-gboolean job_pairs_check(const char *path, const harness_options *options, job_verdict_function *report,
-                         gpointer data, GError **error);
+/* Puts the options' backend and precision in the environment, where the jobs find them. Call it first. */
+gboolean job_pairs_prepare(const harness_options *options, GError **error);
 
-gboolean job_pairs_bench(const char *path, const harness_options *options, gboolean json, GError **error);
+/* Reports one verdict for each channel that is compared. */
+gboolean job_pairs_check(const char *path, job_verdict_function *report, gpointer data, GError **error);
+
+gboolean job_pairs_bench(const char *path, gboolean json, GError **error);
 
 #endif

@@ -4,8 +4,6 @@
 #include "cli/command.h"
 #include "cli/tool.h"
 
-#include <math.h>
-#include <string.h>
 #include <sys/resource.h>
 
 static double seconds_of_children(void)
@@ -60,34 +58,6 @@ double job_run(const char *folder, const job_request *request, GError **error)
     command_fail(error, "a job of channel %s failed; its log ends:\n%s", request->channel,
                  log ? log + size - MIN(size, SHOWN) : "");
     return -1;
-}
-
-/* Reads a number with a decimal point, or returns NAN. */
-static double read_real(const char **text)
-{
-    char *end;
-    const double value = g_ascii_strtod(*text, &end);
-    if (!memchr(*text, '.', (size_t)(end - *text)))
-        return NAN;
-    *text = end;
-    return value;
-}
-
-char *job_events_difference(const char *first, const char *second)
-{
-    const double tolerance = 1e-6;
-    if (!(first = strstr(first, "<event")) || !(second = strstr(second, "<event")))
-        return g_strdup("a job wrote no events");
-    for (long event = 0; *first || *second;) {
-        event += *first == '<' && strncmp(first, "<event", strlen("<event")) == 0;
-        first += strspn(first, " ");
-        second += strspn(second, " ");
-        const double one = read_real(&first), other = read_real(&second);
-        if (isnan(one) && isnan(other) ? !*first || *first++ != *second++
-                                       : !(fabs(one - other) <= tolerance * fabs(one)))
-            return g_strdup_printf("event %ld differs", event);
-    }
-    return NULL;
 }
 
 /* A line is a channel and its symmetry factor, which is negative for one that another stands for. */

@@ -19,10 +19,6 @@ typedef struct job_request {
  * Returns the CPU seconds, or -1 after an error. */
 double job_run(const char *folder, const job_request *request, GError **error);
 
-/* NULL if two LHE texts have the same events: equal words and integers, and reals that agree to 1e-6.
- * Otherwise says how they differ, or that there are none. */
-char *job_events_difference(const char *first, const char *second);
-
 /* The channels that gensym chose in a P directory, or just 1 if it has not run. */
 GStrv job_channels(const char *group_folder);
 

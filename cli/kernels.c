@@ -68,6 +68,18 @@ GKeyFile *kernels_build(const directory *source, const char *output, const kerne
     return g_steal_pointer(&report);
 }
 
+GKeyFile *kernels_foresee(const directory *source, const madwarp_settings *settings, GError **error)
+{
+    const char *backend = settings->of[MADWARP_KEY_BACKEND].value;
+    const kernels_options wanted = {.backends = g_str_equal(backend, "fortran") ? NULL : backend};
+    return kernels_build(source, NULL, &wanted, error);
+}
+
+char *kernels_refusal(GKeyFile *report, const subprocess *of)
+{
+    return g_key_file_get_string(report, of->name, "reason", NULL);
+}
+
 char *kernels_list(madwarp_key key, const char *text)
 {
     g_autofree char *lower = g_strstrip(g_strdelimit(g_ascii_strdown(text ? text : "", -1), ",", ' '));

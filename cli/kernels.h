@@ -25,6 +25,12 @@ typedef struct kernels_options {
 GKeyFile *kernels_build(const directory *source, const char *output, const kernels_options *options,
                         GError **error);
 
+/* What a build for these settings would report. */
+GKeyFile *kernels_foresee(const directory *source, const madwarp_settings *settings, GError **error);
+
+/* Why the report leaves the subprocess in Fortran, or NULL. */
+char *kernels_refusal(GKeyFile *report, const subprocess *of);
+
 /* A list of backends or precisions as the user typed it, in the form of kernels_options; NULL if empty. */
 char *kernels_list(madwarp_key key, const char *text);
 

@@ -4,6 +4,7 @@
 
 #include "cli/record.h"
 
+#include "cli/kernels.h"
 #include "fortran_iface/host.h"
 
 #include <glib/gstdio.h>
@@ -67,7 +68,7 @@ void record_note_build(const attachment *place, const char *group, const madwarp
                                settings->of[key].value, settings->of[key].origin);
     for (guint i = 0; i < place->source->subprocesses->len; i++) {
         const subprocess *next = place->source->subprocesses->pdata[i];
-        g_autofree char *reason = g_key_file_get_string(kernels, next->name, "reason", NULL);
+        g_autofree char *reason = kernels_refusal(kernels, next);
         if (reason && g_str_equal(next->group, group))
             g_string_append_printf(text, "madwarp: fallback: %s stays in Fortran: %s\n", next->name, reason);
     }

@@ -20,7 +20,7 @@ void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const
     const GPtrArray *subprocesses = place->source->subprocesses;
     for (guint i = 0; i < subprocesses->len; i++) {
         const subprocess *next = subprocesses->pdata[i];
-        g_autofree char *reason = g_key_file_get_string(kernels, next->name, "reason", NULL);
+        g_autofree char *reason = kernels_refusal(kernels, next);
         if (reason)
             g_print("  %-24s stays in Fortran: %s\n", next->name, reason);
         else
@@ -110,7 +110,7 @@ static void print_json(const attachment *place, const madwarp_settings *settings
     g_string_append(json, "}},\n  \"subprocesses\": [");
     for (guint i = 0; i < place->source->subprocesses->len; i++) {
         const subprocess *next = place->source->subprocesses->pdata[i];
-        g_autofree char *reason = g_key_file_get_string(kernels, next->name, "reason", NULL);
+        g_autofree char *reason = kernels_refusal(kernels, next);
         json_append_text(json, i ? "},\n    {\"subprocess\": " : "\n    {\"subprocess\": ", next->name);
         json_append_text(json, ", \"backend\": ", reason ? "fortran" : backend_in_force(settings));
         if (reason)
@@ -140,7 +140,10 @@ int status_command(int argc, char **argv, GError **error)
     madwarp_settings built, in_force;
     if (!place || !attachment_settings(place, &built, &in_force, error))
         return 0;
-    g_autoptr(GKeyFile) kernels = kernels_build(place->source, NULL, NULL, error);
+    /* An attached directory builds with its own copy of madwarp, which may have other backends than this one.
+     */
+    g_autoptr(GKeyFile) kernels = place->is_attached ? kernels_build(place->source, NULL, NULL, error)
+                                                     : kernels_foresee(place->source, &in_force, error);
     if (kernels)
         (json ? print_json : print_text)(place, &in_force, kernels);
     return 0;

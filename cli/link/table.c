@@ -1,5 +1,6 @@
 /* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
 #include "cli/fortran_text.h"
+#include "cli/kernels.h"
 #include "cli/link/linking.h"
 #include "cli/link/sources.h"
 #include "cli/linked.h"
@@ -56,7 +57,7 @@ static int polarised_beams(const char *statements)
 
 static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
 {
-    g_autofree char *reason = g_key_file_get_string(self->kernels, of->name, "reason", NULL);
+    g_autofree char *reason = kernels_refusal(self->kernels, of);
     if (!reason) {
         g_string_append_printf(code, "const struct madwarp_process *madwarp_process_%s(void);\n", of->name);
         g_string_append_printf(code, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);

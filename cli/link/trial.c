@@ -1,6 +1,7 @@
 /* Decides whether a feature may be used with source that is edited or of an unknown version: a short job with
  * that feature alone must give the same events, and the same results, as a job with none. Matrix elements
  * stay in Fortran for both. A verdict holds until that source or the physics of the run_card changes. */
+#include "cli/event_files.h"
 #include "cli/fortran_text.h"
 #include "cli/job_run.h"
 #include "cli/link/linking.h"
@@ -149,7 +150,7 @@ gboolean linking_run_trials(linking *self, const char *program, guint64 features
         const gboolean is_driver = feature == MADWARP_FEATURE_run_ahead;
         g_autofree char *ours =
             stock ? outcome(self, program, channel, is_driver ? "64" : "1", is_driver ? "none" : name) : NULL;
-        g_autofree char *difference = ours ? job_events_difference(stock, ours) : NULL;
+        g_autofree char *difference = ours ? event_files_difference(stock, ours) : NULL;
         if (ours && !difference)
             continue;
         g_autofree char *doubts = g_key_file_get_string(verdicts, name, "unknown", NULL);

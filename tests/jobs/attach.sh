@@ -70,6 +70,10 @@ check "attach says that an unpacked gridpack gains nothing" prints 'run.sh build
 check "and refuses it after clean4grid" exits 2 'attach it before making' madwarp attach pack/madevent
 
 check "status works before attach" prints '^Not attached' madwarp status "$process"
+grep -q 'WITH_HIP 1' "$builddir/config.h" || check "and foresees a backend that attach would refuse" \
+    refuses 'hip.*--with-backend' env MADWARP_BACKEND=hip madwarp status "$process"
+check "jobs take one backend" refuses '--backend for jobs.*cpp,reference' madwarp check --events --backend cpp,reference "$process"
+check "and one precision" refuses '--precision for jobs.*double,mixed' madwarp bench --jobs --precision double,mixed "$process"
 check "detach does nothing before attach" prints 'was not attached' madwarp detach "$process"
 check "nothing has changed so far" is_pristine
 check "attach lists each subprocess" prints 'P1_gg_ttx_1 +matrix element on cpp' madwarp attach "$process" --nb-warp=1d2

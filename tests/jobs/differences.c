@@ -1,5 +1,7 @@
 /* The comparison of event files on which `madwarp check --events` and the trials rest. */
-#include "cli/job_run.h"
+#include "cli/event_files.h"
+
+#include <glib.h>
 
 static void test_event_differences(void)
 {
@@ -17,7 +19,7 @@ static void test_event_differences(void)
         {"<event>\n 21 -1 0.10000000E+03 1.\n</event>\n", "event 2 differs"},
         {"", "a job wrote no events"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *difference = job_events_difference(stock, cases[i][0]);
+        g_autofree char *difference = event_files_difference(stock, cases[i][0]);
         g_assert_cmpstr(difference, ==, cases[i][1]);
     }
 }

@@ -1,0 +1,9 @@
+/* Compares the event files of two jobs. */
+#ifndef MADWARP_CLI_EVENT_FILES_H
+#define MADWARP_CLI_EVENT_FILES_H
+
+/* NULL if two LHE texts have the same events: equal words and integers, and reals that agree to 1e-6.
+ * Otherwise says how they differ, or that there are none. */
+char *event_files_difference(const char *first, const char *second);
+
+#endif
