@@ -73,23 +73,40 @@ bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer for
     const double negligible = is_single ? 1e-10 : 1e-20, ours = madwarp_queue_value(queue, slot);
     if (queue->fixes_helicity && madwarp_slot_cancels(queue, slot, fortran))
         return true;
+    const int channel = queue->channels[slot];
     queue->fixed_helicities[slot] = queue->channels[slot] = 0;
     madwarp_queue_evaluate(queue, slot, 1);
-    return fabs(ours) + fabs(fortran.value) <= negligible * fabs(madwarp_queue_value(queue, slot));
+    if (fabs(ours) + fabs(fortran.value) <= negligible * fabs(madwarp_queue_value(queue, slot)))
+        return true;
+    /* Gram matrices leave far larger errors of a diagram that vanishes, which only its own weight shows. */
+    if (!queue->fixes_helicity) {
+        queue->channels[slot] = channel;
+        madwarp_queue_evaluate(queue, slot, 1);
+    }
+    return false;
+}
+
+madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call)
+{
+    const size_t channels = madwarp_bridge_count(queue->bridge, MADWARP_COUNT_CHANNELS) + 1;
+    const size_t size = (queue->fixes_helicity ? queue->rows + 1 : 1) * channels;
+    const size_t row = queue->fixes_helicity ? hel_picked_.hel_picked : 0;
+    const size_t entry = row * channels + madwarp_queue_channel(queue, call);
+    /* The bridge refuses a pick that is out of range. Until then it has the spare entry at the end. */
+    if (!queue->picks)
+        queue->picks = memset(madwarp_job_resize(NULL, size + 1, 1), MADWARP_WEIGHT_UNKNOWN, size + 1);
+    return queue->picks + (entry < size ? entry : size);
 }
 
 bool madwarp_pick_vanishes(madwarp_queue *queue, const madwarp_call *call)
 {
-    const size_t channels = madwarp_bridge_count(queue->bridge, MADWARP_COUNT_CHANNELS) + 1;
-    const size_t size = (queue->rows + 1) * channels;
-    const size_t entry = hel_picked_.hel_picked * channels + madwarp_queue_channel(queue, call);
-    if (!queue->vanishing)
-        queue->vanishing = memset(madwarp_job_resize(NULL, size, 1), 0, size);
-    if (entry < size && !queue->vanishing[entry]) {
+    madwarp_weight *weight = madwarp_pick_weight(queue, call);
+    if (*weight == MADWARP_WEIGHT_UNKNOWN) {
         const size_t slot = madwarp_queue_add(queue, call, 0, 0);
         madwarp_queue_evaluate(queue, slot, 1);
-        queue->vanishing[entry] = madwarp_slot_vanishes(queue, slot, (madwarp_answer){0}) ? 1 : -1;
+        *weight = madwarp_slot_vanishes(queue, slot, (madwarp_answer){0}) ? MADWARP_WEIGHT_NONE
+                                                                          : MADWARP_WEIGHT_SOME;
         queue->count--;
     }
-    return entry < size && queue->vanishing[entry] > 0;
+    return *weight == MADWARP_WEIGHT_NONE;
 }

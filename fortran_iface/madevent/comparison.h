@@ -13,9 +13,11 @@ bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer
  * interference that vanishes by colour. The slot's results are lost. */
 bool madwarp_slot_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
 
-/* The same for a helicity or channel that vanishes. If not, the slot is left with the sum over all of them.
- */
+/* The same for a helicity or channel that vanishes. If not, the slot is left with the sum over helicities. */
 bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
+
+/* What is known of the call's channel, in the helicity that madevent has picked or else in their sum. */
+madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call);
 
 /* Whether the helicity that madevent has picked vanishes in the call's channel. The first such call decides.
  */

@@ -15,7 +15,7 @@ typedef struct madwarp_evaluator {
     madwarp_queue *queue; /* opened when first needed */
     size_t evaluated;     /* the slots before this one have results */
     long learning_calls, goodhel_version;
-    int credit, misses;
+    int credit, zeros, misses;
 } evaluator;
 
 typedef enum route { ROUTE_LEARN, ROUTE_FORTRAN, ROUTE_COMPARE, ROUTE_KERNEL } route;

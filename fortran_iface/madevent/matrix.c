@@ -2,7 +2,7 @@
  *
  * Unrecycled Fortran learns its live helicities from its first calls, so it answers those, but for the ones
  * that the `helicities` stand-in takes. The next few calls are answered by the Fortran and compared with the
- * kernel. Then the kernel answers alone. */
+ * kernel, and so is the first in each channel. Then the kernel answers alone. */
 #include "fortran_iface/madevent/matrix.h"
 
 #include "fortran_iface/madevent/commons.h"
@@ -19,12 +19,13 @@
 
 enum {
     OWN_LEARNING_CALLS = 10, /* a grouped SMATRIXn sums every helicity this often for each mirror */
-    /* Three points must agree, or many if SMATRIXn is not a known one. One at which both give zero shows
+    /* Three points must agree, or many if SMATRIXn is not a known one. A picked helicity that vanishes shows
      * little, and earns less. */
     CREDIT_FOR_POINT = 32,
     CREDIT_FOR_ZERO = 1,
     CREDIT_NEEDED = 3 * CREDIT_FOR_POINT,
     CREDIT_NEEDED_IF_UNKNOWN = 100 * CREDIT_FOR_POINT,
+    MOST_ZEROS = 100, /* so many in a row show that a channel vanishes */
 };
 
 evaluator *madwarp_evaluators;
@@ -55,13 +56,14 @@ static void fall_back(evaluator *self, const char *reason)
     leave_to_fortran(self);
 }
 
-/* madevent draws a helicity for a result that is rounding noise, and none for a zero, so only the Fortran's
- * own noise keeps the events that follow. That is no fault of the kernel's, and such a subprocess is rarely
+/* madevent takes one path for a result that is rounding noise, and another for a zero. It draws a helicity
+ * for the first only, and DiscreteSampler stops the job if noise follows the zeros that it learnt from. So
+ * only the Fortran's own noise will do. That is no fault of the kernel's, and such a subprocess is rarely
  * picked. */
-static void leave_noise_to_fortran(evaluator *self)
+static void leave_noise_to_fortran(evaluator *self, const char *reason)
 {
-    madwarp_job_log("stock: %s: its terms cancel, so the Fortran supplies the rounding errors that are left",
-                    self->matrix->name);
+    madwarp_job_log("stock: %s: %s, so the Fortran supplies the rounding errors that are left",
+                    self->matrix->name, reason);
     leave_to_fortran(self);
 }
 
@@ -158,13 +160,15 @@ route madwarp_evaluator_route(const evaluator *self)
 }
 
 /* madevent counts a point whose weight is rounding noise, and not one whose weight is zero. Only the Fortran
- * knows which of the two it makes of a helicity that vanishes. */
+ * knows which of the two it makes of a helicity or channel that vanishes. */
 route madwarp_evaluator_route_call(const evaluator *self, const madwarp_call *call)
 {
     const route way = madwarp_evaluator_route(self);
-    const bool vanishes =
-        way == ROUTE_KERNEL && self->queue->fixes_helicity && madwarp_pick_vanishes(self->queue, call);
-    return vanishes ? ROUTE_FORTRAN : way;
+    if (way != ROUTE_KERNEL)
+        return way;
+    if (self->queue->fixes_helicity)
+        return madwarp_pick_vanishes(self->queue, call) ? ROUTE_FORTRAN : way;
+    return *madwarp_pick_weight(self->queue, call) == MADWARP_WEIGHT_UNKNOWN ? ROUTE_COMPARE : way;
 }
 
 /* It draws from RANMAR unless every helicity vanishes. This assumes that it does. */
@@ -218,6 +222,23 @@ static double peek_random(const madwarp_call *call)
     return call->helicity_random ? *call->helicity_random : madwarp_ranmar_peek();
 }
 
+static void count_agreement(evaluator *self, const madwarp_call *call)
+{
+    self->credit += CREDIT_FOR_POINT;
+    self->zeros = 0;
+    /* A diagram may have weight only in the helicities that sifting is about to drop. */
+    if (!self->queue->fixes_helicity && !self->is_sifting)
+        *madwarp_pick_weight(self->queue, call) = MADWARP_WEIGHT_SOME;
+}
+
+static void count_zero(evaluator *self)
+{
+    if (self->queue->fixes_helicity)
+        self->credit += CREDIT_FOR_ZERO;
+    else if (++self->zeros == MOST_ZEROS)
+        leave_noise_to_fortran(self, "it vanishes in a channel");
+}
+
 static madwarp_answer compare(evaluator *self, const madwarp_call *call)
 {
     const double random = peek_random(call);
@@ -226,12 +247,13 @@ static madwarp_answer compare(evaluator *self, const madwarp_call *call)
         return answer;
     const size_t slot = evaluate_alone(self, call, draws_from_xran1() ? madwarp_xran1_last() : random);
     madwarp_error difference;
-    if (madwarp_slot_agrees(self->queue, slot, answer, &difference))
-        self->credit += answer.value != 0 ? CREDIT_FOR_POINT : CREDIT_FOR_ZERO;
-    else if (madwarp_slot_vanishes(self->queue, slot, answer))
-        self->credit += CREDIT_FOR_ZERO;
+    const bool agrees = madwarp_slot_agrees(self->queue, slot, answer, &difference);
+    if (agrees && answer.value != 0)
+        count_agreement(self, call);
+    else if (agrees || madwarp_slot_vanishes(self->queue, slot, answer))
+        count_zero(self);
     else if (madwarp_slot_cancels(self->queue, slot, answer))
-        leave_noise_to_fortran(self);
+        leave_noise_to_fortran(self, "its terms cancel");
     else
         fall_back(self, difference.message);
     return answer;
@@ -344,7 +366,7 @@ static madwarp_call call_for_event(const madwarp_call *first, int event, int *iv
                           first->colour + event};
 }
 
-/* Once the kernel answers one event of madevent's own loop, it answers all the rest. */
+/* Once the kernel may answer one event of madevent's own loop, it evaluates all the rest. */
 void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
 {
     evaluator *self = madwarp_evaluator_for(matrix);
@@ -363,9 +385,12 @@ void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count)
     for (int event = start; event < count; event++) {
         const madwarp_call call = call_for_event(first, event, &ivec);
         const size_t slot = (size_t)(event - start);
-        const bool serves = madwarp_queue_is_regular(self->queue, slot) &&
-                            madwarp_evaluator_route_call(self, &call) == ROUTE_KERNEL;
-        hand_over(serves ? madwarp_evaluator_deliver(self, slot) : ask_fortran(self, &call), &call);
+        const route way = madwarp_queue_is_regular(self->queue, slot)
+                              ? madwarp_evaluator_route_call(self, &call)
+                              : ROUTE_FORTRAN;
+        hand_over(way == ROUTE_KERNEL ? madwarp_evaluator_deliver(self, slot)
+                                      : madwarp_evaluator_answer(way, self, &call),
+                  &call);
     }
     self->queue->count = 0;
     summary.warp_batches++;

@@ -23,6 +23,10 @@ typedef struct madwarp_slot {
     int iconfig, igraph, ivec;
 } madwarp_slot;
 
+/* What is known of a helicity in a channel. */
+enum { MADWARP_WEIGHT_UNKNOWN, MADWARP_WEIGHT_NONE, MADWARP_WEIGHT_SOME };
+typedef unsigned char madwarp_weight;
+
 typedef struct madwarp_queue {
     const madwarp_host_matrix *matrix;
     madwarp_bridge *bridge;
@@ -33,7 +37,7 @@ typedef struct madwarp_queue {
     int *live;            /* one flag a row, as the bridge has them */
     char *helicity_texts; /* HEL_BUFF for no helicity, then for each row */
 
-    signed char *vanishing; /* [row][channel], made when first needed: 1, -1 if not, 0 if not yet known */
+    madwarp_weight *picks; /* [row][channel], made when first needed; row 0 is the sum over helicities */
 
     size_t count, capacity;
     double *momenta, *parameters, *randoms, *matrix_elements, *colour_weights, *channel_weights;
