@@ -17,30 +17,35 @@ check "status names it" prints 'P1_qq_qq_2: its terms cancel' madwarp status noi
 check "and not the other subprocess" exits 1 '' grep 'P1_qq_qq_1: its terms' "$group"/ours/log.txt
 JOB_NHEL=1 check "helicities that vanish by colour give stock's events under nhel=1" same_as_stock "$group" 1
 
-# without_weight DIR KEY=VALUE...: the survey ends, channel 1 is exactly zero as in stock, and the leading one has
-# stock's events.
-without_weight() {
-    local group=("$1"/SubProcesses/P*)
-    with "$@" && job "${group[0]}" 1 madevent_stock stock && job "${group[0]}" 1 madevent ours &&
-        grep '^ *0.00000E+00' "${group[0]}"/ours/results.dat &&
-        cmp <(head -n 1 "${group[0]}"/stock/results.dat) <(head -n 1 "${group[0]}"/ours/results.dat)
+# every_channel DIR KEY=VALUE...: the survey ends, and one iteration of each channel has stock's result.
+every_channel() {
+    local channel group
+    with "$@" || return
+    for channel in "$1"/SubProcesses/P*/G*/; do
+        group=$(dirname "$channel") channel=$(basename "$channel")
+        job "$group" "${channel#G}" madevent_stock stock && job "$group" "${channel#G}" madevent ours &&
+            diff <(head -c 60 "$group"/stock/results.dat) <(head -c 60 "$group"/ours/results.dat) || return
+    done
 }
 
 # Gluons of opposite helicity make no gluon. The Fortran's diagram is exactly zero, and the kernel's is noise.
 check "light quarks are attached" prepared quarks 'generate g g > u u~' || finish
-check "a channel whose diagram vanishes has no weight" without_weight quarks sde_strategy=1
+check "a channel whose diagram vanishes has stock's result" every_channel quarks sde_strategy=1
 check "status names it" prints 'P1_gg_qq_1: it vanishes in a channel' madwarp status quarks
 all_tests || finish
 
-check "nor without recycling" without_weight quarks sde_strategy=1 hel_recycling=False
+check "dijets are attached" prepared jets 'generate p p > j j' || finish
+check "each of their channels has stock's result" every_channel jets sde_strategy=1
+check "without recycling too, where subprocesses are picked by their PDFs" \
+    every_channel jets sde_strategy=1 hel_recycling=False mc_grouped_subproc=False
 check "polarised tops are attached, ungrouped" \
     prepared tops 'set group_subprocesses False' 'generate g g > t{L} t~{R}' &&
-    check "their vanishing channel has no weight" without_weight tops
+    check "each of their channels has stock's result" every_channel tops
 
 cancels_in() {
     set_run_card noise "madwarp_precision=$1" && survey noise && prints 'P1_qq_qq_2: its terms cancel' madwarp status noise
 }
-check "it is no fallback in mixed precision" cancels_in mixed
+check "the interference is no fallback in mixed precision" cancels_in mixed
 check "nor in single precision" cancels_in single
 
 # A contact term has no channel, and here it alone flips the quarks' helicity.
