@@ -26,30 +26,27 @@ static void add_run_card(GChecksum *checksum)
 
 /* The last bit of a momentum decides ties in the clustering, so the stand-ins that compute momenta must round
  * as the Fortran does. They know how it does on x86 without the options that let a compiler choose. */
-static gboolean may_round_otherwise(GChecksum *checksum)
+static gboolean may_round_otherwise(void)
 {
+#ifdef __x86_64__
     g_autofree char *file = NULL;
     g_file_get_contents("../../Source/make_opts", &file, NULL, NULL);
     /* make_opts leaves these as they are where the environment or make's command line has them. */
     const char *flags = g_getenv("FFLAGS"), *compiler = g_getenv("FC");
     g_autofree char *options =
         g_strjoin("\n", file ? file : "", flags ? flags : "", compiler ? compiler : "", NULL);
-#ifdef __x86_64__
-    if (!g_regex_match_simple(
-            "^[^#\\n]*-(ffast-math|Ofast|f(unsafe|associative|reciprocal)-math|march=|mfma|mavx512|mfpmath)",
-            options, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        return FALSE;
-#endif
-    g_checksum_update(checksum, (const guchar *)options, -1);
+    return g_regex_match_simple(
+        "^[^#\\n]*-(ffast-math|Ofast|f(unsafe|associative|reciprocal)-math|march=|mfma|mavx512|mfpmath)",
+        options, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+#else
     return TRUE;
+#endif
 }
 
 /* The names of what is in doubt, or NULL. */
 static char *doubts_about(const linking *self, madwarp_feature feature, GChecksum *checksum)
 {
     g_autofree char *files = sources_unknown(self->place, self->group, feature, checksum);
-    if (feature == MADWARP_FEATURE_clustering && may_round_otherwise(checksum))
-        return g_strjoin(", ", "the rounding that the compiler options ask for", files, NULL);
     if (feature != MADWARP_FEATURE_run_ahead || !linking_bias_module(self))
         return g_steal_pointer(&files);
     g_autoptr(GPtrArray) modules = directory_find(self->place->source, self->group, "lib/libbias.a");
@@ -67,8 +64,10 @@ guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts)
     for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
         const char *name = madwarp_feature_name(feature);
         g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-        /* No trial can vouch for every last bit of a variable, and a boost along the beam magnifies it. */
-        if (feature == MADWARP_FEATURE_variables && !self->refusals[feature] && may_round_otherwise(checksum))
+        /* No trial can vouch for every last bit: a tie that falls the other way may be one in thousands. */
+        const gboolean computes_momenta =
+            feature == MADWARP_FEATURE_variables || feature == MADWARP_FEATURE_clustering;
+        if (computes_momenta && !self->refusals[feature] && may_round_otherwise())
             self->refusals[feature] = g_strdup("the Fortran's compiler options let it round in its own way");
         const gboolean is_idle = feature == MADWARP_FEATURE_run_ahead &&
                                  madwarp_settings_is(&self->in_force, MADWARP_KEY_DRIVER, "madevent");

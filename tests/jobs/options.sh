@@ -88,6 +88,7 @@ check "a larger small_width_treatment" with narrow small_width_treatment=1e-2
 check "which widens it further" events_have narrow '^ +23 +2 .* 0\.92[0-9]*E\+02 '
 check "Fortran compiled with -ffast-math" with narrow small_width_treatment=1e-2 'global_flag=-O2 -ffast-math'
 check "which keeps its own sampling" prints 'variables.*round in its own way' madwarp status narrow
+check "and its own clustering" prints 'clustering.*round in its own way' madwarp status narrow
 FFLAGS='-w -fPIC -O2 -ffast-math' check "the same option in FFLAGS" with narrow global_flag=-O
 check "which does so too" prints 'variables.*round in its own way' madwarp status narrow
 check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
