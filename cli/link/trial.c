@@ -35,8 +35,10 @@ static gboolean may_round_otherwise(void)
     const char *flags = g_getenv("FFLAGS"), *compiler = g_getenv("FC");
     g_autofree char *options =
         g_strjoin("\n", file ? file : "", flags ? flags : "", compiler ? compiler : "", NULL);
+    /* conda-forge's compilers name an old processor, which has no fused multiply-add. */
     return g_regex_match_simple(
-        "^[^#\\n]*-(ffast-math|Ofast|f(unsafe|associative|reciprocal)-math|march=|mfma|mavx512|mfpmath)",
+        "^[^#\\n]*-(ffast-math|Ofast|f(unsafe|associative|reciprocal)-math|mfma|mavx512|mfpmath|"
+        "march=(?!(nocona|core2|x86-64(-v2)?)(\\s|$)))",
         options, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 #else
     return TRUE;

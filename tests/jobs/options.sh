@@ -91,6 +91,10 @@ check "which keeps its own sampling" prints 'variables.*round in its own way' ma
 check "and its own clustering" prints 'clustering.*round in its own way' madwarp status narrow
 FFLAGS='-w -fPIC -O2 -ffast-math' check "the same option in FFLAGS" with narrow global_flag=-O
 check "which does so too" prints 'variables.*round in its own way' madwarp status narrow
+if [[ $(uname -m) == x86_64 ]]; then
+    FFLAGS='-w -fPIC -march=nocona -mtune=haswell -ftree-vectorize -O2' check "conda-forge's FFLAGS" with narrow global_flag=-O2
+    check "which keep the stand-ins" grep 'stand-ins:.* variables=.* clustering=' narrow/SubProcesses/P*/ours/log.txt
+fi
 check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
 check "photons from protons" with photons lpp1=2 lpp2=2 fixed_fac_scale=True pdlabel=iww
 check "photons from electrons" with photons lpp1=3 lpp2=-3 ebeam1=500 ebeam2=500 pdlabel=iww
