@@ -50,7 +50,9 @@ bool madwarp_filter_pass(const madwarp_filter *filter, madwarp_queue *queue, siz
     const double total = fabs(queue->matrix_elements[slot]), bound = total * limhel / 2 / (double)queue->rows;
     /* Under a smaller threshold the Fortran's own rounding errors make a helicity live. */
     const bool adds_none = others < 0 || (limhel > 1e-20 && others <= bound);
-    if (!madwarp_queue_is_regular(queue, slot) || !(total > 0 && adds_none))
+    /* The Fortran may make exactly zero of a channel that has only rounding errors. */
+    const bool has_weight = total > 0 && queue->channel_weights[slot] > 1e-14;
+    if (!madwarp_queue_is_regular(queue, slot) || !(has_weight && adds_none))
         return false;
     ++*filter->tries;
     if (filter->own_tries)

@@ -10,6 +10,14 @@
 #include <math.h>
 #include <string.h>
 
+enum { MARGIN = 100 }; /* rounding errors may be so many times their estimate */
+
+static double epsilon_of_job(void)
+{
+    return madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double") ? DBL_EPSILON
+                                                                                        : FLT_EPSILON;
+}
+
 static bool has_same_colour_weights(const madwarp_queue *queue, size_t slot, double tolerance)
 {
     const double *jamp2 = madwarp_host_jamp2(), *weights = queue->colour_weights + slot * queue->flows;
@@ -49,10 +57,8 @@ bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer
  */
 bool madwarp_slot_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
-    enum { NUDGES = 4, MARGIN = 100 };
-    const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
-    const double epsilon = is_double ? DBL_EPSILON : FLT_EPSILON,
-                 ours = fabs(madwarp_queue_value(queue, slot));
+    enum { NUDGES = 4 };
+    const double epsilon = epsilon_of_job(), ours = fabs(madwarp_queue_value(queue, slot));
     double terms = 0, move = 0;
     for (size_t flow = 0; flow < queue->flows; flow++)
         terms += fabs(queue->colour_weights[slot * queue->flows + flow]);
@@ -76,14 +82,13 @@ bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer for
     const int channel = queue->channels[slot];
     queue->fixed_helicities[slot] = queue->channels[slot] = 0;
     madwarp_queue_evaluate(queue, slot, 1);
-    if (fabs(ours) + fabs(fortran.value) <= negligible * fabs(madwarp_queue_value(queue, slot)))
-        return true;
-    /* Gram matrices leave far larger errors of a diagram that vanishes, which only its own weight shows. */
-    if (!queue->fixes_helicity) {
-        queue->channels[slot] = channel;
-        madwarp_queue_evaluate(queue, slot, 1);
-    }
-    return false;
+    const double both = fabs(ours) + fabs(fortran.value), whole = fabs(madwarp_queue_value(queue, slot));
+    if (queue->fixes_helicity)
+        return both <= negligible * whole;
+    /* Gram matrices leave an error of a diagram that vanishes in its square, and not in its amplitude. */
+    queue->channels[slot] = channel;
+    madwarp_queue_evaluate(queue, slot, 1);
+    return both <= MARGIN * epsilon_of_job() * whole;
 }
 
 madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call)

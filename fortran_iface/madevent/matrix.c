@@ -2,7 +2,7 @@
  *
  * Unrecycled Fortran learns its live helicities from its first calls, so it answers those, but for the ones
  * that the `helicities` stand-in takes. The next few calls are answered by the Fortran and compared with the
- * kernel, and so is the first in each channel. Then the kernel answers alone. */
+ * kernel, and so are those in each channel until one has weight. Then the kernel answers alone. */
 #include "fortran_iface/madevent/matrix.h"
 
 #include "fortran_iface/madevent/commons.h"
@@ -25,7 +25,7 @@ enum {
     CREDIT_FOR_ZERO = 1,
     CREDIT_NEEDED = 3 * CREDIT_FOR_POINT,
     CREDIT_NEEDED_IF_UNKNOWN = 100 * CREDIT_FOR_POINT,
-    MOST_ZEROS = 100, /* so many in a row show that a channel vanishes */
+    MOST_ZEROS = 100, /* so many compared points in a row show that a channel vanishes */
 };
 
 evaluator *madwarp_evaluators;
@@ -58,8 +58,8 @@ static void fall_back(evaluator *self, const char *reason)
 
 /* madevent takes one path for a result that is rounding noise, and another for a zero. It draws a helicity
  * for the first only, and DiscreteSampler stops the job if noise follows the zeros that it learnt from. So
- * only the Fortran's own noise will do. That is no fault of the kernel's, and such a subprocess is rarely
- * picked. */
+ * only the Fortran's own noise will do. That is no fault of the kernel's, and such a subprocess gives no
+ * events. */
 static void leave_noise_to_fortran(evaluator *self, const char *reason)
 {
     madwarp_job_log("stock: %s: %s, so the Fortran supplies the rounding errors that are left",

@@ -17,14 +17,21 @@ check "status names it" prints 'P1_qq_qq_2: its terms cancel' madwarp status noi
 check "and not the other subprocess" exits 1 '' grep 'P1_qq_qq_1: its terms' "$group"/ours/log.txt
 JOB_NHEL=1 check "helicities that vanish by colour give stock's events under nhel=1" same_as_stock "$group" 1
 
-# every_channel DIR KEY=VALUE...: the survey ends, and one iteration of each channel has stock's result.
+# same_channel GROUP CHANNEL: it has stock's events, on kernels. If the survey found it to vanish, it has stock's result.
+same_channel() {
+    if awk '{ exit !($1 > 1e-20) }' "$1/G$2/results.dat"; then
+        same_as_stock "$1" "$2"
+    else
+        job "$1" "$2" madevent_stock stock && job "$1" "$2" madevent ours && cmp --bytes=60 "$1"/{stock,ours}/results.dat
+    fi
+}
+
+# every_channel DIR KEY=VALUE...
 every_channel() {
-    local channel group
+    local channel
     with "$@" || return
-    for channel in "$1"/SubProcesses/P*/G*/; do
-        group=$(dirname "$channel") channel=$(basename "$channel")
-        job "$group" "${channel#G}" madevent_stock stock && job "$group" "${channel#G}" madevent ours &&
-            diff <(head -c 60 "$group"/stock/results.dat) <(head -c 60 "$group"/ours/results.dat) || return
+    for channel in "$1"/SubProcesses/P*/G*; do
+        same_channel "${channel%/*}" "${channel##*/G}" || return
     done
 }
 
@@ -34,6 +41,7 @@ check "a channel whose diagram vanishes has stock's result" every_channel quarks
 check "status names it" prints 'P1_gg_qq_1: it vanishes in a channel' madwarp status quarks
 all_tests || finish
 
+JOB_NHEL=1 check "also under nhel=1" every_channel quarks sde_strategy=1 hel_recycling=False nhel=1
 check "dijets are attached" prepared jets 'generate p p > j j' || finish
 check "each of their channels has stock's result" every_channel jets sde_strategy=1
 check "without recycling too, where subprocesses are picked by their PDFs" \
