@@ -93,7 +93,7 @@ bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer for
 
 madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call)
 {
-    const size_t channels = madwarp_bridge_count(queue->bridge, MADWARP_COUNT_CHANNELS) + 1;
+    const size_t channels = queue->diagrams + 1;
     const size_t size = (queue->fixes_helicity ? queue->rows + 1 : 1) * channels;
     const size_t row = queue->fixes_helicity ? hel_picked_.hel_picked : 0;
     const size_t entry = row * channels + madwarp_queue_channel(queue, call);

@@ -94,6 +94,7 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
                              .legs = madwarp_bridge_count(bridge, MADWARP_COUNT_LEGS),
                              .rows = madwarp_bridge_count(bridge, MADWARP_COUNT_HELICITIES),
                              .flows = madwarp_bridge_count(bridge, MADWARP_COUNT_COLOUR_FLOWS),
+                             .diagrams = madwarp_bridge_count(bridge, MADWARP_COUNT_CHANNELS),
                              .parameter_count = madwarp_bridge_count(bridge, MADWARP_COUNT_PARAMETERS),
                              .fixes_helicity = matrix->form != MADWARP_FORM_RECYCLED && to_matrix_.isum_hel};
     queue->live = madwarp_job_resize(NULL, queue->rows, sizeof *queue->live);

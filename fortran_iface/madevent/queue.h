@@ -31,7 +31,7 @@ typedef struct madwarp_queue {
     const madwarp_host_matrix *matrix;
     madwarp_bridge *bridge;
     bool has_moved; /* to another backend */
-    size_t legs, rows, flows, parameter_count;
+    size_t legs, rows, flows, diagrams, parameter_count;
     bool fixes_helicity;  /* events bring their own, as under nhel=1 without recycling */
     double *polarisation; /* one factor a row of NHEL */
     int *live;            /* one flag a row, as the bridge has them */
