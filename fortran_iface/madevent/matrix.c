@@ -58,8 +58,7 @@ static void fall_back(evaluator *self, const char *reason)
 
 /* madevent takes one path for a result that is rounding noise, and another for a zero. It draws a helicity
  * for the first only, and DiscreteSampler stops the job if noise follows the zeros that it learnt from. So
- * only the Fortran's own noise will do. That is no fault of the kernel's, and such a subprocess gives no
- * events. */
+ * only the Fortran's own noise will do. That is no fault of the kernel's. */
 static void leave_noise_to_fortran(evaluator *self, const char *reason)
 {
     madwarp_job_log("stock: %s: %s, so the Fortran supplies the rounding errors that are left",
