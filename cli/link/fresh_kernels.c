@@ -10,15 +10,24 @@
 
 #define STAMP LINKING_KERNELS "/sources.ini"
 
-/* Jobs that MadGraph sends to a cluster may meet any processor. */
-static gboolean runs_on_cluster(void)
+/* `--cluster`, `set run_mode 1` and the user's own configuration leave no trace in the directory. But with
+ * each of them MadGraph needs the scheduler's command for submitting. A plugin's scheduler may have another.
+ */
+gboolean linking_may_use_cluster(void)
 {
+    const char *const submitters[] = {"condor_submit",      "sbatch", "qsub", "bsub", "htcaas-job-submit",
+                                      "htcaas-mgjob-submit"};
+    for (size_t i = 0; i < G_N_ELEMENTS(submitters); i++) {
+        g_autofree char *path = g_find_program_in_path(submitters[i]);
+        if (path)
+            return TRUE;
+    }
     g_autofree char *text = NULL;
     return g_file_get_contents("../../Cards/me5_configuration.txt", &text, NULL, NULL) &&
            g_regex_match_simple("^\\s*run_mode\\s*=\\s*1\\b", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-/* A static program cannot open a GPU's driver. */
+/* Jobs that go to a cluster may meet any processor. A static program cannot open a GPU's driver. */
 static kernels_options wanted_kernels(const linking *self)
 {
     gboolean is_static = attachment_is_static(self->place);
@@ -26,7 +35,7 @@ static kernels_options wanted_kernels(const linking *self)
         return (kernels_options){.backends = is_static ? "cpp" : "auto", .precisions = "double,mixed,single"};
     const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
     if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp")) {
-        g_autofree char *list = g_strconcat(runs_on_cluster() ? "cpp" : processor_best_backend(),
+        g_autofree char *list = g_strconcat(linking_may_use_cluster() ? "cpp" : processor_best_backend(),
                                             g_str_equal(name, "cpp") ? NULL : ",gpu", NULL);
         name = g_intern_string(list);
     }

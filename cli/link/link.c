@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 #define WORK(name) ATTACHMENT_WORK "/" name
 
@@ -58,12 +59,24 @@ static void add_file_facts(GString *text, const char *path)
                            (long long)facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
 }
 
+/* Where the program looks for the run time. HTCondor runs a copy of it in a scratch folder, even on a shared
+ * disk, and from there only the whole path leads back. */
+static const char *run_time_path(const linking *self)
+{
+    const char *const relative = "$ORIGIN/" LINKING_HOME;
+    if (attachment_is_static(self->place) || !linking_may_use_cluster())
+        return relative;
+    g_autofree char *home = realpath(LINKING_HOME, NULL);
+    g_autofree char *both = g_strjoin(":", relative, home, NULL);
+    return g_intern_string(both);
+}
+
 /* All that the program depends on, and the program itself. */
 static char *describe(const linking *self, const char *kernel_checksum)
 {
     g_autofree char *command = g_strjoinv(" ", self->command);
     GString *text = g_string_new("");
-    g_string_append_printf(text, "%s\n%s\n", command, kernel_checksum);
+    g_string_append_printf(text, "%s\n%s\n%s\n", command, kernel_checksum, run_time_path(self));
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         g_string_append_printf(text, "%s, %s\n", self->built.of[key].value, self->built.of[key].origin);
     for (guint i = 0; i < self->inputs->len; i++)
@@ -118,8 +131,10 @@ static void add_ours(const linking *self, GPtrArray *words)
     if (attachment_is_static(self->place)) {
         g_ptr_array_add(words, LINKING_HOME "/libmadwarp.a");
     } else {
-        g_ptr_array_add(words, LINKING_HOME "/libmadwarp.so.0");
-        g_ptr_array_add(words, "-Wl,-rpath,$ORIGIN/" LINKING_HOME);
+        const char *const shared[] = {LINKING_HOME "/libmadwarp.so.0", "-Xlinker", "-rpath", "-Xlinker",
+                                      run_time_path(self)};
+        for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+            g_ptr_array_add(words, (char *)shared[i]);
     }
 }
 

@@ -36,6 +36,9 @@ typedef struct linking {
 /* fresh_kernels.c. Builds the directory's kernels unless they are fresh, and returns their checksum. */
 char *linking_update_kernels(linking *self, GError **error);
 
+/* Whether MadGraph may send the directory's jobs to other machines. */
+gboolean linking_may_use_cluster(void);
+
 /* hooks.c. Copies each object that holds a hooked routine, and finds the blocks. */
 gboolean linking_hook_routines(linking *self, GError **error);
 
