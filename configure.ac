@@ -22,10 +22,6 @@ LT_INIT([pic-only])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])
 
-AC_CHECK_HEADER([Random123/philox.h], [], [AC_MSG_ERROR([Random123 not found: install librandom123-dev])])
-# The vector sampler's functions come from glibc on x86-64, through -lm. Elsewhere it calls the scalar ones.
-AC_CHECK_LIB([mvec], [_ZGVdN4v_log], [AC_DEFINE([HAVE_LIBMVEC], [1], [glibc has vector functions.])])
-
 MADWARP_BACKEND
 MADWARP_WARNINGS
 

@@ -9,16 +9,10 @@
 #define GPU(name) hip##name
 #define allocate_pinned hipHostMalloc
 #define release_pinned hipHostFree
-/* Random123 knows CUDA alone. */
-#define R123_CUDA_DEVICE __host__ __device__
-#define R123_USE_MULHILO64_ASM 0
-#define R123_USE_SSE 0
-#define R123_THROW(error) __builtin_trap()
 #elif defined(__CUDACC__)
 #define GPU(name) cuda##name
 #define allocate_pinned cudaMallocHost
 #define release_pinned cudaFreeHost
-#define R123_CUDA_DEVICE __host__ __device__
 #endif
 
 #ifdef GPU

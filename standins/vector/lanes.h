@@ -3,10 +3,10 @@
 #ifndef MADWARP_STANDINS_VECTOR_LANES_H
 #define MADWARP_STANDINS_VECTOR_LANES_H
 
-#include "config.h"
 #include "standins/cpu.h"
 #include "standins/momentum.h"
 #include "standins/vector/channel.h"
+#include "standins/vector/elementary.h"
 
 #if defined(__clang__) || MADWARP_SAMPLER_WARP == 1
 #define EACH_LANE for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
@@ -24,12 +24,6 @@
 
 typedef madwarp_sampler_lanes lanes;
 
-/* glibc declares its vector functions only under -ffast-math. */
-#if defined(HAVE_LIBMVEC) && !defined(__clang__) && MADWARP_SAMPLER_WARP > 1
-#pragma GCC diagnostic ignored "-Wattributes"
-__attribute__((simd("notinbranch"), const)) double log(double), exp(double), sin(double), cos(double);
-#endif
-
 LOCKSTEP double larger(double one, double other)
 {
     return one > other ? one : other;
@@ -45,7 +39,7 @@ LOCKSTEP double square(double number)
     return number * number;
 }
 
-/* glibc's is too new for a gridpack to ask for. Halving the angle twice leaves a tangent below 0.2, where the
+/* Halving the angle twice leaves a tangent below 0.2, where the
  * series is exact to rounding. */
 LOCKSTEP double arc_tangent(double tangent)
 {
@@ -60,13 +54,13 @@ LOCKSTEP double arc_tangent(double tangent)
     return copysign(size > 1 ? M_PI_2 - angle : angle, tangent);
 }
 
-/* Apart, because a compiler joins them into a call that it cannot vectorise. */
 LOCKSTEP_STEP void sines_and_cosines(const lanes angles, lanes sines, lanes cosines)
 {
-    EACH_LANE
-        sines[lane] = sin(angles[lane]);
-    EACH_LANE
-        cosines[lane] = cos(angles[lane]);
+    EACH_LANE {
+        const direction along = direction_of(angles[lane]);
+        sines[lane] = along.sine;
+        cosines[lane] = along.cosine;
+    }
 }
 
 /* A lane that has failed goes on with whatever numbers it has, and ends with no weight. */

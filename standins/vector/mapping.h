@@ -43,7 +43,7 @@ LOCKSTEP void two_partons(madwarp_trials *trials, const madwarp_channel *channel
 {
     const int last = madwarp_channel_variables(channel);
     const double *drawn = draw_unit(trials, channel, last - 1), total_s = channel->total_s;
-    const double beams = 0.5 * log(channel->beam_energies[0] / channel->beam_energies[1]);
+    const double beams = 0.5 * logarithm(channel->beam_energies[0] / channel->beam_energies[1]);
     lanes tau;
     EACH_LANE
         tau[lane] = drawn[lane];
@@ -54,8 +54,8 @@ LOCKSTEP void two_partons(madwarp_trials *trials, const madwarp_channel *channel
         }
     const double *fraction = draw_unit(trials, channel, last);
     EACH_LANE {
-        const double range = -log(tau[lane]), rapidity = range * (fraction[lane] - 0.5);
-        const double root = sqrt(tau[lane]), ratio = exp(rapidity);
+        const double range = -logarithm(tau[lane]), rapidity = range * (fraction[lane] - 0.5);
+        const double root = sqrt(tau[lane]), ratio = exponential(rapidity);
         trials->parton_x[0][lane] = root * ratio;
         trials->parton_x[1][lane] = root / ratio;
         trials->rapidity[lane] = rapidity + beams;
@@ -80,7 +80,7 @@ LOCKSTEP void at_most_one_parton(madwarp_trials *trials, const madwarp_channel *
         const double first = trials->parton_x[0][lane], second = trials->parton_x[1][lane];
         const double energy = first * channel->beam_energies[0] + second * channel->beam_energies[1];
         const double z = first * along[0] - second * along[1];
-        trials->rapidity[lane] = 0.5 * log((energy + z) / (energy - z));
+        trials->rapidity[lane] = 0.5 * logarithm((energy + z) / (energy - z));
         s[lane] = first * second * channel->total_s;
     }
 }
@@ -89,7 +89,10 @@ LOCKSTEP void incoming_legs(madwarp_trials *trials, const madwarp_channel *chann
                             lanes energy)
 {
     const double first = channel->masses[madwarp_line(1)], second = channel->masses[madwarp_line(2)];
-    const double phases = 2 * pow(2 * PI, 3 * (channel->legs - channel->incoming) - 4);
+    /* 2 (2 pi)^(3n - 4), for n outgoing legs. */
+    double phases = 1 / PI;
+    for (int leg = channel->incoming + 2; leg <= channel->legs; leg++)
+        phases *= 8 * PI * PI * PI;
     EACH_LANE
         energy[lane] = sqrt(s[lane]);
     if (channel->incoming == 1) {

@@ -1,10 +1,10 @@
-/* Random numbers that are a function of the job and the trial's number: Philox 4x64, from Random123. */
+/* Random numbers that are a function of the job and the trial's number. */
 #ifndef MADWARP_STANDINS_VECTOR_UNIFORMS_H
 #define MADWARP_STANDINS_VECTOR_UNIFORMS_H
 
 #include "standins/vector/channel.h"
+#include "standins/vector/philox.h"
 
-#include <Random123/philox.h>
 #include <assert.h>
 
 /* Each has 32 bits, against RANMAR's 24, and lies strictly between 0 and 1. */
@@ -19,15 +19,14 @@ MADWARP_INLINE double uniform(uint32_t bits)
 MADWARP_INLINE void draw_uniforms(madwarp_trials *trials, const madwarp_stream *stream, uint64_t first,
                                   int count)
 {
-    const philox4x64_key_t key = {{stream->seed, (uint64_t)stream->process << 32 | stream->job}};
+    const uint64_t job = (uint64_t)stream->process << 32 | stream->job;
     for (int row = 0; row < count; row += UNIFORMS_A_CALL)
         for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++) {
-            const philox4x64_ctr_t counter = {
-                {first + lane, (uint64_t)row, stream->channel, stream->resonances}};
-            const philox4x64_ctr_t bits = philox4x64(counter, key);
+            const philox_block counter = {{first + lane, (uint64_t)row, stream->channel, stream->resonances}};
+            const philox_block bits = philox(counter, stream->seed, job);
             for (int word = 0; word < 4; word++) {
-                trials->uniforms[row + 2 * word][lane] = uniform((uint32_t)bits.v[word]);
-                trials->uniforms[row + 2 * word + 1][lane] = uniform((uint32_t)(bits.v[word] >> 32));
+                trials->uniforms[row + 2 * word][lane] = uniform((uint32_t)bits.words[word]);
+                trials->uniforms[row + 2 * word + 1][lane] = uniform((uint32_t)(bits.words[word] >> 32));
             }
         }
 }

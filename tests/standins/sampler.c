@@ -53,7 +53,7 @@ static double deviation_of(const madwarp_gpu_sampler *gpu, const madwarp_channel
     return deviation;
 }
 
-/* The two have different logarithms and sines, and a large boost magnifies their rounding errors. */
+/* Both use only operations whose rounding IEEE 754 fixes, so no bit may differ. */
 static void agreement(gconstpointer data)
 {
     if (skips())
@@ -62,21 +62,19 @@ static void agreement(gconstpointer data)
     madwarp_gpu_sampler gpu;
     assert_no(madwarp_gpu_sampler_open(&gpu, channel, CHECKED_TRIALS));
     assert_no(madwarp_gpu_sampler_run(&gpu, &stream, FIRST_TRIAL, true));
-    int weighted = 0, rough = 0, wrong = 0;
+    int weighted = 0, wrong = 0;
     double worst = 0;
     for (size_t trial = 0; trial < CHECKED_TRIALS; trial++) {
         if (trial % MADWARP_SAMPLER_WARP == 0)
             map_on_cpu(channel, FIRST_TRIAL + trial);
         const double deviation = deviation_of(&gpu, channel, trial);
         weighted += warp.weight[trial % MADWARP_SAMPLER_WARP] > 0;
-        rough += !(deviation < 1e-10);
-        wrong += !(deviation < 1e-4);
+        wrong += deviation != 0;
         worst = fmax(worst, deviation);
     }
     madwarp_gpu_sampler_close(&gpu);
-    g_test_message("%d trials with weight, %d beyond 1e-10, the worst %.1e", weighted, rough, worst);
+    g_test_message("%d trials with weight, %d that differ, the worst by %.1e", weighted, wrong, worst);
     g_assert_cmpint(weighted, >, CHECKED_TRIALS / 4);
-    g_assert_cmpint(rough, <, CHECKED_TRIALS / 50);
     g_assert_cmpint(wrong, ==, 0);
 }
 
