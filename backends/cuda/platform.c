@@ -18,6 +18,7 @@ const platform cuda_platform = {
                 .count_devices = DRIVER_SYMBOL(cuDeviceGetCount),
                 .get_device = DRIVER_SYMBOL(cuDeviceGet),
                 .get_attribute = DRIVER_SYMBOL(cuDeviceGetAttribute),
+                .get_context_state = DRIVER_SYMBOL(cuDevicePrimaryCtxGetState),
                 .retain_context = DRIVER_SYMBOL(cuDevicePrimaryCtxRetain),
                 .release_context = DRIVER_SYMBOL(cuDevicePrimaryCtxRelease),
                 .set_context = DRIVER_SYMBOL(cuCtxSetCurrent),

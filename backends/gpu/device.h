@@ -41,6 +41,7 @@ struct device {
     CALL(count_devices, int *)                                                                               \
     CALL(get_device, int *, int)                                                                             \
     CALL(get_attribute, int *, int, int)                                                                     \
+    CALL(get_context_state, int, unsigned *, int *)                                                          \
     CALL(retain_context, void **, int)                                                                       \
     CALL(release_context, int)                                                                               \
     CALL(set_context, void *)                                                                                \

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fenv.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct driver {
@@ -72,19 +73,26 @@ static int wait_for(device *base, int stream, madwarp_error *error)
     return TRY_HERE(self, wait_for_stream, self->streams[stream]);
 }
 
-/* The library stays loaded: it has threads of its own. */
-static void close_driver(device *base)
+static void leave_device(driver *self)
 {
-    driver *self = (driver *)base;
     if (self->context && self->calls.set_context(self->context) == 0) {
         for (int i = 0; i < STREAM_COUNT; i++)
             if (self->streams[i])
                 self->calls.destroy_stream(self->streams[i]);
         if (self->module)
             self->calls.unload_module(self->module);
-        self->calls.release_context(self->number);
     }
-    free(self);
+    if (self->context)
+        self->calls.release_context(self->number);
+    self->context = self->module = NULL;
+    memset(self->streams, 0, sizeof self->streams);
+}
+
+/* The library stays loaded: it has threads of its own. */
+static void close_driver(device *base)
+{
+    leave_device((driver *)base);
+    free(base);
 }
 
 static int find_calls(driver *self, madwarp_error *error)
@@ -102,20 +110,6 @@ static int find_calls(driver *self, madwarp_error *error)
     return 0;
 }
 
-/* Jobs know nothing of each other, so they spread over the devices by a hash of their process numbers. */
-static int choose_device(driver *self, madwarp_error *error)
-{
-    int count = 0;
-    if (TRY(self, start, 0) || TRY(self, count_devices, &count))
-        return -1;
-    if (count == 0)
-        return madwarp_error_set(error, "no %s device is visible: use the backend auto or cpp",
-                                 self->vendor->name);
-    uint64_t hash = (uint32_t)((uint32_t)getpid() * 0x9e3779b9u);
-    return TRY(self, get_device, &self->number, (int)(hash * count >> 32)) ||
-           TRY(self, retain_context, &self->context, self->number) || TRY(self, set_context, self->context);
-}
-
 static int read_attribute(driver *self, int attribute, uint32_t *value, madwarp_error *error)
 {
     return TRY(self, get_attribute, (int *)value, attribute, self->number);
@@ -126,6 +120,7 @@ static int load_kernels(driver *self, const void *image, madwarp_error *error)
     static const char *const names[] = {GPU_KERNEL_NAMES};
     const platform *vendor = self->vendor;
     device *facts = &self->base;
+    facts->most_threads = UINT32_MAX;
     if (read_attribute(self, vendor->attributes.processor_count, &facts->processor_count, error) ||
         read_attribute(self, vendor->attributes.warp_size, &facts->warp_size, error) ||
         read_attribute(self, vendor->attributes.block_shared_size, &facts->block_shared_size, error) ||
@@ -152,6 +147,53 @@ static int load_kernels(driver *self, const void *image, madwarp_error *error)
                vendor->attributes.dynamic_shared_size, (int)facts->block_shared_size);
 }
 
+/* Jobs know nothing of each other, so they spread over the devices by a hash of their process numbers. A job
+ * has a bridge for each subprocess, and the later ones join the device of the first: in exclusive-process
+ * mode, a second device would be lost to the other jobs. */
+static int first_choice(const driver *self, int count)
+{
+    const uint64_t hash = (uint32_t)((uint32_t)getpid() * 0x9e3779b9u);
+    const int hashed = (int)(hash * (uint64_t)count >> 32);
+    for (int turn = 0; turn < count; turn++) {
+        int position = (hashed + turn) % count, number, is_open;
+        unsigned flags;
+        if (self->calls.get_device(&number, position) == 0 &&
+            self->calls.get_context_state(number, &flags, &is_open) == 0 && is_open)
+            return position;
+    }
+    return hashed;
+}
+
+static int enter_device(driver *self, int position, const void *image, madwarp_error *error)
+{
+    void *context;
+    if (TRY(self, get_device, &self->number, position) || TRY(self, retain_context, &context, self->number))
+        return -1;
+    self->context = context;
+    return TRY(self, set_context, context) || load_kernels(self, image, error);
+}
+
+/* A device may be another process's alone, have no memory left, or be of a kind that the kernels were not
+ * compiled for. So each is tried in turn. */
+static int find_device(driver *self, const void *image, madwarp_error *error)
+{
+    int count = 0;
+    if (TRY(self, start, 0) || TRY(self, count_devices, &count))
+        return -1;
+    if (count == 0)
+        return madwarp_error_set(error, "no %s device is visible: use the backend auto or cpp",
+                                 self->vendor->name);
+    madwarp_error cause = {""};
+    for (int turn = 0, first = first_choice(self, count); turn < count; turn++) {
+        if (enter_device(self, (first + turn) % count, image, &cause) == 0)
+            return 0;
+        leave_device(self);
+    }
+    return count == 1 ? madwarp_error_set(error, "%s", cause.message)
+                      : madwarp_error_set(error, "none of the %d %s devices can be used; on the last, %s",
+                                          count, self->vendor->name, cause.message);
+}
+
 device *driver_open(const platform *vendor, const void *image, madwarp_error *error)
 {
     driver *self = calloc(1, sizeof *self);
@@ -159,8 +201,7 @@ device *driver_open(const platform *vendor, const void *image, madwarp_error *er
         madwarp_error_set(error, "out of memory");
         return NULL;
     }
-    self->base = (device){.most_threads = UINT32_MAX,
-                          .allocate = allocate,
+    self->base = (device){.allocate = allocate,
                           .release = release,
                           .copy = copy,
                           .launch = launch,
@@ -170,7 +211,7 @@ device *driver_open(const platform *vendor, const void *image, madwarp_error *er
     /* The caller may trap floating-point exceptions, which drivers raise freely. */
     fenv_t caller;
     feholdexcept(&caller);
-    bool failed = find_calls(self, error) || choose_device(self, error) || load_kernels(self, image, error);
+    bool failed = find_calls(self, error) || find_device(self, image, error);
     fesetenv(&caller);
     if (!failed)
         return &self->base;

@@ -17,6 +17,7 @@ const platform hip_platform = {
                 .count_devices = DRIVER_SYMBOL(hipGetDeviceCount),
                 .get_device = DRIVER_SYMBOL(hipDeviceGet),
                 .get_attribute = DRIVER_SYMBOL(hipDeviceGetAttribute),
+                .get_context_state = DRIVER_SYMBOL(hipDevicePrimaryCtxGetState),
                 .retain_context = DRIVER_SYMBOL(hipDevicePrimaryCtxRetain),
                 .release_context = DRIVER_SYMBOL(hipDevicePrimaryCtxRelease),
                 .set_context = DRIVER_SYMBOL(hipCtxSetCurrent),
