@@ -1,34 +1,39 @@
 """Gives bin/generate_events and bin/madevent, which exit with 0 after any failed run, the status 1 if madwarp
 stopped that run or one of its jobs failed.
 
-`madwarp attach` copies this file to lib/madwarp, and makes those scripts run it first.
+`madwarp attach` copies this file to lib/madwarp, and makes those scripts run it first. Their Python may be 2.7,
+so the types are in comments.
 """
 import atexit
+import glob
 import os
+import re
 import sys
-from pathlib import Path
-from typing import Set, Tuple
 
-TOP = Path(__file__).parents[2]
+TOP = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 
 # Jobs and builds report in the first file. A job without a shared disk cannot, but its status comes back in the second.
 SIGNS = {"error": b"madwarp: ", "SubProcesses/P*/G*/results.dat": b"code not correct"}
 
 
-def failures() -> Set[Tuple[Path, int]]:
+def failures():
+    # type: () -> set[tuple[str, float]]
     """Each has its time, because some are left from earlier launches."""
     found = set()
+    top_without_wildcards = re.sub(r"([*?[])", r"[\1]", TOP)
     for pattern, sign in SIGNS.items():
-        for path in TOP.glob(pattern):
+        for path in glob.glob(os.path.join(top_without_wildcards, pattern)):
             try:
-                if sign in path.read_bytes():
-                    found.add((path, path.stat().st_mtime_ns))
-            except OSError:
+                with open(path, "rb") as report:
+                    if sign in report.read():
+                        found.add((path, os.path.getmtime(path)))
+            except EnvironmentError:
                 continue
     return found
 
 
-def fail_if_stopped(earlier: Set[Tuple[Path, int]]) -> None:
+def fail_if_stopped(earlier):
+    # type: (set[tuple[str, float]]) -> None
     if failures() - earlier:
         sys.stdout.flush()
         os._exit(1)
