@@ -68,9 +68,10 @@ bool madwarp_settings_is(const madwarp_settings *settings, madwarp_key key, cons
     return strcmp(settings->of[key].value, value) == 0;
 }
 
+/* Not by strtol, which here would ask for a symbol that glibc has had only since 2.38. */
 long madwarp_settings_count(const madwarp_settings *settings, madwarp_key key)
 {
-    return strtol(settings->of[key].value, NULL, 10);
+    return (long)strtod(settings->of[key].value, NULL);
 }
 
 static int set_count(madwarp_setting *setting, char *word, const char *origin)
