@@ -34,9 +34,9 @@ gboolean fbridge_build(const subprocess *of, gboolean has_igraph, const char *pr
     g_autofree char *object = g_strdup_printf("%s/fbridge_%s.o", folder, of->name);
     g_autofree char *library = g_strdup_printf("libfbridge_%s.a", of->name);
     g_autofree char *command = g_strdup_printf(
-        "${CC:-cc} -O2 -fPIC -r -nostdlib -DPROCESS=madwarp_process_%s -DPARAMETERS=madwarp_parameters_%s "
+        "%s -O2 -fPIC -r -nostdlib -DPROCESS=madwarp_process_%s -DPARAMETERS=madwarp_parameters_%s "
         "-DSMATRIX=smatrix%s_ -DHAS_IGRAPH=%d '-DPRECISION=\"%s\"' -o \"$@\"",
-        of->name, of->name, of->number, has_igraph, listed[0]);
+        tool_c_compiler(), of->name, of->name, of->number, has_igraph, listed[0]);
     const char *const link[] = {"sh",    "-c", command,         "sh",     object,
                                 entries, core, KERNELS_ARCHIVE, run_time, NULL};
     gboolean done = tool_run(folder, link, error) &&

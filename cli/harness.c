@@ -205,10 +205,12 @@ char *harness_build(const harness *self, const subprocess *of, GError **error)
     g_autofree char *name = g_strconcat("NAME=", of->name, NULL);
     g_autofree char *matrix = g_strconcat("MATRIX=", file, NULL);
     g_autofree char *jobs = g_strdup_printf("--jobs=%u", g_get_num_processors());
+    g_autofree char *compiler = g_strconcat("CC=", tool_c_compiler(), NULL);
     const char *const make[] = {"make",
                                 "--silent",
                                 "--file=package/harness/harness.mk",
                                 jobs,
+                                compiler,
                                 name,
                                 matrix,
                                 defines,

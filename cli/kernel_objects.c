@@ -130,7 +130,7 @@ static job codelet_job(const char *folder, const char *cc, const codelet_variant
 gboolean build_kernel_archive(const char *folder, const char *archive, const GArray *variants,
                               const char *checksum, const GPtrArray *files, GError **error)
 {
-    const char *cc = g_getenv("CC") && *g_getenv("CC") ? g_getenv("CC") : "cc";
+    const char *cc = tool_c_compiler();
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(job));
     g_array_set_clear_func(jobs, job_clear);
     for (guint i = 0; i < variants->len; i++) {

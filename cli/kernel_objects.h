@@ -1,4 +1,4 @@
-/* Runs the C compiler, which is $CC or cc, on a folder of kernel sources, and archives the objects. */
+/* Runs the C compiler on a folder of kernel sources, and archives the objects. */
 #ifndef MADWARP_CLI_KERNEL_OBJECTS_H
 #define MADWARP_CLI_KERNEL_OBJECTS_H
 

@@ -41,3 +41,16 @@ char *tool_output(const char *const *command, GError **error)
     g_autofree char *output = NULL;
     return spawn(NULL, command, &output, FALSE, error) ? g_steal_pointer(&output) : NULL;
 }
+
+const char *tool_c_compiler(void)
+{
+    const char *const usual[] = {"cc", "gcc", "clang"}, *named = g_getenv("CC");
+    if (named && *named)
+        return named;
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+        g_autofree char *path = g_find_program_in_path(usual[i]);
+        if (path)
+            return usual[i];
+    }
+    return usual[0];
+}

@@ -14,4 +14,7 @@ gboolean tool_run_confined(const char *folder, const char *const *command, GErro
 /* The same here, in the C locale. Returns what the program printed, or NULL. */
 char *tool_output(const char *const *command, GError **error);
 
+/* A command line: $CC, or else the first of cc, gcc and clang that is on PATH. */
+const char *tool_c_compiler(void);
+
 #endif

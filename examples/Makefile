@@ -1,5 +1,8 @@
 # Builds the examples against an installed madwarp. Copy this folder, and run make in the copy. Set
 # PKG_CONFIG_PATH to PREFIX/lib/pkgconfig if pkg-config does not look there.
+ifeq ($(origin CC),default)
+CC = gcc
+endif
 FC = gfortran
 CFLAGS = -O2
 FFLAGS = -O2

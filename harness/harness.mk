@@ -4,7 +4,7 @@
 #   process        the directory, which is only read      package        madwarp's sources and headers
 #   NAME/group     the subprocess's P directory           lib            the run time
 #
-# Variables: NAME; MATRIX, the source that madevent links; DEFINES, for host.F; QUICK, flags that save build time
+# Variables: CC; NAME; MATRIX, the source that madevent links; DEFINES, for host.F; QUICK, flags that save build time
 # where speed does not matter; PORTABLE, if the program is to run where there is no gfortran.
 
 MAKEFLAGS += --no-builtin-rules
