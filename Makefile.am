@@ -32,7 +32,7 @@ madwarp_CPPFLAGS = $(libcommand_la_CPPFLAGS)
 madwarp_LDADD = libcommand.la libmadwarp.la
 madwarp_LDFLAGS = -static
 noinst_LTLIBRARIES += libcommand.la
-libcommand_la_SOURCES =
+libcommand_la_SOURCES = cli/glib_additions.h
 libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
 libcommand_la_LIBADD = $(GLIB_LIBS) -lm
 

@@ -9,19 +9,20 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+MADWARP_NEED_LINUX
+MADWARP_NEED_C
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_FC
-AS_IF([test -z "$FC"], [AC_MSG_ERROR([no Fortran compiler found: install gfortran])])
+MADWARP_NEED_GFORTRAN
 AC_PROG_AWK
 : "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
-AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+MADWARP_NEED_BINUTILS
 LT_INIT([pic-only])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])
-
+MADWARP_NEED_GLIB
 MADWARP_BACKEND
 MADWARP_WARNINGS
 

@@ -2,7 +2,7 @@
 #ifndef MADWARP_CLI_COMMAND_H
 #define MADWARP_CLI_COMMAND_H
 
-#include <glib.h>
+#include "cli/glib_additions.h"
 
 /* The domain of the tool's errors. A message names the cause and the cure. */
 #define COMMAND_ERROR g_quark_from_static_string("madwarp")

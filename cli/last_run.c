@@ -1,6 +1,7 @@
 /* What the jobs of a directory's last run did, from the lines that they logged. */
 #include "cli/last_run.h"
 
+#include "cli/glib_additions.h"
 #include "fortran_iface/host.h"
 
 #include <stdlib.h>

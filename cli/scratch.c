@@ -1,6 +1,7 @@
 /* Temporary folders. */
 #include "cli/scratch.h"
 
+#include "cli/glib_additions.h"
 #include "cli/tool.h"
 
 char *scratch_make(GError **error)

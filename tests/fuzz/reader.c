@@ -10,11 +10,6 @@
 static const char *const files[] = {MATRIX, "Source/DHELAS/quark_vertices.f", "Source/DHELAS/external_legs.f",
                                     "Source/coupl.inc"};
 
-static void replace(const char *path, const char *text, size_t size)
-{
-    g_assert_true(g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0)
@@ -23,11 +18,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *original = NULL;
     gsize original_size = 0;
     g_assert_true(g_file_get_contents(path, &original, &original_size, NULL));
-    replace(path, (const char *)data + 1, size - 1);
+    replace_file(path, data + 1, size - 1);
 
     g_autoptr(compiler) self = compiler_new(".", NULL, NULL);
     compiled result = compiler_add(self, "fuzzed", "./" MATRIX, "1");
-    replace(path, original, original_size);
+    replace_file(path, original, original_size);
     if (result.refusal)
         return 0;
     plan loaded;

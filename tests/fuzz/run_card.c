@@ -6,8 +6,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_assert_true(g_file_set_contents_full("run_card.dat", (const char *)data, (gssize)size,
-                                           G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    replace_file("run_card.dat", data, size);
     madwarp_settings settings, again;
     madwarp_error error = {""};
     madwarp_settings_init(&settings);

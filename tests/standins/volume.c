@@ -63,7 +63,7 @@ static void volume(gconstpointer data)
     const double error = sqrt((squares / count - mean * mean) / count);
     g_test_message("%s: %.4f +- %.4f of the exact volume", given->name, mean, error);
     g_assert_cmpfloat(error, <, 0.01);
-    g_assert_cmpfloat_with_epsilon(mean, 1, 4 * error);
+    g_assert_cmpfloat(fabs(mean - 1), <, 4 * error);
     if (given->last_masses[1] == 0)
         g_assert_cmpfloat_with_epsilon(last_share / sum * (given->legs - given->incoming), 1, 0.02);
 }
