@@ -23,6 +23,10 @@ MADWARP_NEED_BINUTILS
 LT_INIT([pic-only])
 
 MADWARP_NEED_GLIB
+# Before glibc 2.34 these are not part of libc.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
 MADWARP_BACKEND
 MADWARP_WARNINGS
 

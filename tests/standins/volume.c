@@ -65,7 +65,7 @@ static void volume(gconstpointer data)
     g_assert_cmpfloat(error, <, 0.01);
     g_assert_cmpfloat(fabs(mean - 1), <, 4 * error);
     if (given->last_masses[1] == 0)
-        g_assert_cmpfloat_with_epsilon(last_share / sum * (given->legs - given->incoming), 1, 0.02);
+        g_assert_cmpfloat(fabs(last_share / sum * (given->legs - given->incoming) - 1), <, 0.02);
 }
 
 static void streams(void)
