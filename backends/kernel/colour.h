@@ -87,22 +87,22 @@ LANES_FUNCTION void sum_group(char *scratch, const uint32_t *words, const uint32
             upper[i] = lower[i] = zero;
         LOADS_AHEAD
         for (size_t next = 0; next < count; next++) {
-            const colour_copy *column = copy_at(scratch, offsets[next]);
+            const colour_copy column = *copy_at(scratch, offsets[next]);
             const quad both = quad_at(entries + QUAD_WORDS * next);
             colour_vector above = splat_entry(both.words),
                           below = splat_entry(both.words + COEFFICIENT_WORDS);
             UNROLLED
             for (int i = 0; i < COLOUR_COLUMNS; i++) {
-                upper[i] = colour_fma(above, column->columns[i], upper[i]);
-                lower[i] = colour_fma(below, column->columns[i], lower[i]);
+                upper[i] = colour_fma(above, column.columns[i], upper[i]);
+                lower[i] = colour_fma(below, column.columns[i], lower[i]);
             }
         }
-        const colour_copy *upper_row = copy_at(scratch, head.words[0]),
-                          *lower_row = copy_at(scratch, head.words[1]);
+        const colour_copy upper_row = *copy_at(scratch, head.words[0]),
+                          lower_row = *copy_at(scratch, head.words[1]);
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
-            totals[i] = colour_fma(lower[i], lower_row->columns[i],
-                                   colour_fma(upper[i], upper_row->columns[i], totals[i]));
+            totals[i] = colour_fma(lower[i], lower_row.columns[i],
+                                   colour_fma(upper[i], upper_row.columns[i], totals[i]));
     }
 }
 
