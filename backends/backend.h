@@ -27,6 +27,15 @@ typedef struct selection {
     int threads;
 } selection;
 
+/* The arrays that a GPU may read where they lie: the momenta, and then the parameters. */
+enum { LOCKABLE_COUNT = 2 };
+
+/* Some of the caller's memory. The size is in bytes, and 0 for none. */
+typedef struct host_range {
+    const void *start;
+    size_t size;
+} host_range;
+
 typedef struct backend backend;
 
 /* A backend's own state follows this. */
@@ -48,6 +57,7 @@ struct backend {
 
     /* Only where each bridge has a backend of its own. */
     void (*close)(backend *self);
+    void (*keep_arrays)(backend *self, const host_range kept[LOCKABLE_COUNT]);
     double (*time_on_device)(program *prepared, const selection *events, int repeats, madwarp_error *error);
     const char *notice; /* for madwarp_bridge_notice() */
 };

@@ -136,6 +136,17 @@ int madwarp_bridge_set_threads(madwarp_bridge *bridge, int threads, madwarp_erro
     return 0;
 }
 
+void madwarp_bridge_keep_arrays(madwarp_bridge *bridge, size_t event_count, double *momenta,
+                                double *parameters)
+{
+    const plan_header *header = bridge->plan.header;
+    const host_range kept[LOCKABLE_COUNT] = {
+        {momenta, momenta ? event_count * 4 * header->leg_count * sizeof *momenta : 0},
+        {parameters, parameters ? event_count * header->parameter_count * sizeof *parameters : 0}};
+    if (bridge->backend->keep_arrays)
+        bridge->backend->keep_arrays((backend *)bridge->backend, kept);
+}
+
 static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weighs_channels,
                             madwarp_error *error)
 {
@@ -195,10 +206,26 @@ const int *madwarp_bridge_helicity(const madwarp_bridge *bridge, int helicity)
     return row < of->header->helicity_count ? of->helicities + row * of->header->leg_count : NULL;
 }
 
+/* Compilers make vectors of a loop with a fixed length and no exit. */
+enum { CHECKED_AT_ONCE = 64 };
+
+static bool all_within(const int *numbers, uint32_t most)
+{
+    uint32_t excesses = 0;
+    for (size_t i = 0; i < CHECKED_AT_ONCE; i++)
+        excesses += (uint32_t)numbers[i] > most;
+    return excesses == 0;
+}
+
 static int check_numbers(const int *numbers, size_t count, uint32_t most, const char *what,
                          madwarp_error *error)
 {
-    for (size_t i = 0; numbers && i < count; i++)
+    if (!numbers)
+        return 0;
+    size_t checked = 0;
+    while (count - checked >= CHECKED_AT_ONCE && all_within(numbers + checked, most))
+        checked += CHECKED_AT_ONCE;
+    for (size_t i = checked; i < count; i++)
         if ((uint32_t)numbers[i] > most)
             return madwarp_error_set(error, "event %zu has %s %d, and the process has only 1 to %u", i + 1,
                                      what, numbers[i], most);

@@ -102,6 +102,13 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
 /* Spreads each batch over up to this many cores, with the same results. It is 1 at creation. */
 int madwarp_bridge_set_threads(madwarp_bridge *bridge, int threads, madwarp_error *error);
 
+/* Promises that these arrays, [event][leg][4] and [event][parameter], stay allocated until this function is
+ * called again or the bridge is destroyed, and that the process does not fork meanwhile. A GPU then reads the
+ * batches that lie within them with no copy on the host. Their contents may change between batches, and
+ * either may be NULL. */
+void madwarp_bridge_keep_arrays(madwarp_bridge *bridge, size_t event_count, double *momenta,
+                                double *parameters);
+
 int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error);
 
 /* A batch as madevent's vector.inc lays it out: up to nb_warp warps of warp_size consecutive events. A bridge

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Ten times what opening and closing a GPU cost, so that no job loses more than a tenth by it. */
 static const double seconds_before_opening = 4;
@@ -27,6 +28,7 @@ typedef struct automatic {
     gpu_state state;
     pthread_t opener;
     atomic_bool opener_is_done;
+    host_range kept[LOCKABLE_COUNT]; /* for a GPU that opens later */
     double cpu_seconds;
     madwarp_error failure, notice;
 } automatic;
@@ -63,7 +65,9 @@ static bool gpu_is_ready(automatic *self, bool waits)
     if (self->state == GPU_OPENING && (waits || atomic_load(&self->opener_is_done))) {
         pthread_join(self->opener, NULL);
         self->state = GPU_READY;
-        if (!self->gpu)
+        if (self->gpu)
+            self->gpu->keep_arrays(self->gpu, self->kept);
+        else
             give_up(self);
     }
     return self->state == GPU_READY;
@@ -145,6 +149,15 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
     return NULL;
 }
 
+/* While the GPU opens, it is the opener's alone. One that was given up may still hold the last arrays. */
+static void keep_arrays(backend *base, const host_range kept[LOCKABLE_COUNT])
+{
+    automatic *self = (automatic *)base;
+    memcpy(self->kept, kept, sizeof self->kept);
+    if (self->state != GPU_OPENING && self->gpu)
+        self->gpu->keep_arrays(self->gpu, kept);
+}
+
 static void close_backend(backend *base)
 {
     automatic *self = (automatic *)base;
@@ -168,7 +181,8 @@ backend *automatic_open(const backend *cpu, const gpu_choice *choice, madwarp_er
                            .prepare = prepare,
                            .run = run,
                            .release = release,
-                           .close = close_backend};
+                           .close = close_backend,
+                           .keep_arrays = keep_arrays};
     self->cpu = cpu;
     self->choice = *choice;
     return &self->base;

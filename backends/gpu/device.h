@@ -2,17 +2,21 @@
 #ifndef MADWARP_BACKENDS_GPU_DEVICE_H
 #define MADWARP_BACKENDS_GPU_DEVICE_H
 
+#include "backends/backend.h"
 #include "backends/gpu/work.h"
 
 #include <stdbool.h>
 
-/* Work on one stream is done in order, and overlaps with the other's. */
-enum { STREAM_COUNT = 2 };
+/* Work on one stream is done in order, and overlaps with that on the others. */
+enum { STREAM_COUNT = 3 };
 
 /* Besides 0 and -1. */
 enum { DEVICE_FULL = 1 };
 
 typedef enum memory_kind { MEMORY_DEVICE, MEMORY_PINNED } memory_kind;
+
+/* A constant lock costs less, but the device may miss what the host writes while it lasts. */
+typedef enum lock_kind { LOCK_CONSTANT, LOCK_WRITABLE } lock_kind;
 
 typedef struct grid {
     uint32_t blocks, threads, shared_size;
@@ -26,6 +30,9 @@ struct device {
     uint32_t block_shared_size, processor_shared_size;
     int (*allocate)(device *self, memory_kind kind, size_t size, void **memory, madwarp_error *error);
     void (*release)(device *self, memory_kind kind, void *memory);
+    /* Lets copies read the caller's memory as if it were pinned. A refusal is no failure. */
+    bool (*lock)(device *self, host_range memory, lock_kind kind);
+    void (*unlock)(device *self, const void *start);
     /* To memory of the given kind, from the other kind. */
     int (*copy)(device *self, int stream, memory_kind kind, void *to, const void *from, size_t size,
                 madwarp_error *error);
@@ -57,6 +64,8 @@ struct device {
     CALL(release, void *)                                                                                    \
     CALL(allocate_pinned, void **, size_t, unsigned)                                                         \
     CALL(release_pinned, void *)                                                                             \
+    CALL(lock, const void *, size_t, unsigned)                                                               \
+    CALL(unlock, const void *)                                                                               \
     CALL(copy_in, void *, const void *, size_t, void *)                                                      \
     CALL(copy_out, void *, const void *, size_t, void *)                                                     \
     CALL(launch, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,       \
@@ -72,11 +81,12 @@ typedef struct platform {
 #define CALL(call, ...) const char *call;
         DRIVER_CALLS(CALL)
 #undef CALL
-    } symbols; /* set_function_attribute may be NULL */
+    } symbols; /* set_function_attribute, lock and unlock may be NULL */
     struct {
         int processor_count, warp_size, block_shared_size, processor_shared_size;
         int most_threads, dynamic_shared_size; /* of a function */
     } attributes;
+    unsigned read_only_lock; /* the flag for LOCK_CONSTANT */
     int out_of_memory;
     const char *(*describe)(void *library, int status);
 } platform;

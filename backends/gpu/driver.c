@@ -50,6 +50,21 @@ static void release(device *base, memory_kind kind, void *memory)
         (kind == MEMORY_PINNED ? self->calls.release_pinned : self->calls.release)(memory);
 }
 
+static bool lock(device *base, host_range memory, lock_kind kind)
+{
+    driver *self = (driver *)base;
+    return self->calls.lock && self->calls.set_context(self->context) == 0 &&
+           self->calls.lock(memory.start, memory.size,
+                            kind == LOCK_CONSTANT ? self->vendor->read_only_lock : 0) == 0;
+}
+
+static void unlock(device *base, const void *start)
+{
+    driver *self = (driver *)base;
+    if (self->calls.set_context(self->context) == 0)
+        self->calls.unlock(start);
+}
+
 static int copy(device *base, int stream, memory_kind kind, void *to, const void *from, size_t size,
                 madwarp_error *error)
 {
@@ -203,6 +218,8 @@ device *driver_open(const platform *vendor, const void *image, madwarp_error *er
     }
     self->base = (device){.allocate = allocate,
                           .release = release,
+                          .lock = lock,
+                          .unlock = unlock,
                           .copy = copy,
                           .launch = launch,
                           .wait = wait_for,

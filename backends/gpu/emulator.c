@@ -9,12 +9,16 @@
 /* An AMD card's warps, and room for a large process. */
 enum { PROCESSORS = 3, WARP_SIZE = 64, SHARED_SIZE = 160 << 10, NAN_BYTE = 0xff };
 
+/* The kept arrays, and those of one batch. */
+enum { MOST_LOCKS = 2 * LOCKABLE_COUNT };
+
 typedef struct emulator {
     device base;
     emulated_kernel *const *kernels;
     size_t memory_left;
     long launches_to_fault;
     bool backwards;
+    const void *locks[MOST_LOCKS]; /* where each starts, or NULL */
 } emulator;
 
 /* A line ahead of the memory keeps its size. */
@@ -45,10 +49,41 @@ static void release(device *base, memory_kind kind, void *memory)
     free(block);
 }
 
+static bool replace_lock(emulator *self, const void *before, const void *after)
+{
+    for (int i = 0; i < MOST_LOCKS; i++)
+        if (self->locks[i] == before) {
+            self->locks[i] = after;
+            return true;
+        }
+    return false;
+}
+
+static bool lock(device *base, host_range memory, lock_kind kind)
+{
+    (void)kind;
+    return replace_lock((emulator *)base, NULL, memory.start);
+}
+
+static void unlock(device *base, const void *start)
+{
+    replace_lock((emulator *)base, start, NULL);
+}
+
+/* With a lock that has outlasted its memory, a card reads the old pages in silence. Here that is a bad read.
+ */
+static void touch_locks(const emulator *self)
+{
+    for (int i = 0; i < MOST_LOCKS; i++)
+        if (self->locks[i])
+            (void)*(const volatile char *)self->locks[i];
+}
+
 static int copy(device *base, int stream, memory_kind kind, void *to, const void *from, size_t size,
                 madwarp_error *error)
 {
-    (void)base, (void)stream, (void)kind, (void)error;
+    (void)stream, (void)kind, (void)error;
+    touch_locks((emulator *)base);
     memcpy(to, from, size);
     return 0;
 }
@@ -96,10 +131,11 @@ device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault
         return NULL;
     }
     *self = (emulator){{PROCESSORS, WARP_SIZE, MOST_BLOCK_THREADS, SHARED_SIZE, SHARED_SIZE, allocate,
-                        release, copy, launch, wait_for, close_emulator},
+                        release, lock, unlock, copy, launch, wait_for, close_emulator},
                        kernels,
                        memory ? memory : SIZE_MAX,
                        fault ? fault : -1,
-                       backwards};
+                       backwards,
+                       {NULL}};
     return &self->base;
 }

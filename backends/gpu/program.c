@@ -1,5 +1,5 @@
-/* Runs batches on a GPU. A batch is cut into parts, which take turns on two streams, so that packing and
- * copying one overlaps with the kernels of the other. Where the device's memory is short, the parts get
+/* Runs batches on a GPU. A batch is cut into parts, which take turns on three streams, so that one is packed
+ * and another copied while the kernels run on the third. Where the device's memory is short, the parts get
  * smaller. */
 #include "backends/gpu/gpu.h"
 #include "backends/gpu/transfer.h"
@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_PART = 1 << 14, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
+enum { SMALL_PART = 1 << 11, LARGEST_PART = 1 << 14, MOST_FLAT_THREADS = 1 << 30, MEMORY_ALIGNMENT = 256 };
 
 typedef struct buffer {
     void *memory;
@@ -26,6 +26,7 @@ typedef struct gpu_backend {
     device *card;
     gpu_options options;
     stream streams[STREAM_COUNT];
+    host_range kept[LOCKABLE_COUNT];
 } gpu_backend;
 
 typedef struct gpu_program {
@@ -161,8 +162,8 @@ static int send(gpu_program *self, int number, madwarp_error *error)
                            .tmin = own->part.events->tmin,
                            .layout = self->record,
                            .layout_words = self->tables + layout->word_count};
-    transfer_pack(&own->part, own->pinned.memory, there, &own->work.batch, &own->work.helicity_weights);
-    return card->copy(card, number, MEMORY_DEVICE, there, own->pinned.memory, size.inputs, error) ? -1 : 0;
+    transfer_describe(&own->part, there, &own->work);
+    return transfer_send(&own->part, card, number, own->pinned.memory, there, error);
 }
 
 static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
@@ -218,22 +219,42 @@ static void release_buffers(gpu_backend *self)
     }
 }
 
+static transfer whole_of(const gpu_program *self, const selection *events)
+{
+    return (transfer){.events = events, .header = self->base.request.plan->header, .count = events->count};
+}
+
+/* Even a batch that could go at once is shared among the streams, as far as its parts still fill the device.
+ */
+static size_t part_size(const gpu_program *self, size_t events)
+{
+    const size_t needed = parts_of(events, self->largest_part), filled = events / SMALL_PART;
+    const size_t wanted = filled < STREAM_COUNT ? filled : STREAM_COUNT;
+    return parts_of(events, needed > wanted ? needed : wanted);
+}
+
 static int run_parts(gpu_program *self, const selection *events, madwarp_error *error)
 {
     gpu_backend *owner = owner_of(self);
-    size_t size = parts_of(events->count, parts_of(events->count, self->largest_part));
+    transfer whole = whole_of(self, events);
+    transfer_lock(&whole, owner->card, owner->kept, self->base.flops);
+    size_t size = part_size(self, events->count), turn = 0;
     int status = 0;
-    for (size_t first = 0, turn = 0; first < events->count && status == 0; first += size, turn++) {
+    for (size_t first = 0; first < events->count && status == 0; first += size, turn++) {
         int number = (int)(turn % STREAM_COUNT);
         if ((status = collect(owner, number, 0, error)) != 0)
             break;
-        owner->streams[number].part = (transfer){events, self->base.request.plan->header, first,
-                                                 events->count - first < size ? events->count - first : size};
+        transfer *part = &owner->streams[number].part;
+        *part = whole;
+        part->first = first;
+        part->count = events->count - first < size ? events->count - first : size;
         if ((status = send(self, number, error)) == 0)
             status = launch_kernels(self, number, error) ? -1 : fetch(owner, number, error);
     }
-    for (int number = 0; number < STREAM_COUNT; number++)
-        status = collect(owner, number, status, error);
+    /* The oldest part is done first. */
+    for (size_t end = turn + STREAM_COUNT; turn < end; turn++)
+        status = collect(owner, (int)(turn % STREAM_COUNT), status, error);
+    transfer_unlock(&whole, owner->card);
     return status;
 }
 
@@ -254,7 +275,7 @@ static double time_on_device(program *prepared, const selection *events, int rep
 {
     gpu_program *self = (gpu_program *)prepared;
     gpu_backend *owner = owner_of(self);
-    owner->streams[0].part = (transfer){events, prepared->request.plan->header, 0, events->count};
+    owner->streams[0].part = whole_of(self, events);
     int status = send(self, 0, error);
     if (status == DEVICE_FULL)
         madwarp_error_set(error,
@@ -268,9 +289,16 @@ static double time_on_device(program *prepared, const selection *events, int rep
     return collect(owner, 0, status || fetch(owner, 0, error), error) == 0 ? seconds : -1;
 }
 
+static void keep_arrays(backend *base, const host_range kept[LOCKABLE_COUNT])
+{
+    gpu_backend *self = (gpu_backend *)base;
+    transfer_keep(self->kept, kept, self->card);
+}
+
 static void close_backend(backend *base)
 {
     gpu_backend *self = (gpu_backend *)base;
+    keep_arrays(base, (const host_range[LOCKABLE_COUNT]){{NULL, 0}});
     release_buffers(self);
     self->card->close(self->card);
     free(self);
@@ -290,6 +318,7 @@ backend *gpu_open(const gpu_choice *choice, madwarp_error *error)
                                        .run = run,
                                        .release = release,
                                        .close = close_backend,
+                                       .keep_arrays = keep_arrays,
                                        .time_on_device = time_on_device},
                               .card = card,
                               .options = choice->options};

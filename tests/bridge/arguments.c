@@ -116,6 +116,22 @@ static void test_out_of_range(fixture *self)
     assert_identical(after, before, EVENT_COUNT);
 }
 
+/* A long list is checked in runs, and a bad entry counts at any place in one. */
+static void test_bad_event_is_named(fixture *self)
+{
+    enum { COUNT = 150 };
+    event events[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        events[i] = self->events[0];
+    for (int bad = COUNT; bad > 0; bad--) {
+        events[bad - 1].channel = -1;
+        g_auto(packed_batch) packed = pack_batch(self, events, COUNT);
+        g_autofree char *words = g_strdup_printf("event %d has channel -1", bad);
+        assert_batch_refused(self, &packed.batch, words);
+        events[bad - 1].channel = 1;
+    }
+}
+
 static void test_bad_settings(fixture *self)
 {
     g_autofree result *before = evaluate(self, self->bridge, self->events, EVENT_COUNT);
@@ -164,6 +180,7 @@ int main(int argc, char **argv)
     example_add_test("/refuses/creation", test_creation);
     example_add_test("/refuses/missing-arrays", test_missing_arrays);
     example_add_test("/refuses/out-of-range", test_out_of_range);
+    example_add_test("/bad-event-is-named", test_bad_event_is_named);
     example_add_test("/refuses/settings", test_bad_settings);
     g_test_add_func("/shape/expands", test_shape);
     g_test_add_func("/shape/refuses", test_bad_shape);

@@ -7,6 +7,7 @@
 #include "tests/bridge/example.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 static const char *const layouts[] = {"event",
                                       "helicity",
@@ -106,10 +107,68 @@ static void assert_repeats(const fixture *self, madwarp_bridge *bridge, size_t c
         assert_identical(&found[i], &expected[i % EVENT_COUNT], 1);
 }
 
-/* More parts than there are streams. */
+/* More parts than there are streams, and momenta that are worth locking. The second batch would meet any lock
+ * that the first had left. */
 static void test_large_batch(fixture *self)
 {
-    assert_repeats(self, self->bridge, 35001);
+    assert_repeats(self, self->bridge, 50001);
+    assert_repeats(self, self->bridge, EVENT_COUNT);
+}
+
+/* Untouched, and gone for good once they are unmapped. */
+static double *fresh_pages(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    g_assert_true(pages != MAP_FAILED);
+    return pages;
+}
+
+/* The batches overlap in the kept arrays, so that the same places get other contents. */
+static void assert_keeps_arrays(const fixture *self, madwarp_bridge *bridge)
+{
+    enum { KEPT = 5000, COUNT = 4200 };
+    const size_t reals = 4 * (size_t)self->example->legs,
+                 stride = (size_t)madwarp_bridge_count(bridge, MADWARP_COUNT_PARAMETERS);
+    double *momenta = fresh_pages(KEPT * reals * sizeof(double)),
+           *parameters = fresh_pages(KEPT * stride * sizeof(double));
+    madwarp_bridge_keep_arrays(bridge, KEPT, momenta, parameters);
+    g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+    g_autofree event *events = repeated_events(self, COUNT);
+    for (size_t first = 0; first + COUNT <= KEPT; first += KEPT - COUNT) {
+        g_auto(packed_batch) packed = pack_batch(self, events, COUNT);
+        madwarp_batch *batch = &packed.batch;
+        batch->momenta = memcpy(momenta + first * reals, batch->momenta, COUNT * reals * sizeof(double));
+        for (size_t i = 0; i < COUNT; i++)
+            memcpy(parameters + (first + i) * stride, batch->parameters + i * batch->parameter_stride,
+                   stride * sizeof(double));
+        batch->parameters = parameters + first * stride;
+        batch->parameter_stride = stride;
+        g_autofree result *found = evaluate_batch(bridge, batch);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_identical(&found[i], &expected[i % EVENT_COUNT], 1);
+    }
+    madwarp_bridge_keep_arrays(bridge, 0, NULL, NULL);
+    g_assert_cmpint(munmap(momenta, KEPT * reals * sizeof(double)), ==, 0);
+    g_assert_cmpint(munmap(parameters, KEPT * stride * sizeof(double)), ==, 0);
+    assert_repeats(self, bridge, EVENT_COUNT);
+}
+
+static const test_backend *best_cpu(void)
+{
+    const test_backend *cpu = test_backends;
+    while (!cpu->runs_here())
+        cpu++;
+    return cpu;
+}
+
+/* Under auto, the promise comes before the device is open. */
+static void test_kept_arrays(fixture *self)
+{
+    for (int is_automatic = 0; is_automatic <= best_cpu()->fuses; is_automatic++) {
+        madwarp_bridge *bridge = bridge_with(self, is_automatic ? "auto" : NULL);
+        assert_keeps_arrays(self, bridge);
+        madwarp_bridge_destroy(bridge);
+    }
 }
 
 static void assert_refused(const fixture *self, madwarp_bridge *bridge, const char *cause)
@@ -150,9 +209,7 @@ static void test_fault_stops(fixture *self)
 /* Each batch is two launches, so the second batch meets the fault. */
 static void test_fault_is_redone(fixture *self)
 {
-    const test_backend *cpu = test_backends;
-    while (!cpu->runs_here())
-        cpu++;
+    const test_backend *cpu = best_cpu();
     if (!cpu->fuses) {
         g_test_skip("this CPU has no fused multiply-add, so auto never moves a small process");
         return;
@@ -230,6 +287,7 @@ int main(int argc, char **argv)
     example_add_precision_test("/layouts", test_layouts);
     example_add_test("/atomic", test_atomic);
     example_add_test("/large-batch", test_large_batch);
+    example_add_test("/kept-arrays", test_kept_arrays);
     example_limit_backends(is_emulator);
     example_add_test("/short-memory", test_short_memory);
     example_add_test("/timing-needs-room", test_timing_needs_room);
