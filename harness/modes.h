@@ -19,7 +19,8 @@ typedef struct timing_options {
 
 /* Prints "subprocess backend precision events-a-second flops-an-event" for the Fortran and for each
  * contender, with "auto" after those that a job would pick. The rate is 0 if there is no phase space. A GPU
- * has a second line, backend@device, for data that stay on it. */
+ * has two more lines: backend@kept with madwarp_bridge_keep_arrays(), and backend@device for data that stay
+ * on it. */
 int harness_time(const sample *events, const contender *contenders, const timing_options *options);
 
 #endif

@@ -18,7 +18,7 @@ enum { LEAST_BATCH = 32 };
 typedef struct side {
     const contender *of;
     size_t next_event;
-    double rate, rate_on_device;
+    double rate, rate_if_kept, rate_on_device;
 } side;
 
 /* A GPU works while the thread waits, so it gets the wall clock. */
@@ -66,6 +66,21 @@ static void evaluate(side *self, const sample *events, const madwarp_batch *outp
                       events->helicity_randoms[event]);
 }
 
+static double best_rate(side *self, double so_far, const sample *events, const madwarp_batch *outputs,
+                        size_t batch, double seconds)
+{
+    /* Reading the clock can cost as much as a small batch, so it is read only a few times. */
+    size_t calls = 1 + (size_t)(so_far * seconds / (double)batch / 4);
+    double start = now(self), elapsed = 0, done = 0;
+    do {
+        for (size_t call = 0; call < calls; call++)
+            evaluate(self, events, outputs, batch);
+        done += (double)(calls * batch);
+        elapsed = now(self) - start;
+    } while (elapsed <= seconds);
+    return fmax(so_far, done / elapsed);
+}
+
 static void measure(side *self, const sample *events, const madwarp_batch *outputs, size_t batch,
                     double seconds)
 {
@@ -74,19 +89,15 @@ static void measure(side *self, const sample *events, const madwarp_batch *outpu
         batch = least * (1 + (size_t)(self->rate * seconds / (double)least));
         batch = batch < events->count ? batch : events->count;
     }
-    /* Reading the clock can cost as much as a small batch, so it is read only a few times. */
-    size_t calls = 1 + (size_t)(self->rate * seconds / (double)batch / 4);
-    double start = now(self), elapsed = 0, done = 0;
-    do {
-        for (size_t call = 0; call < calls; call++)
-            evaluate(self, events, outputs, batch);
-        done += (double)(calls * batch);
-        elapsed = now(self) - start;
-    } while (elapsed <= seconds);
-    self->rate = fmax(self->rate, done / elapsed);
-    if (self->of->bridge) {
-        const madwarp_batch whole = batch_of(events, outputs, 0, batch);
-        measure_on_device(self, &whole, seconds);
+    self->rate = best_rate(self, self->rate, events, outputs, batch, seconds);
+    if (!self->of->bridge)
+        return;
+    const madwarp_batch whole = batch_of(events, outputs, 0, batch);
+    measure_on_device(self, &whole, seconds);
+    if (self->rate_on_device > 0) {
+        madwarp_bridge_keep_arrays(self->of->bridge, events->count, events->momenta, events->parameters);
+        self->rate_if_kept = best_rate(self, self->rate_if_kept, events, outputs, batch, seconds);
+        madwarp_bridge_keep_arrays(self->of->bridge, 0, NULL, NULL);
     }
 }
 
@@ -116,6 +127,9 @@ int harness_time(const sample *events, const contender *contenders, const timing
         long flops = madwarp_bridge_count(of->bridge, MADWARP_COUNT_FLOPS);
         printf("%s %s %s %.6g %ld%s\n", subject.name, of->name, of->precision, timed->rate, flops,
                of->is_automatic ? " auto" : "");
+        if (timed->rate_if_kept > 0)
+            printf("%s %s@kept %s %.6g %ld\n", subject.name, of->name, of->precision, timed->rate_if_kept,
+                   flops);
         if (timed->rate_on_device > 0)
             printf("%s %s@device %s %.6g %ld\n", subject.name, of->name, of->precision, timed->rate_on_device,
                    flops);
