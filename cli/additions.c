@@ -10,8 +10,11 @@
  * must find these very words, so a change needs a new ATTACHMENT_FORMAT. */
 static const struct {
     const char *path, *addition;
-    const char *anchor; /* in a script, which may be missing: what the addition goes in front of */
+    const char *anchor; /* in a script: what the addition goes in front of */
 } edits[] = {
+    {"Source/make_opts",
+     "\n-include $(dir $(lastword $(MAKEFILE_LIST)))../" ATTACHMENT_HOME "/" ATTACHMENT_NOTES_MAKEFILE "\n",
+     NULL},
     {"SubProcesses/makefile", "\n-include ../../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", NULL},
     {"Source/makefile", "\n-include ../" ATTACHMENT_HOME "/" ATTACHMENT_MAKEFILE "\n", NULL},
     {"bin/internal/Gridpack/run.sh",
@@ -40,9 +43,12 @@ static const struct {
      "\n\t     if [ -s log.txt ]"},
 };
 
+/* The first is the one in make_opts, which MadGraph writes anew and experiments replace. */
+enum { RENEWED_EDITS = 1 };
+
 gboolean additions_check(const attachment *self, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+    for (size_t i = RENEWED_EDITS; i < G_N_ELEMENTS(edits); i++) {
         g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL);
         if (access(path, R_OK) != 0 && !edits[i].anchor)
             return command_fail(error, "cannot read %s: generate the directory again", path);
@@ -50,15 +56,17 @@ gboolean additions_check(const attachment *self, GError **error)
     return TRUE;
 }
 
-static gboolean edit_files(const attachment *self, gboolean adds, GError **error)
+static gboolean edit_files(const attachment *self, size_t count, gboolean adds, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+    for (size_t i = 0; i < count; i++) {
         g_autofree char *path = g_build_filename(self->source->path, edits[i].path, NULL), *text = NULL;
-        if (edits[i].anchor && !g_file_test(path, G_FILE_TEST_EXISTS))
+        if ((edits[i].anchor || i < RENEWED_EDITS) && !g_file_test(path, G_FILE_TEST_EXISTS))
             continue;
         if (!g_file_get_contents(path, &text, NULL, error))
             return FALSE;
-        const char *addition = edits[i].addition, *found = strstr(text, addition);
+        /* A launch drops the last line end of make_opts. */
+        g_autofree char *ended = g_strconcat(text, "\n", NULL);
+        const char *addition = edits[i].addition, *found = strstr(ended, addition);
         attachment_remove_draft(path);
         const char *anchor = edits[i].anchor ? strstr(text, edits[i].anchor) : NULL;
         if (adds == (found != NULL) || (adds && edits[i].anchor && !anchor))
@@ -66,8 +74,9 @@ static gboolean edit_files(const attachment *self, gboolean adds, GError **error
         g_autoptr(GString) edited = g_string_new(text);
         /* A line end stays where more follows. */
         if (found)
-            g_string_erase(edited, found - text,
-                           (gssize)strlen(addition) - (found[strlen(addition)] != '\0' && !edits[i].anchor));
+            g_string_erase(edited, found - ended,
+                           (gssize)strlen(addition) -
+                               (!g_str_equal(found + strlen(addition), "\n") && !edits[i].anchor));
         else
             g_string_insert(edited, anchor ? anchor - text : -1, addition);
         if (!attachment_write(path, edited->str, error))
@@ -78,10 +87,15 @@ static gboolean edit_files(const attachment *self, gboolean adds, GError **error
 
 gboolean additions_insert(const attachment *self, GError **error)
 {
-    return edit_files(self, TRUE, error);
+    return edit_files(self, G_N_ELEMENTS(edits), TRUE, error);
+}
+
+gboolean additions_renew(const attachment *self, GError **error)
+{
+    return edit_files(self, RENEWED_EDITS, TRUE, error);
 }
 
 gboolean additions_remove(const attachment *self, GError **error)
 {
-    return edit_files(self, FALSE, error);
+    return edit_files(self, G_N_ELEMENTS(edits), FALSE, error);
 }

@@ -9,6 +9,8 @@ gboolean additions_check(const attachment *self, GError **error);
 
 /* Both can be repeated, and change each file in one step. */
 gboolean additions_insert(const attachment *self, GError **error);
+/* Only the one in Source/make_opts. */
+gboolean additions_renew(const attachment *self, GError **error);
 gboolean additions_remove(const attachment *self, GError **error);
 
 #endif

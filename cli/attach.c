@@ -10,10 +10,13 @@
 #include "cli/kernels.h"
 #include "cli/status.h"
 #include "cli/tool.h"
+#include "cli/trust/acceptance.h"
+#include "cli/trust/notes.h"
 #include "cli/vector_file.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static gboolean check_writable(const attachment *self, GError **error)
@@ -66,7 +69,8 @@ static gboolean install_run_time(const attachment *self, GError **error)
            install(self, installation_library(library), library, TRUE, error) &&
            install(self, installation_archive("libmadwarp_hooks.a"), "libmadwarp_hooks.a", TRUE, error) &&
            install_source(self, "host.h", error) && install_source(self, "host_dimensions.f", error) &&
-           install_source(self, ATTACHMENT_EXIT_SCRIPT, error);
+           install_source(self, ATTACHMENT_EXIT_SCRIPT, error) &&
+           install_source(self, ATTACHMENT_NOTES_MAKEFILE, error);
 }
 
 /* Kernels are built again when this changes. */
@@ -80,7 +84,11 @@ static char *checksum_of_command(GError **error)
 gboolean attach_files(attachment *self, GError **error)
 {
     g_autofree char *build = checksum_of_command(error);
-    if (!build)
+    g_autofree char *earlier_build = g_key_file_get_string(self->record, "attach", "build", NULL);
+    g_autofree char *notes = g_build_filename(self->home, NOTES_FOLDER, NULL);
+    /* Another release may make other notes of the same source. */
+    if (!build || (g_strcmp0(build, earlier_build) != 0 &&
+                   !tool_run(NULL, (const char *[]){"rm", "-rf", "--", notes, NULL}, error)))
         return FALSE;
     g_key_file_set_integer(self->record, "attach", "format", ATTACHMENT_FORMAT);
     g_key_file_set_string(self->record, "attach", "version", PACKAGE_VERSION);
@@ -114,7 +122,8 @@ static gboolean clean_group(const attachment *self, const char *group, GError **
 static gboolean detach_files(attachment *self, GError **error)
 {
     self->is_attached = FALSE;
-    if (!remove_file(self->home, ATTACHMENT_MAKEFILE, error))
+    if (!remove_file(self->home, ATTACHMENT_MAKEFILE, error) ||
+        !remove_file(self->home, ATTACHMENT_NOTES_MAKEFILE, error))
         return FALSE;
     for (guint i = 0; i < self->source->groups->len; i++)
         if (!clean_group(self, self->source->groups->pdata[i], error))
@@ -144,12 +153,14 @@ static gboolean is_unpacked_gridpack(const attachment *self)
 
 int attach_command(int argc, char **argv, GError **error)
 {
-    gboolean is_static = FALSE, is_shared = FALSE;
+    gboolean is_static = FALSE, is_shared = FALSE, trusts = FALSE, is_accepted = FALSE;
     g_autofree char *warp_size = NULL, *nb_warp = NULL;
     const GOptionEntry entries[] = {
         {"static", 0, 0, G_OPTION_ARG_NONE, &is_static,
          "Link all into madevent, for every instruction set: jobs then need no file of ours", NULL},
         {"shared", 0, 0, G_OPTION_ARG_NONE, &is_shared, "Undo an earlier --static", NULL},
+        {"trust", 0, 0, G_OPTION_ARG_NONE, &trusts,
+         "Speed up edited sources too, as they are now, if every channel gives stock's events", NULL},
         {"vector-size", 0, 0, G_OPTION_ARG_STRING, &warp_size, "Events in a warp, unless the run_card says",
          "N"},
         {"nb-warp", 0, 0, G_OPTION_ARG_STRING, &nb_warp, "Warps in a batch, unless the run_card says", "N"},
@@ -171,9 +182,17 @@ int attach_command(int argc, char **argv, GError **error)
         !attachment_settings(self, &built, &in_force, error) || !check_writable(self, error))
         return 0;
     g_autoptr(GKeyFile) kernels = kernels_foresee(self->source, &in_force, error);
-    if (!kernels || !attach_files(self, error))
+    if (!kernels || (trusts && !acceptance_seek(self, kernels, &is_accepted, error)))
         return 0;
-    status_print_subprocesses(self, kernels, &in_force);
+    if (trusts && !is_accepted) {
+        g_print(
+            "With every speed-up on, these sources do not give stock's results. Nothing has changed in %s.\n",
+            path);
+        return EXIT_FAILURE;
+    }
+    if (!attach_files(self, error))
+        return 0;
+    status_print_speed_ups(self, kernels, &in_force);
     g_print("Attached. Launch %s as always.\n", path);
     if (is_unpacked_gridpack(self))
         g_print("This is an unpacked gridpack. Its run.sh builds nothing, and keeps the programs that it "

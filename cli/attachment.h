@@ -5,15 +5,21 @@
 #include "cli/directory.h"
 #include "vector_inc/settings.h"
 
-/* Raised when a later release must treat the files differently. Format 1 edited two scripts fewer. */
-enum { ATTACHMENT_FORMAT = 2 };
+/* Raised when a later release must treat the files differently. Format 2 left Source/make_opts alone. */
+enum { ATTACHMENT_FORMAT = 3 };
 
 #define ATTACHMENT_HOME "lib/madwarp"
 #define ATTACHMENT_RECORD "attachment.ini"
 #define ATTACHMENT_EXIT_SCRIPT "exit_status.py"
-#define ATTACHMENT_MAKEFILE "madwarp.mk"  /* written last and removed first: it switches the hooks on */
+#define ATTACHMENT_MAKEFILE "madwarp.mk" /* written last and removed first: it switches the hooks on */
+#define ATTACHMENT_NOTES_MAKEFILE "notes.mk"
 #define ATTACHMENT_WORK "madwarp"         /* in each P directory: the link step's folder */
 #define ATTACHMENT_DRAFT ".madwarp-draft" /* ends the name of a file while it is being written */
+
+/* A group of the record. For each P directory it lists the digests of the sources that the user has accepted.
+ * The copy in which `attach --trust` compares events accepts any. */
+#define ATTACHMENT_TRUST "trust"
+#define ATTACHMENT_TRUST_ANY "any"
 
 typedef struct attachment {
     directory *source;

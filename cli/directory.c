@@ -107,6 +107,15 @@ directory *directory_open(const char *path, GError **error)
     return g_steal_pointer(&self);
 }
 
+GPtrArray *directory_subprocesses(const directory *self, const char *group)
+{
+    GPtrArray *own = g_ptr_array_new();
+    for (guint i = 0; i < self->subprocesses->len; i++)
+        if (g_str_equal(((const subprocess *)self->subprocesses->pdata[i])->group, group))
+            g_ptr_array_add(own, self->subprocesses->pdata[i]);
+    return own;
+}
+
 static gint compare_paths(gconstpointer first, gconstpointer second)
 {
     return strcmp(*(char *const *)first, *(char *const *)second);

@@ -22,6 +22,9 @@ directory *directory_open(const char *path, GError **error);
 void directory_free(directory *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(directory, directory_free)
 
+/* Those of one P directory, which still belong to `self`. */
+GPtrArray *directory_subprocesses(const directory *self, const char *group);
+
 /* The sorted absolute paths that match `patterns`, such as "Source/dsample.f P/matrix?.f". P is `group`. */
 GPtrArray *directory_find(const directory *self, const char *group, const char *patterns);
 

@@ -6,4 +6,7 @@
  * Otherwise says how they differ, or that there are none. */
 char *event_files_difference(const char *first, const char *second);
 
+/* The same for all that the jobs in two folders have written, such as the files of a user's own. */
+char *job_files_difference(const char *first, const char *second);
+
 #endif

@@ -86,7 +86,8 @@ static gboolean choose_channels(job_copy *self)
         is_complete &= add_channels(self, groups->pdata[i]);
     g_array_sort(self->channels, compare_channels);
     const job_channel *all = (const job_channel *)(void *)self->channels->data;
-    for (guint i = self->channels->len; i-- > 0 && self->channels->len > FEWEST_CHANNELS;)
+    const guint fewest = self->options & JOB_COPY_ALL_CHANNELS ? G_MAXUINT : FEWEST_CHANNELS;
+    for (guint i = self->channels->len; i-- > 0 && self->channels->len > fewest;)
         for (guint larger = 0; larger < i; larger++)
             if (all[larger].group == all[i].group) {
                 g_array_remove_index(self->channels, i);
@@ -95,12 +96,15 @@ static gboolean choose_channels(job_copy *self)
     return is_complete;
 }
 
+/* A speed-up that is still in doubt must not decide which channels have a cross-section. */
 static gboolean survey(job_copy *self, GError **error)
 {
+    const char *side = self->options & JOB_COPY_TRUSTING ? "MADWARP_STOCK=1" : "MADWARP_STOCK=";
     g_autofree char *commands = g_build_filename(self->folder, "commands", NULL);
     if (!g_file_set_contents(
             commands, "set automatic_html_opening False\nset run_mode 2\nsurvey madwarp_jobs\n", -1, error) ||
-        !tool_run(self->place->source->path, (const char *[]){"bin/madevent", commands, NULL}, error))
+        !tool_run(self->place->source->path, (const char *[]){"env", side, "bin/madevent", commands, NULL},
+                  error))
         return FALSE;
     choose_channels(self);
     return self->channels->len > 0 ||
@@ -135,9 +139,26 @@ static gboolean train(const job_copy *self, job_channel *channel, GError **error
     return job_run(folder, &as_in_survey, error) >= 0;
 }
 
-job_copy *job_copy_open(const char *path, GError **error)
+gboolean job_copy_uses(const job_copy *self, const char *group)
+{
+    for (guint i = 0; i < self->channels->len; i++)
+        if (g_str_equal(g_array_index(self->channels, job_channel, i).group, group))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean attach_copy(job_copy *self, GError **error)
+{
+    const GPtrArray *groups = self->place->source->groups;
+    for (guint i = 0; self->options & JOB_COPY_TRUSTING && i < groups->len; i++)
+        g_key_file_set_string(self->place->record, ATTACHMENT_TRUST, groups->pdata[i], ATTACHMENT_TRUST_ANY);
+    return attach_files(self->place, error);
+}
+
+job_copy *job_copy_open(const char *path, guint options, GError **error)
 {
     g_autoptr(job_copy) self = g_new0(job_copy, 1);
+    self->options = options;
     self->channels = g_array_new(FALSE, FALSE, sizeof(job_channel));
     g_array_set_clear_func(self->channels, channel_clear);
     g_autoptr(attachment) original = attachment_open(path, error);
@@ -145,16 +166,16 @@ job_copy *job_copy_open(const char *path, GError **error)
     progress_show(1, STEPS, "copying the directory");
     gboolean done = original && attachment_settings(original, &built, &self->settings, error) &&
                     (self->folder = scratch_make(error)) && copy_files(self, original, error) &&
-                    attach_files(self->place, error);
+                    attach_copy(self, error);
     progress_show(2, STEPS, "training grids");
-    done = done && ((choose_channels(self) && self->channels->len > 0) || survey(self, error));
+    /* What is to be trusted must be built as a launch builds it, from the templates and the custom functions.
+     */
+    done = done && ((!(options & JOB_COPY_TRUSTING) && choose_channels(self) && self->channels->len > 0) ||
+                    survey(self, error));
     progress_show(3, STEPS, "linking");
     for (guint i = 0; done && i < self->place->source->groups->len; i++) {
         const char *group = self->place->source->groups->pdata[i];
-        gboolean is_used = FALSE;
-        for (guint k = 0; k < self->channels->len; k++)
-            is_used |= g_array_index(self->channels, job_channel, k).group == group;
-        done = !is_used || build_programs(self, group, error);
+        done = !job_copy_uses(self, group) || build_programs(self, group, error);
     }
     for (guint i = 0; done && i < self->channels->len; i++) {
         job_channel *channel = &g_array_index(self->channels, job_channel, i);

@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "cli/event_files.h"
-#include "cli/job_copy.h"
 #include "cli/job_run.h"
 #include "cli/json.h"
 #include "cli/progress.h"
@@ -35,68 +34,80 @@ gboolean job_pairs_prepare(const harness_options *options, GError **error)
                    error);
 }
 
-/* Runs the job, and reads one of the files that it leaves. Returns the CPU seconds, or -1. */
-static double run(const job_copy *copy, const job_channel *channel, job_request request, const char *file,
-                  char **text, GError **error)
+static const char *const folders[SIDES] = {"madwarp_job_stock", "madwarp_job"};
+
+/* Runs the job in its side's folder. Returns the CPU seconds, or -1. */
+static double run(const job_copy *copy, const job_channel *channel, int side, job_request request,
+                  GError **error)
 {
-    g_autofree char *folder = attachment_group_path(copy->place, channel->group, "madwarp_job");
-    g_autofree char *path = g_build_filename(folder, file, NULL);
+    g_autofree char *folder = attachment_group_path(copy->place, channel->group, folders[side]);
+    request.program = programs[side];
     request.channel = channel->name;
     request.grid = channel->grid;
     request.nhel = copy->settings.nhel;
-    const double seconds = job_run(folder, &request, error);
-    if (seconds >= 0 && !g_file_get_contents(path, text, NULL, NULL))
-        *text = g_strdup("");
-    return seconds;
+    return job_run(folder, &request, error);
 }
 
-/* The first line of the last job's log that starts with `start`, without that; or NULL. */
-static char *logged(const job_copy *copy, const job_channel *channel, const char *start)
+/* A file that the side's last job has left; empty if there is none. */
+static char *left_by(const job_copy *copy, const job_channel *channel, int side, const char *name)
 {
-    g_autofree char *path = attachment_group_path(copy->place, channel->group, "madwarp_job/log.txt"),
-                    *log = NULL;
-    const char *found = g_file_get_contents(path, &log, NULL, NULL) ? strstr(log, start) : NULL;
+    g_autofree char *folder = attachment_group_path(copy->place, channel->group, folders[side]);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+/* The first line of a log that starts with `start`, without that; or NULL. */
+static char *logged(const char *log, const char *start)
+{
+    const char *found = strstr(log, start);
     return found ? g_strndup(found + strlen(start), strcspn(found + strlen(start), "\n")) : NULL;
 }
 
-static gboolean check_channel(const job_copy *copy, const job_channel *channel, job_verdict_function *report,
-                              gpointer data, GError **error)
+/* Why the job says nothing about the kernels, or NULL. */
+static char *why_in_fortran(const char *log)
 {
-    g_autofree char *stock = NULL, *ours = NULL;
-    char **events[SIDES] = {&stock, &ours};
-    for (int side = 0; side < SIDES; side++) {
-        const job_request request = {.program = programs[side],
-                                     .points = CHECKED_POINTS,
-                                     .most_iterations = 1,
-                                     .least_iterations = 1,
-                                     .accuracy = 1e-3};
-        if (run(copy, channel, request, "events.lhe", events[side], error) < 0)
-            return FALSE;
-    }
-    g_autofree char *difference = event_files_difference(stock, ours);
-    g_autofree char *fallback = logged(copy, channel, "madwarp: fallback: ");
+    char *fallback = logged(log, "madwarp: fallback: ");
+    if (fallback || g_regex_match_simple("^madwarp: [1-9]\\d* matrix elements on kernels", log,
+                                         G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        return fallback;
+    return g_strdup("all its matrix elements ran in Fortran");
+}
+
+static gboolean check_channel(const job_copy *copy, const job_channel *channel, tap *tests, GError **error)
+{
+    const job_request request = {
+        .points = CHECKED_POINTS, .most_iterations = 1, .least_iterations = 1, .accuracy = 1e-3};
+    if (run(copy, channel, STOCK, request, error) < 0)
+        return FALSE;
+    g_autofree char *stock = attachment_group_path(copy->place, channel->group, folders[STOCK]);
+    g_autofree char *ours = attachment_group_path(copy->place, channel->group, folders[OURS]);
+    if (run(copy, channel, OURS, request, error) < 0)
+        return FALSE;
+    g_autofree char *difference = job_files_difference(stock, ours),
+                    *log = left_by(copy, channel, OURS, "log.txt");
+    g_autofree char *fallback = why_in_fortran(log);
     g_autofree char *outcome = difference ? g_strconcat(": ", difference, NULL)
                                : fallback ? g_strconcat(" # SKIP ", fallback, NULL)
                                           : g_strdup("");
     g_autofree char *description =
         g_strdup_printf("%s channel %s gives stock's events%s", channel->group, channel->name, outcome);
-    report(data, !difference, description);
+    tap_report(tests, !difference, description);
     return TRUE;
 }
 
-gboolean job_pairs_check(const char *path, job_verdict_function *report, gpointer data, GError **error)
+gboolean job_pairs_check(const job_copy *copy, tap *tests, GError **error)
 {
-    g_autoptr(job_copy) copy = job_copy_open(path, error);
-    if (copy && !(madwarp_settings_is(&copy->settings, MADWARP_KEY_PRECISION, "double") &&
-                  madwarp_settings_is(&copy->settings, MADWARP_KEY_SAMPLING, "stock")))
+    if (!(madwarp_settings_is(&copy->settings, MADWARP_KEY_PRECISION, "double") &&
+          madwarp_settings_is(&copy->settings, MADWARP_KEY_SAMPLING, "stock")))
         return command_fail(error, "events are stock's only in double precision with stock sampling: set "
                                    "MADWARP_PRECISION=double and MADWARP_SAMPLING=stock");
-    for (guint i = 0; copy && i < copy->channels->len; i++) {
+    for (guint i = 0; i < copy->channels->len; i++) {
         progress_show(i + 1, copy->channels->len, "comparing events");
-        if (!check_channel(copy, &g_array_index(copy->channels, job_channel, i), report, data, error))
+        if (!check_channel(copy, &g_array_index(copy->channels, job_channel, i), tests, error))
             return FALSE;
     }
-    return copy != NULL;
+    return TRUE;
 }
 
 typedef struct timing {
@@ -119,13 +130,12 @@ static gboolean time_channel(const job_copy *copy, const job_channel *channel, t
         const int side = turn % SIDES;
         if (turn == SIDES && best->seconds[STOCK] > ENOUGH_SECONDS)
             break;
-        const job_request request = {.program = programs[side],
-                                     .points = 2000,
+        const job_request request = {.points = 2000,
                                      .most_iterations = 9,
                                      .least_iterations = 3,
                                      .accuracy = -WANTED_EVENTS / channel->cross_section};
-        g_autofree char *results = NULL;
-        const double seconds = run(copy, channel, request, "results.dat", &results, error);
+        const double seconds = run(copy, channel, side, request, error);
+        g_autofree char *results = left_by(copy, channel, side, "results.dat");
         if (seconds < 0)
             return FALSE;
         best->seconds[side] = MIN(best->seconds[side], seconds);
@@ -163,7 +173,7 @@ static void print_row(GString *json, const char *group, const char *channel, con
 
 gboolean job_pairs_bench(const char *path, gboolean json, GError **error)
 {
-    g_autoptr(job_copy) copy = job_copy_open(path, error);
+    g_autoptr(job_copy) copy = job_copy_open(path, 0, error);
     if (!copy)
         return FALSE;
     g_autoptr(GString) objects = json ? g_string_new("") : NULL;
@@ -178,8 +188,9 @@ gboolean job_pairs_bench(const char *path, gboolean json, GError **error)
         timing one;
         if (!time_channel(copy, channel, &one, error))
             return FALSE;
+        g_autofree char *log = left_by(copy, channel, OURS, "log.txt");
         g_free(version);
-        version = logged(copy, channel, "madwarp: version ");
+        version = logged(log, "madwarp: version ");
         print_row(objects, channel->group, channel->name, version, &one);
         /* Each channel weighs as it does in stock, even where the two jobs took different numbers of points.
          */

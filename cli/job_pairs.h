@@ -4,14 +4,14 @@
 #define MADWARP_CLI_JOB_PAIRS_H
 
 #include "cli/harness.h"
-
-typedef void job_verdict_function(gpointer data, gboolean passed, const char *description);
+#include "cli/job_copy.h"
+#include "cli/tap.h"
 
 /* Puts the options' backend and precision in the environment, where the jobs find them. Call it first. */
 gboolean job_pairs_prepare(const harness_options *options, GError **error);
 
-/* Reports one verdict for each channel that is compared. */
-gboolean job_pairs_check(const char *path, job_verdict_function *report, gpointer data, GError **error);
+/* Reports one result for each channel that is compared. */
+gboolean job_pairs_check(const job_copy *copy, tap *tests, GError **error);
 
 gboolean job_pairs_bench(const char *path, gboolean json, GError **error);
 

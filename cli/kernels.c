@@ -22,7 +22,11 @@ static GArray *compile_all(compiler *from, const directory *source, GKeyFile *re
         if (result.refusal) {
             g_autofree char *reason = g_utf8_make_valid(result.refusal, -1);
             g_key_file_set_string(report, next->name, "reason", reason);
+            continue;
         }
+        g_key_file_set_string_list(report, next->name, "sources", result.sources,
+                                   g_strv_length((GStrv)result.sources));
+        g_key_file_set_boolean(report, next->name, "has_threshold", result.has_threshold);
     }
     progress_clear();
     return results;

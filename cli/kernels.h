@@ -7,7 +7,8 @@
 #include "vector_inc/settings.h"
 
 /* What the output folder holds afterwards. The report is a key file with one group for each subprocess's
- * name: `compiled` is true or false, and then `reason` says "file:line: why". */
+ * name: `compiled` is true or false, and then `reason` says "file:line: why". Otherwise `sources` and
+ * `has_threshold` are as in compiler.h. */
 #define KERNELS_ARCHIVE "libmadwarp_kernels.a"
 #define KERNELS_REPORT "kernels.ini"
 

@@ -5,9 +5,10 @@
 #include "cli/command.h"
 #include "cli/compile.h"
 #include "cli/link/link.h"
-#include "cli/link/sources.h"
 #include "cli/prepare.h"
 #include "cli/status.h"
+#include "cli/trust/forecast.h"
+#include "cli/trust/notes.h"
 
 #include <locale.h>
 
@@ -26,7 +27,8 @@ static const struct {
     {"status", status_command, "show the settings, the backends, and what the last run did"},
     {"prepare", prepare_command, NULL},
     {"link", link_command, NULL},
-    {"checksums", checksums_command, NULL},
+    {"note", note_command, NULL},
+    {"routines", routines_command, NULL},
     {NULL, NULL, NULL},
 };
 

@@ -2,6 +2,7 @@
  * run_card. */
 #include "cli/prepare.h"
 
+#include "cli/additions.h"
 #include "cli/fortran_text.h"
 #include "cli/record.h"
 #include "cli/tool.h"
@@ -9,8 +10,6 @@
 
 #include <string.h>
 #include <unistd.h>
-
-#define NESTED "MADWARP_PREPARING"
 
 /* A statement's first line and its continuations. */
 #define REST_OF_STATEMENT ".*\\n( {5}\\S.*\\n)*"
@@ -69,7 +68,7 @@ static gboolean treat_run_card(const attachment *place, GError **error)
     g_autofree char *folder = g_build_filename(place->source->path, "Source", NULL);
     const char *const script =
         "[ -x ../bin/madevent ] || exit 0; "
-        "if [ ! -e run_card.inc ] || [ ../Cards/run_card.dat -nt run_card.inc ]; then " NESTED
+        "if [ ! -e run_card.inc ] || [ ../Cards/run_card.dat -nt run_card.inc ]; then " PREPARE_NESTED
         "=1 ../bin/madevent treatcards run </dev/null && touch -c run_card.inc; fi";
     return tool_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }
@@ -77,15 +76,16 @@ static gboolean treat_run_card(const attachment *place, GError **error)
 int prepare_command(int argc, char **argv, GError **error)
 {
     const char *path = command_parse(argc, argv, "A step of an attached directory's make.", NULL, error);
-    g_autoptr(attachment) place = path && !g_getenv(NESTED) ? attachment_open(path, error) : NULL;
+    g_autoptr(attachment) place = path && !g_getenv(PREPARE_NESTED) ? attachment_open(path, error) : NULL;
     madwarp_settings built, in_force;
     const int lock = place ? attachment_lock(place, error) : -1;
     if (lock < 0)
         return 0;
     record_follow_run(place);
     /* The settings are read again because the shape in vector.inc is one of their sources. */
-    if (!(attachment_settings(place, &built, &in_force, error) && treat_run_card(place, error) &&
-          remove_our_variables(place, error) && attachment_settings(place, &built, &in_force, error) &&
+    if (!(additions_renew(place, error) && attachment_settings(place, &built, &in_force, error) &&
+          treat_run_card(place, error) && remove_our_variables(place, error) &&
+          attachment_settings(place, &built, &in_force, error) &&
           vector_file_update(place, &in_force, error)))
         record_note_failure(place, *error);
     close(lock);

@@ -4,6 +4,9 @@
 
 #include "cli/command.h"
 
+/* In the environment of a make that madwarp runs while it holds the directory. */
+#define PREPARE_NESTED "MADWARP_PREPARING"
+
 command_function prepare_command;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cli/record.h"
 
-#include "cli/kernels.h"
+#include "cli/trust/verdicts.h"
 #include "fortran_iface/host.h"
 
 #include <glib/gstdio.h>
@@ -58,31 +58,61 @@ static gboolean is_of_earlier_survey(const attachment *place, const char *record
     return g_stat(path, &channels) == 0 && g_stat(record, &lines) == 0 && lines.st_mtime < channels.st_mtime;
 }
 
-void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
-                       GKeyFile *kernels)
+/* What is off, a line each. */
+static GPtrArray *describe_losses(const attachment *place, const char *group,
+                                  const madwarp_settings *settings, GKeyFile *verdicts)
 {
-    g_autoptr(GString) text = g_string_new("");
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) subprocesses = directory_subprocesses(place->source, group);
+    for (guint i = 0; i < subprocesses->len; i++) {
+        const subprocess *next = subprocesses->pdata[i];
+        g_autofree char *reason = verdicts_reason(verdicts, next->name);
+        if (reason)
+            g_ptr_array_add(lines, g_strdup_printf("fallback: %s stays in Fortran: %s (%s)", next->name,
+                                                   reason, verdicts_kernel_cost));
+    }
+    verdicts_describe(verdicts, settings, lines);
+    return lines;
+}
+
+static void append_to(const char *path, const char *mode, const char *text)
+{
+    FILE *file = *text ? fopen(path, mode) : NULL;
+    if (file) {
+        fputs(text, file);
+        fclose(file);
+    }
+}
+
+/* MadGraph swallows what a build prints. So what is new to the run is left for the next job to show. */
+void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
+                       GKeyFile *verdicts)
+{
+    g_autoptr(GString) text = g_string_new(""), news = g_string_new("");
     g_string_append_printf(text, "build %s\nmadwarp: built by version " PACKAGE_VERSION "\n", group);
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         g_string_append_printf(text, "madwarp: setting: %s is %s, from %s\n", madwarp_settings_name(key),
                                settings->of[key].value, settings->of[key].origin);
-    for (guint i = 0; i < place->source->subprocesses->len; i++) {
-        const subprocess *next = place->source->subprocesses->pdata[i];
-        g_autofree char *reason = kernels_refusal(kernels, next);
-        if (reason && g_str_equal(next->group, group))
-            g_string_append_printf(text, "madwarp: fallback: %s stays in Fortran: %s\n", next->name, reason);
-    }
+    if (g_key_file_get_boolean(verdicts, "sources", "trusted", NULL))
+        g_string_append(text, "madwarp: trust: its sources were accepted with `attach --trust`\n");
 
     g_autofree char *record = path_in(place, MADWARP_RECORD_LINK), *before = NULL;
+    g_autofree char *notice = path_in(place, MADWARP_NOTICE);
     const gboolean starts_anew = is_of_earlier_survey(place, record);
-    if (!is_running(place) || !g_file_test(record, G_FILE_TEST_IS_SYMLINK) ||
-        (!starts_anew && g_file_get_contents(record, &before, NULL, NULL) && strstr(before, text->str)))
-        return;
-    FILE *file = fopen(record, starts_anew ? "w" : "a");
-    if (file) {
-        fputs(text->str, file);
-        fclose(file);
+    if (starts_anew || !g_file_get_contents(record, &before, NULL, NULL))
+        before = g_strdup("");
+    g_autoptr(GPtrArray) losses = describe_losses(place, group, settings, verdicts);
+    for (guint i = 0; i < losses->len; i++) {
+        g_autofree char *line = g_strconcat("madwarp: ", losses->pdata[i], "\n", NULL);
+        g_string_append(text, line);
+        g_string_append(news, strstr(before, line) ? "" : line);
     }
+    if (!is_running(place) || !g_file_test(record, G_FILE_TEST_IS_SYMLINK) || strstr(before, text->str))
+        return;
+    if (!*before)
+        g_remove(notice);
+    append_to(record, starts_anew ? "w" : "a", text->str);
+    append_to(notice, "a", news->str);
 }
 
 void record_note_failure(const attachment *place, const GError *cause)

@@ -7,9 +7,9 @@
 /* If MadGraph has just said which run it is making, points the link in lib/madwarp at that run's record. */
 void record_follow_run(const attachment *place);
 
-/* Notes a P directory's build, if a run is going on. `kernels` is the report of kernels.h. */
+/* Notes a P directory's build, if a run is going on. `verdicts` are those of trust/verdicts.h. */
 void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
-                       GKeyFile *kernels);
+                       GKeyFile *verdicts);
 
 /* If a run is going on, reports in DIR/error as a stopped job does. The launch then exits with status 1. */
 void record_note_failure(const attachment *place, const GError *cause);

@@ -4,8 +4,10 @@
 #include "cli/json.h"
 #include "cli/kernels.h"
 #include "cli/last_run.h"
-#include "cli/link/linking.h"
 #include "cli/processor.h"
+#include "cli/trust/forecast.h"
+
+#include <glib/gstdio.h>
 
 /* What `auto` comes to on this machine's processor. */
 static const char *backend_in_force(const madwarp_settings *settings)
@@ -15,51 +17,91 @@ static const char *backend_in_force(const madwarp_settings *settings)
     return chooses ? processor_best_backend() : settings->of[MADWARP_KEY_BACKEND].value;
 }
 
-void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings)
+/* What the next build will find, or the last one has found: only objects show some things, such as the
+ * compiler's options. */
+typedef struct outlook {
+    GHashTable *refusals; /* from a subprocess to why it stays in Fortran */
+    GPtrArray *lines;     /* about everything else */
+} outlook;
+
+static void outlook_clear(outlook *self)
 {
-    const GPtrArray *subprocesses = place->source->subprocesses;
-    for (guint i = 0; i < subprocesses->len; i++) {
-        const subprocess *next = subprocesses->pdata[i];
-        g_autofree char *reason = kernels_refusal(kernels, next);
-        if (reason)
-            g_print("  %-24s stays in Fortran: %s\n", next->name, reason);
-        else
-            g_print("  %-24s matrix element on %s\n", next->name, backend_in_force(settings));
-    }
-    /* It is no error yet, because jobs may run on other machines. */
-    if (processor_lacks(backend_in_force(settings)))
-        g_print("This processor lacks %s, so jobs on it will stop: use the backend auto.\n",
-                backend_in_force(settings));
+    g_hash_table_unref(self->refusals);
+    g_ptr_array_unref(self->lines);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(outlook, outlook_clear)
+
+/* Takes over `reason`. */
+static void add_last_reason(GKeyFile *verdicts, const char *name, char *reason)
+{
+    g_autofree char *owned = reason;
+    verdicts_refuse(verdicts, name, reason ? g_strconcat("in the last build, ", reason, NULL) : NULL);
 }
 
-/* What each P directory's last build decided about features whose source is not a known one. */
-static GPtrArray *read_verdicts(const attachment *place)
+/* A build from before the last attach knew neither this release nor what the user has accepted since. */
+static void add_last_build(const attachment *place, const char *group, GKeyFile *verdicts)
 {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < place->source->groups->len; i++) {
+    g_autofree char *path = attachment_group_path(place, group, ATTACHMENT_WORK "/" VERDICTS_FILE);
+    g_autofree char *record = g_build_filename(place->home, ATTACHMENT_RECORD, NULL);
+    g_autoptr(GKeyFile) last = g_key_file_new();
+    GStatBuf built, attached;
+    if (g_stat(path, &built) != 0 || g_stat(record, &attached) != 0 || built.st_mtime < attached.st_mtime ||
+        (built.st_mtime == attached.st_mtime && built.st_mtim.tv_nsec < attached.st_mtim.tv_nsec))
+        return;
+    g_key_file_load_from_file(last, path, G_KEY_FILE_NONE, NULL);
+    g_auto(GStrv) names = g_key_file_get_keys(last, "off", NULL, NULL);
+    for (char **name = names; name && *name; name++)
+        add_last_reason(verdicts, *name, verdicts_reason(last, *name));
+}
+
+static outlook outlook_of(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings)
+{
+    outlook self = {g_hash_table_new_full(NULL, NULL, NULL, g_free), g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GPtrArray) foreseen = forecast_verdicts(place, kernels);
+    for (guint i = 0; i < foreseen->len; i++) {
         const char *group = place->source->groups->pdata[i];
-        g_autofree char *path = attachment_group_path(place, group, ATTACHMENT_WORK "/" LINKING_VERDICTS);
-        g_autoptr(GKeyFile) verdicts = g_key_file_new();
-        g_key_file_load_from_file(verdicts, path, G_KEY_FILE_NONE, NULL);
-        for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
-            const char *name = madwarp_feature_name(feature);
-            g_autofree char *reason = g_key_file_get_string(verdicts, name, "reason", NULL);
-            g_autofree char *unknown = g_key_file_get_string(verdicts, name, "unknown", NULL);
-            if (reason)
-                g_ptr_array_add(lines, g_strdup_printf("%s: %s is off: %s", group, name, reason));
-            else if (unknown)
-                g_ptr_array_add(lines,
-                                g_strdup_printf("%s: %s passed a trial with edited or unknown source (%s)",
-                                                group, name, unknown));
-        }
+        GKeyFile *verdicts = foreseen->pdata[i];
+        add_last_build(place, group, verdicts);
+        g_autoptr(GPtrArray) subprocesses = directory_subprocesses(place->source, group);
+        for (guint k = 0; k < subprocesses->len; k++)
+            g_hash_table_insert(
+                self.refusals, subprocesses->pdata[k],
+                verdicts_reason(verdicts, ((const subprocess *)subprocesses->pdata[k])->name));
+        if (g_key_file_has_key(place->record, ATTACHMENT_TRUST, group, NULL))
+            g_ptr_array_add(
+                self.lines,
+                g_strdup_printf(g_key_file_get_boolean(verdicts, "sources", "trusted", NULL)
+                                    ? "%s: its sources were accepted with `attach --trust`"
+                                    : "%s: its sources have changed, so `attach --trust` no longer holds",
+                                group));
+        verdicts_describe(verdicts, settings, self.lines);
     }
-    return lines;
+    return self;
 }
 
 static void print_lines(const GPtrArray *lines)
 {
     for (guint i = 0; i < lines->len; i++)
         g_print("  %s\n", (const char *)lines->pdata[i]);
+}
+
+void status_print_speed_ups(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings)
+{
+    g_auto(outlook) next_build = outlook_of(place, kernels, settings);
+    const GPtrArray *subprocesses = place->source->subprocesses;
+    for (guint i = 0; i < subprocesses->len; i++) {
+        const subprocess *next = subprocesses->pdata[i];
+        const char *reason = g_hash_table_lookup(next_build.refusals, next);
+        if (reason)
+            g_print("  %-24s stays in Fortran: %s (%s)\n", next->name, reason, verdicts_kernel_cost);
+        else
+            g_print("  %-24s matrix element on %s\n", next->name, backend_in_force(settings));
+    }
+    print_lines(next_build.lines);
+    /* It is no error yet, because jobs may run on other machines. */
+    if (processor_lacks(backend_in_force(settings)))
+        g_print("This processor lacks %s, so jobs on it will stop: use the backend auto.\n",
+                backend_in_force(settings));
 }
 
 static void print_text(const attachment *place, const madwarp_settings *settings, GKeyFile *kernels)
@@ -74,10 +116,8 @@ static void print_text(const attachment *place, const madwarp_settings *settings
         g_print("  %-24s %-10s %s\n", madwarp_settings_name(key), settings->of[key].value,
                 settings->of[key].origin);
     g_print("\nSubprocesses\n");
-    status_print_subprocesses(place, kernels, settings);
-    g_autoptr(GPtrArray) verdicts = read_verdicts(place);
+    status_print_speed_ups(place, kernels, settings);
     g_auto(last_run) run = last_run_read(place);
-    print_lines(verdicts);
     if (run.logs->len == 0)
         return;
     g_print("\nLast run, from %s\n  %ld jobs: %ld matrix elements on kernels, %ld in Fortran\n",
@@ -108,17 +148,17 @@ static void print_json(const attachment *place, const madwarp_settings *settings
         json_append_text(json, ", \"origin\": ", settings->of[key].origin);
     }
     g_string_append(json, "}},\n  \"subprocesses\": [");
+    g_auto(outlook) next_build = outlook_of(place, kernels, settings);
     for (guint i = 0; i < place->source->subprocesses->len; i++) {
         const subprocess *next = place->source->subprocesses->pdata[i];
-        g_autofree char *reason = kernels_refusal(kernels, next);
+        const char *reason = g_hash_table_lookup(next_build.refusals, next);
         json_append_text(json, i ? "},\n    {\"subprocess\": " : "\n    {\"subprocess\": ", next->name);
         json_append_text(json, ", \"backend\": ", reason ? "fortran" : backend_in_force(settings));
         if (reason)
             json_append_text(json, ", \"reason\": ", reason);
     }
-    g_autoptr(GPtrArray) verdicts = read_verdicts(place);
     g_auto(last_run) run = last_run_read(place);
-    append_lines(json, "}],\n  \"verdicts\": ", verdicts);
+    append_lines(json, "}],\n  \"verdicts\": ", next_build.lines);
     g_string_append_printf(json,
                            ",\n  \"last_run\": {\"jobs\": %ld, \"on_kernels\": %ld, \"in_fortran\": %ld",
                            run.jobs, run.on_kernels, run.in_fortran);

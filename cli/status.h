@@ -7,7 +7,8 @@
 
 command_function status_command;
 
-/* One line a subprocess: its backend, or why it stays in Fortran. `kernels` is the report of kernels.h. */
-void status_print_subprocesses(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings);
+/* A line for each subprocess, with its backend or why it stays in Fortran, and one for each other speed-up
+ * that is off. `kernels` is the report of kernels.h. */
+void status_print_speed_ups(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings);
 
 #endif

@@ -127,8 +127,20 @@ static double number_of(const walk *self, const double *numbers, scalar a)
     return a & 1 ? -numbers[place_of(self, a)] : numbers[place_of(self, a)];
 }
 
-void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
-                     gboolean generic, double complex *results)
+/* How to take what is not rational: as it is, as an unknown of its own, or as a smooth function of its
+ * arguments that has nothing to do with it. */
+typedef enum reading { READ_ACTUAL, READ_GENERIC, READ_SMOOTH } reading;
+
+/* A selection stays linear in what it selects. */
+static double smooth_image(plan_operation operation, const double *x)
+{
+    if (operation == PLAN_SELECT)
+        return x[0] * x[1] + (1 - x[0]) * x[2];
+    return 0.6 + 0.25 * sin(operation + asinh(x[0]) + 0.7 * asinh(x[1]) + 0.3 * asinh(x[2]));
+}
+
+static void evaluate(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
+                     reading how, double complex *results)
 {
     enum { UNKNOWN = 0xff };
     g_auto(walk) nodes = walk_begin(graph, values, count);
@@ -143,8 +155,10 @@ void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint co
             numbers[i] = node->constant;
         else if (node->operation == PLAN_LOAD)
             numbers[i] = sample_input(sample, node->arguments);
-        else if (generic && node->operation > PLAN_RECIPROCAL)
+        else if (how == READ_GENERIC && node->operation > PLAN_RECIPROCAL)
             numbers[i] = pseudo_random(sample, UNKNOWN, a, 0);
+        else if (how == READ_SMOOTH && node->operation > PLAN_RECIPROCAL)
+            numbers[i] = smooth_image(node->operation, x);
         else if (node->operation == PLAN_SQRT || node->operation == PLAN_LOG) /* the point is not physical */
             numbers[i] = plan_calculate(node->operation, fabs(x[0]), 0, 0);
         else
@@ -154,13 +168,20 @@ void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint co
         results[i] = number_of(&nodes, numbers, values[i].re) + I * number_of(&nodes, numbers, values[i].im);
 }
 
-gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count)
+void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
+                     gboolean generic, double complex *results)
+{
+    evaluate(graph, values, count, sample, generic ? READ_GENERIC : READ_ACTUAL, results);
+}
+
+static gboolean agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count,
+                      reading how)
 {
     g_autofree double complex *x = g_new0(double complex, 2 * (gsize)count);
     double complex *y = x + count;
     for (guint sample = 0; sample < CALCULUS_SAMPLES; sample++) {
-        calculus_sample(graph, a, count, sample, FALSE, x);
-        calculus_sample(graph, b, count, sample, FALSE, y);
+        evaluate(graph, a, count, sample, how, x);
+        evaluate(graph, b, count, sample, how, y);
         double difference = 0, size = 0;
         for (guint i = 0; i < count; i++) {
             difference += cabs(x[i] - y[i]);
@@ -171,6 +192,17 @@ gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const comp
             return FALSE;
     }
     return TRUE;
+}
+
+gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count)
+{
+    return agree(graph, a, b, count, READ_ACTUAL);
+}
+
+gboolean calculus_identical(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
+                            guint count)
+{
+    return agree(graph, a, b, count, READ_SMOOTH);
 }
 
 double complex *calculus_fingerprint(scalar_graph *graph, const complex_scalar *values, guint count)
@@ -216,6 +248,18 @@ guint calculus_dependence(const scalar_graph *graph, const complex_scalar *value
         dependence |=
             scalar_look(graph, values[i].re)->dependence | scalar_look(graph, values[i].im)->dependence;
     return dependence;
+}
+
+gboolean calculus_has_threshold(scalar_graph *graph, complex_scalar value)
+{
+    g_auto(walk) nodes = walk_begin(graph, &value, 1);
+    for (guint i = 0; i < nodes.order->len; i++) {
+        const scalar_node *node = scalar_look(graph, g_array_index(nodes.order, scalar, i));
+        if ((node->operation == PLAN_LESS || node->operation == PLAN_COPYSIGN) &&
+            node->dependence & DEPENDS_ON(INPUT_LEG_MOMENTUM))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 guint calculus_cost(scalar_graph *graph, const complex_scalar *values, guint count)

@@ -24,6 +24,11 @@ void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint co
 /* Whether the two arrays agree at a few points. */
 gboolean calculus_agree(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b, guint count);
 
+/* Whether they are equal on every side of every branch: they agree at those points, whatever functions take
+ * the place of the comparisons, roots and the like. */
+gboolean calculus_identical(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
+                            guint count);
+
 /* The constant by which `a` is a multiple of `b` everywhere, exactly 1 if they are equal, or 0 if there is
  * none. */
 double complex calculus_ratio(scalar_graph *graph, const complex_scalar *a, const complex_scalar *b,
@@ -35,6 +40,9 @@ double complex calculus_fingerprint_ratio(const double complex *a, const double 
 
 /* The union of the values' DEPENDS_ON bits. */
 guint calculus_dependence(const scalar_graph *graph, const complex_scalar *values, guint count);
+
+/* Whether the value holds a comparison or a sign that depends on momenta. */
+gboolean calculus_has_threshold(scalar_graph *graph, complex_scalar value);
 
 /* The operations in the values that depend on a leg's components, and so are repeated for each helicity. */
 guint calculus_cost(scalar_graph *graph, const complex_scalar *values, guint count);

@@ -3,6 +3,7 @@
 
 #include "compiler/emit/emitter.h"
 #include "compiler/reader/reader.h"
+#include "compiler/recycled/recycled.h"
 
 #include <string.h>
 
@@ -113,6 +114,15 @@ static char *print_names(const GArray *parameters)
     return g_string_free(g_string_append(text, "NULL"), FALSE);
 }
 
+/* A copy that lasts as long as the compiler. */
+static const char *const *keep_list(compiler *self, const GPtrArray *texts)
+{
+    const char **copy = WORKSPACE_NEW(self->space, const char *, texts->len + 1);
+    for (guint i = 0; i < texts->len; i++)
+        copy[i] = workspace_printf(self->space, "%s", (const char *)texts->pdata[i]);
+    return copy;
+}
+
 typedef struct job {
     compiler *compiler;
     workspace *space;
@@ -130,6 +140,8 @@ static void compile(void *data)
     GArray *parameters = workspace_array(self->space, sizeof(model_parameter));
     GBytes *plan = emit_plan(source, owner->passes, owner->library, parameters);
     self->result.plan = workspace_adopt(owner->space, plan, (GDestroyNotify)g_bytes_unref);
+    self->result.sources = keep_list(owner, source->sources);
+    self->result.has_threshold = source->has_threshold;
     self->result.parameter_names = workspace_adopt(owner->space, print_names(parameters), g_free);
     self->result.parameter_source =
         workspace_adopt(owner->space, print_parameters(self->name, parameters), g_free);
@@ -144,6 +156,22 @@ compiled compiler_add(compiler *self, const char *name, const char *path, const 
     if (refusal)
         work.result.refusal = workspace_printf(self->space, "%s", refusal);
     return work.result;
+}
+
+recycling compiler_compare_recycled(compiler *self, const char *original_path, const char *path,
+                                    const char *number)
+{
+    g_autoptr(workspace) space = workspace_new();
+    workspace_name_files_from(space, self->directory);
+    comparison work = {.space = space,
+                       .model = self->model,
+                       .number = number,
+                       .paths = {original_path, path},
+                       .sources = {workspace_list(space), workspace_list(space)}};
+    const char *refusal = workspace_attempt(space, recycled_compare, &work);
+    return (recycling){refusal ? workspace_printf(self->space, "%s", refusal) : NULL,
+                       keep_list(self, work.sources[SIDE_ORIGINAL]),
+                       keep_list(self, work.sources[SIDE_RECYCLED]), work.drops_diagram};
 }
 
 char *compiler_codelet_source(const compiler *self)

@@ -17,10 +17,24 @@ typedef struct compiled {
     GBytes *plan;
     const char *parameter_source; /* C that defines madwarp_parameters_NAME */
     const char *parameter_names;  /* C strings with commas between, and a last NULL */
+    const char *const *sources;   /* "name digest" for each routine that it was read from, and a last NULL */
+    gboolean has_threshold;       /* a vertex branches on momenta */
 } compiled;
 
 /* `number` is the n of SMATRIXn in the file at `path`. */
 compiled compiler_add(compiler *self, const char *name, const char *path, const char *number);
+
+/* What a comparison of recycled code with its original has found. The compiler owns it. */
+typedef struct recycling {
+    const char *refusal; /* "file:line: why" unless the two are the same matrix element */
+    const char *const *originals, *const
+                                      *sources; /* the routines read on each side, as `compiled` lists them */
+    gboolean drops_diagram; /* MadGraph has found one to vanish in all helicities, at its few points */
+} recycling;
+
+/* `path` is that of matrixN_optim.f, or of the template from which a launch will make it. */
+recycling compiler_compare_recycled(compiler *self, const char *original_path, const char *path,
+                                    const char *number);
 
 /* The C source of the codelets that the plans so far call. Free it with g_free(). */
 char *compiler_codelet_source(const compiler *self);

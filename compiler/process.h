@@ -74,7 +74,9 @@ typedef struct process {
     workspace *space;
     scalar_graph *graph;
     location where;
-    GArray *parameters; /* of model_parameter */
+    GArray *parameters;     /* of model_parameter */
+    GPtrArray *sources;     /* "name digest" for each routine that it was read from */
+    gboolean has_threshold; /* a vertex branches on momenta, so it may vanish in a part of phase space */
 
     guint leg_count, incoming_count, helicity_count, average;
     int *helicities; /* [helicity][leg] */

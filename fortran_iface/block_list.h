@@ -1,6 +1,7 @@
 /* What each of madevent's COMMON blocks means to the run-ahead driver. Define MADWARP_BLOCK(name, role), then
  * include this file. The roles are in host.h. A block of the P directory that is not listed, such as a user's
- * own, is taken to belong to the running ahead alone. A name also stands for name_1, name_2 and so on. */
+ * own, is taken to belong to the running ahead alone. The link step gives the role MADWARP_ROLE_KEPT to those
+ * that a user's routine reads after the matrix element. A name also stands for name_1, name_2 and so on. */
 
 MADWARP_BLOCK(hel_picked, MADWARP_ROLE_TRIAL)
 MADWARP_BLOCK(ee_picked, MADWARP_ROLE_TRIAL)
@@ -25,14 +26,14 @@ MADWARP_BLOCK(cl_isbw, MADWARP_ROLE_MERGING)
 MADWARP_BLOCK(cl_jets, MADWARP_ROLE_MERGING)
 MADWARP_BLOCK(vec_igraph, MADWARP_ROLE_MERGING)
 
-MADWARP_BLOCK(to_scale, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(to_cm_rap, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(to_sub_diag, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(couplings, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(masses, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(widths, MADWARP_ROLE_BIAS)
-MADWARP_BLOCK(rscale, MADWARP_ROLE_BIAS)
-
+MADWARP_BLOCK(to_scale, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(to_cm_rap, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(to_sub_diag, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(couplings, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(masses, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(widths, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(rscale, MADWARP_ROLE_AHEAD)
+MADWARP_BLOCK(to_cluster, MADWARP_ROLE_AHEAD)
 MADWARP_BLOCK(raset1, MADWARP_ROLE_AHEAD)
 MADWARP_BLOCK(raset2, MADWARP_ROLE_AHEAD)
 MADWARP_BLOCK(params_r, MADWARP_ROLE_AHEAD)
@@ -82,6 +83,3 @@ MADWARP_BLOCK(to_sprop, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(to_symconf, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(to_zeroamp, MADWARP_ROLE_FIXED)
 MADWARP_BLOCK(user_custom_run, MADWARP_ROLE_FIXED)
-
-/* Carried from trial to trial, and harmless for a bias module that includes run.inc. */
-MADWARP_BLOCK(to_cluster, MADWARP_ROLE_BIAS)

@@ -3,16 +3,16 @@
 #define MADWARP_FORTRAN_IFACE_FEATURES_H
 
 typedef enum madwarp_feature {
-#define MADWARP_FEATURE(name, files) MADWARP_FEATURE_##name,
+#define MADWARP_FEATURE(name, cost) MADWARP_FEATURE_##name,
 #include "fortran_iface/feature_list.h"
 #undef MADWARP_FEATURE
     MADWARP_FEATURE_COUNT,
-    MADWARP_FIRST_STANDIN = MADWARP_FEATURE_run_ahead + 1
+    MADWARP_FIRST_STANDIN = MADWARP_FEATURE_sampling + 1
 } madwarp_feature;
 
 static inline const char *madwarp_feature_name(madwarp_feature feature)
 {
-#define MADWARP_FEATURE(name, files) #name,
+#define MADWARP_FEATURE(name, cost) #name,
     static const char *const names[] = {
 #include "fortran_iface/feature_list.h"
     };

@@ -9,19 +9,23 @@
 /* From the top of the directory: a link to the record of the present run, which jobs append to. */
 #define MADWARP_RECORD_LINK "lib/madwarp/record"
 
+/* Likewise: lines for the launch's console, which the first job to find them shows. */
+#define MADWARP_NOTICE "lib/madwarp/notice"
+
 /* When the driver saves a COMMON block. Sets of roles are bit masks. */
 typedef enum madwarp_role {
     MADWARP_ROLE_OTHER = 0, /* a library's own */
     MADWARP_ROLE_TRIAL = 1, /* with every trial: sample_put_point reads it */
     MADWARP_ROLE_EVENT = 2, /* with every trial that passes the cuts: the grids or the event record read it */
     MADWARP_ROLE_MERGING = 4, /* likewise, but only under MLM or CKKW */
-    MADWARP_ROLE_BIAS = 8,    /* likewise, but only for a bias module that reads it */
+    MADWARP_ROLE_KEPT = 8,    /* likewise, and all of it: a user's routine, such as a bias, reads it */
     MADWARP_ROLE_AHEAD = 16,  /* only before a batch, to be able to roll it back */
     MADWARP_ROLE_SERVED = 32, /* never: it depends on matrix elements, so running ahead must not touch it */
     MADWARP_ROLE_FIXED = 64,  /* never: running ahead does not change it */
 } madwarp_role;
 
-/* A COMMON block, or a SAVEd variable that hook_list.h names. The address is NULL if it was not linked. */
+/* A COMMON block, or a member or SAVEd variable that hook_list.h names. The address is NULL if it was not
+ * linked. */
 typedef struct madwarp_host_block {
     const char *name;
     void *address;
@@ -45,10 +49,12 @@ typedef enum madwarp_form {
 
 typedef struct madwarp_host_matrix {
     const char *name;
-    void (*stock)(const madwarp_call *call);
+    void (*stock)(const madwarp_call *call); /* NULL if it is not hooked */
     madwarp_form form;
-    int polarised_beams; /* bit 0 and bit 1: the beams whose polarisation it applies */
-    bool is_known;       /* its statements are those of a version that was tested */
+    int polarised_beams;     /* bit 0 and bit 1: the beams whose polarisation it applies */
+    bool weighs_spin_states; /* with half the number of the beam particle's states */
+    bool is_known;           /* it is a known routine, and not one that the user has vouched for */
+    double limhel;           /* its PARAMETER of that name, if it has one */
 
     const struct madwarp_process *(*process)(void); /* NULL if there is no kernel */
     void (*parameters)(int ivec, double *values);
@@ -70,7 +76,6 @@ typedef struct madwarp_host_table {
     bool has_vector_loop;                 /* MadGraph 3.6 and later */
     long warp_size, nb_warp;              /* as its vector.inc had them when it was compiled */
     const char *const *refusals;          /* by madwarp_feature: why it must stay off, or NULL */
-    bool bias_reads_state;                /* blocks with the bias role must be saved */
     const madwarp_host_setting *settings; /* by madwarp_key, as they were without the environment */
 } madwarp_host_table;
 

@@ -13,17 +13,3 @@ c     directory, and is in fixed form because those files are. The order is madw
       bounds = [nexternal, nincoming, max_particles, ng, maxdim, maxinvar, maxevents, maxtries,
      &          maxamps, maxflow, maxproc, maxsproc, lmaxconfigs, n_max_cl]
       end subroutine madwarp_host_read_dimensions
-
-c     Where genps.inc has no LIMHEL, the inner function sees the outer one.
-      function madwarp_host_fixed_limhel() bind(c) result(limit)
-      use, intrinsic :: iso_c_binding, only: c_double
-      implicit none
-      real(c_double) :: limit
-      real(c_double), parameter :: limhel = 0
-      limit = included()
-      contains
-      real(c_double) function included()
-      include 'genps.inc'
-      included = limhel
-      end function included
-      end function madwarp_host_fixed_limhel

@@ -6,7 +6,6 @@
 #include <math.h>
 
 /* LIMHEL is a PARAMETER in MadGraph 3.5, and comes from the run_card after that. */
-double madwarp_host_fixed_limhel(void);
 extern double to_limhel_ __attribute__((weak));
 
 bool madwarp_filter_is_sifting(const madwarp_filter *filter, const madwarp_queue *queue)
@@ -46,7 +45,7 @@ bool madwarp_filter_pass(const madwarp_filter *filter, madwarp_queue *queue, siz
     const double others = sum_of_others(filter, queue, slot);
     madwarp_queue_evaluate(queue, slot, 1);
     /* Half of the Fortran's threshold, so that rounding never decides. */
-    const double limhel = &to_limhel_ ? to_limhel_ : madwarp_host_fixed_limhel();
+    const double limhel = &to_limhel_ ? to_limhel_ : queue->matrix->limhel;
     const double total = fabs(queue->matrix_elements[slot]), bound = total * limhel / 2 / (double)queue->rows;
     /* Under a smaller threshold the Fortran's own rounding errors make a helicity live. */
     const bool adds_none = others < 0 || (limhel > 1e-20 && others <= bound);

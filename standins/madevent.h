@@ -6,6 +6,8 @@
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
 
+#include <string.h>
+
 /* The calls that each stand-in has answered itself, for the log. */
 extern long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
 
@@ -14,10 +16,14 @@ static inline void madwarp_standin_served(madwarp_feature standin)
     madwarp_standin_calls[standin]++;
 }
 
-extern struct {
-    int lhaid, scheme;
-    char label[7], photon_label[7], beam_labels[2][7];
-} to_pdf_;
+enum { MADWARP_LABEL_LENGTH = 7 };
+
+/* Whether PDLABEL starts so. */
+static inline bool madwarp_host_pdf_is(const char *start)
+{
+    const char *label = madwarp_host_address("to_pdf.pdlabel");
+    return label && strncmp(label, start, strlen(start)) == 0;
+}
 
 extern struct {
     double energies[2], x[2], factorisation_q2[2];

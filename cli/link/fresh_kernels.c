@@ -63,7 +63,7 @@ static char *checksum_of_files(const linking *self, const char *group, const cha
 
 static char *checksum_of_group(const linking *self, const char *group, const char *shared)
 {
-    return checksum_of_files(self, group, "P/matrix*.f P/genps.f P/*.inc", shared);
+    return checksum_of_files(self, group, "P/matrix*.f P/template_matrix*.f P/genps.f P/*.inc", shared);
 }
 
 static GKeyFile *load(const char *path)
@@ -88,14 +88,21 @@ static gboolean rebuild(linking *self, const kernels_options *options, const cha
     return self->kernels && g_key_file_save_to_file(stamp, STAMP, error);
 }
 
+void linking_forget_kernels(void)
+{
+    g_remove(STAMP);
+}
+
 char *linking_update_kernels(linking *self, GError **error)
 {
+    g_clear_pointer(&self->kernels, g_key_file_unref);
     const kernels_options options = wanted_kernels(self);
     g_autofree char *build = g_key_file_get_string(self->place->record, "attach", "build", NULL);
     g_autofree char *salt = g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
-    g_autofree char *shared = checksum_of_files(
-        self, self->group,
-        "Source/vector.inc Source/DHELAS/*.f Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc", salt);
+    g_autofree char *shared = checksum_of_files(self, self->group,
+                                                "Source/*.inc Source/kin_functions.f Source/DHELAS/*.f "
+                                                "Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc",
+                                                salt);
     g_autofree char *checksum = checksum_of_group(self, self->group, shared);
 
     const int lock = attachment_lock(self->place, error);

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define WORK(name) ATTACHMENT_WORK "/" name
 
@@ -29,8 +30,8 @@ static void linking_clear(linking *self)
     g_hash_table_unref(self->copies);
     g_ptr_array_unref(self->extras);
     g_array_unref(self->blocks);
-    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
-        g_free(self->refusals[feature]);
+    g_clear_pointer(&self->routines, program_free);
+    g_clear_pointer(&self->verdicts, g_key_file_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(linking, linking_clear)
 
@@ -113,8 +114,7 @@ static gboolean compile_dimensions(const linking *self, GError **error)
 {
     return run_compiler(self,
                         (const char *[]){"-fPIC", "-w", "-ffixed-line-length-132", "-I.", "-I../../Source",
-                                         "-c", LINKING_HOME "/host_dimensions.f", "-o",
-                                         WORK("host_dimensions.o"), NULL},
+                                         "-c", LINKING_DIMENSIONS, "-o", WORK("host_dimensions.o"), NULL},
                         error);
 }
 
@@ -122,7 +122,7 @@ static gboolean compile_dimensions(const linking *self, GError **error)
 static void add_ours(const linking *self, GPtrArray *words)
 {
     const char *const ours[] = {WORK("host_table.o"),     WORK("host_dimensions.o"),
-                                "-Wl,--whole-archive",    LINKING_HOME "/libmadwarp_hooks.a",
+                                "-Wl,--whole-archive",    self->hooks,
                                 "-Wl,--no-whole-archive", LINKING_KERNELS "/" KERNELS_ARCHIVE};
     for (guint i = 0; i < self->extras->len; i++)
         g_ptr_array_add(words, self->extras->pdata[i]);
@@ -138,11 +138,11 @@ static void add_ours(const linking *self, GPtrArray *words)
     }
 }
 
-static gboolean link_program(const linking *self, const char *program, GError **error)
+static gboolean link_program(const linking *self, const char *output, GError **error)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, "-o");
-    g_ptr_array_add(words, (char *)program);
+    g_ptr_array_add(words, (char *)output);
     gboolean has_ours = FALSE;
     for (char **word = self->command + self->output_index + 1;; word++) {
         if (!has_ours && (!*word || g_str_has_prefix(*word, "-l"))) {
@@ -162,30 +162,60 @@ static void remove_objects(void)
     g_autoptr(GDir) entries = g_dir_open(ATTACHMENT_WORK, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(ATTACHMENT_WORK, name, NULL);
-        if (g_str_has_suffix(name, ".o"))
+        if (g_str_has_suffix(name, ".o") || g_str_has_suffix(name, ".a"))
             g_remove(path);
     }
 }
 
-/* The program gets its name only once its trials are over. */
+static void judge(linking *self)
+{
+    g_autoptr(compiler) reader = compiler_new(self->place->source->path, NULL, NULL);
+    g_clear_pointer(&self->verdicts, g_key_file_unref);
+    self->verdicts = verdicts_reach(self->place, self->group, self->routines, self->kernels, reader);
+}
+
+/* A kernel that is not of the linked source may be the older of the two: an included file can lie anywhere.
+ */
+static gboolean reach_verdicts(linking *self, GError **error)
+{
+    g_autoptr(GPtrArray) objects = linking_note_objects(self, error);
+    if (!objects || !(self->symbols = symbols_read(self->inputs, error)) ||
+        !(self->routines = linking_read_program(self, objects, error)))
+        return FALSE;
+    judge(self);
+    g_autofree char *reasons = g_key_file_to_data(self->verdicts, NULL, NULL);
+    if (!strstr(reasons, STALE_OBJECT))
+        return TRUE;
+    linking_forget_kernels();
+    g_autofree char *checksum = linking_update_kernels(self, error);
+    if (checksum)
+        judge(self);
+    return checksum != NULL;
+}
+
+/* Without the hook on SAMPLE_FULL, a job could not stop itself. */
+static gboolean check_fallback(const linking *self, GError **error)
+{
+    return linking_is_hooked(self, "sample_full") ||
+           !madwarp_settings_is(&self->in_force, MADWARP_KEY_FALLBACK, "error") ||
+           madwarp_settings_is(&self->in_force, MADWARP_KEY_BACKEND, "fortran") ||
+           command_fail(error,
+                        "%s would stay in Fortran, and madwarp_fallback is error: SAMPLE_FULL takes other "
+                        "arguments than in the known releases",
+                        self->group);
+}
+
 static gboolean build(linking *self, GError **error)
 {
-    const char *program = self->command[self->output_index];
-    g_autofree char *draft = g_strconcat(program, ATTACHMENT_DRAFT, NULL);
-    if (!(self->symbols = symbols_read(self->inputs, error)) || !linking_hook_routines(self, error) ||
-        !compile_dimensions(self, error))
-        return FALSE;
-    g_autoptr(GKeyFile) verdicts = g_key_file_new();
-    g_key_file_load_from_file(verdicts, WORK(LINKING_VERDICTS), G_KEY_FILE_NONE, NULL);
-    const guint64 untried = linking_recall_verdicts(self, verdicts);
-    if (!link_program(self, draft, error) ||
-        (untried && !linking_run_trials(self, draft, untried, verdicts) &&
-         !link_program(self, draft, error)) ||
-        !g_key_file_save_to_file(verdicts, WORK(LINKING_VERDICTS), error))
+    const char *output = self->command[self->output_index];
+    g_autofree char *draft = g_strconcat(output, ATTACHMENT_DRAFT, NULL);
+    if (!reach_verdicts(self, error) || !check_fallback(self, error) || !linking_hook_routines(self, error) ||
+        !compile_dimensions(self, error) || !link_program(self, draft, error) ||
+        !g_key_file_save_to_file(self->verdicts, WORK(VERDICTS_FILE), error))
         return FALSE;
     remove_objects();
-    return g_rename(draft, program) == 0 ||
-           command_fail(error, "cannot write %s: %s", program, g_strerror(errno));
+    return g_rename(draft, output) == 0 ||
+           command_fail(error, "cannot write %s: %s", output, g_strerror(errno));
 }
 
 static gboolean update(linking *self, GError **error)
@@ -198,14 +228,16 @@ static gboolean update(linking *self, GError **error)
     g_autofree char *kernel_checksum = linking_update_kernels(self, error), *last = NULL;
     if (!kernel_checksum)
         return FALSE;
-    record_note_build(self->place, self->group, &self->in_force, self->kernels);
     g_autofree char *before = describe(self, kernel_checksum);
-    if (g_file_get_contents(WORK("linked.txt"), &last, NULL, NULL) && g_str_equal(last, before))
-        return TRUE;
-    if (!build(self, error))
-        return FALSE;
-    g_autofree char *after = describe(self, kernel_checksum);
-    return g_file_set_contents(WORK("linked.txt"), after, -1, error);
+    self->verdicts = g_key_file_new();
+    if (!g_file_get_contents(WORK("linked.txt"), &last, NULL, NULL) || !g_str_equal(last, before) ||
+        !g_key_file_load_from_file(self->verdicts, WORK(VERDICTS_FILE), G_KEY_FILE_NONE, NULL)) {
+        g_autofree char *after = build(self, error) ? describe(self, kernel_checksum) : NULL;
+        if (!after || !g_file_set_contents(WORK("linked.txt"), after, -1, error))
+            return FALSE;
+    }
+    record_note_build(self->place, self->group, &self->in_force, self->verdicts);
+    return TRUE;
 }
 
 int link_command(int argc, char **argv, GError **error)
@@ -214,6 +246,7 @@ int link_command(int argc, char **argv, GError **error)
     g_autofree char *here = g_get_current_dir();
     g_auto(linking) self = {.group = g_path_get_basename(here),
                             .command = argv + 1,
+                            .hooks = LINKING_HOME "/" LINKING_HOOKS,
                             .inputs = g_ptr_array_new_with_free_func(g_free),
                             .copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                             .extras = g_ptr_array_new_with_free_func(g_free),

@@ -4,17 +4,27 @@
 
 #include "cli/attachment.h"
 #include "cli/link/symbols.h"
+#include "cli/trust/verdicts.h"
 
 #define LINKING_HOME "../../" ATTACHMENT_HOME
 #define LINKING_KERNELS LINKING_HOME "/kernels"
-#define LINKING_VERDICTS "verdicts.ini" /* a group for each feature, with `reason` if it stays off */
+#define LINKING_DIMENSIONS LINKING_HOME "/host_dimensions.f"
+#define LINKING_HOOKS "libmadwarp_hooks.a"
 
-/* A COMMON block or SAVEd variable, for the host table. */
+/* A COMMON block, a member of one, or a SAVEd variable, for the host table. */
 typedef struct linked_block {
     char *name, *symbol;
     guint64 size;
     const char *role;
+    guint64 offset; /* from the symbol */
 } linked_block;
+
+typedef struct linked_object {
+    const char *file; /* as the command names it */
+    char *member;     /* NULL unless the file is an archive */
+    char *digest;
+    GKeyFile *note; /* NULL if it has none */
+} linked_object;
 
 typedef struct linking {
     attachment *place;
@@ -30,11 +40,22 @@ typedef struct linking {
     GHashTable *copies; /* from an object of the command to the copy that takes its place */
     GPtrArray *extras;  /* what to link besides: copies of archives' members, and flags */
     GArray *blocks;     /* of linked_block */
-    char *refusals[MADWARP_FEATURE_COUNT];
+    const char *hooks;  /* their archive, or a copy in which some give way */
+
+    program *routines;
+    GKeyFile *verdicts;
 } linking;
 
 /* fresh_kernels.c. Builds the directory's kernels unless they are fresh, and returns their checksum. */
 char *linking_update_kernels(linking *self, GError **error);
+/* Makes them count as stale. */
+void linking_forget_kernels(void);
+
+/* objects.c. An array of linked_object, in the command's order. */
+GPtrArray *linking_note_objects(const linking *self, GError **error);
+
+/* linked_program.c */
+program *linking_read_program(const linking *self, const GPtrArray *objects, GError **error);
 
 /* Whether MadGraph may send the directory's jobs to other machines. */
 gboolean linking_may_use_cluster(void);
@@ -42,16 +63,10 @@ gboolean linking_may_use_cluster(void);
 /* hooks.c. Copies each object that holds a hooked routine, and finds the blocks. */
 gboolean linking_hook_routines(linking *self, GError **error);
 
-/* The member of libbias.a, if that is a real bias module, or NULL. */
-const symbol *linking_bias_module(const linking *self);
+/* Whether the hook takes the place of the routine or module of that name. */
+gboolean linking_is_hooked(const linking *self, const char *name);
 
 /* table.c. Returns the C source of the P directory's madwarp_host. */
 char *linking_table_source(const linking *self, GError **error);
-
-/* trial.c. Applies what earlier trials found. Returns the features that still need one, as a bit mask. */
-guint64 linking_recall_verdicts(linking *self, GKeyFile *verdicts);
-
-/* Tries those features with `program`. Returns whether all passed. */
-gboolean linking_run_trials(linking *self, const char *program, guint64 features, GKeyFile *verdicts);
 
 #endif

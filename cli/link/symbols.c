@@ -38,9 +38,9 @@ static void add_row(GPtrArray *symbols, const char *row)
     g_ptr_array_add(symbols, found);
 }
 
-GPtrArray *symbols_read(const GPtrArray *files, GError **error)
+static GPtrArray *list_symbols(const GPtrArray *files, const char *kind, GError **error)
 {
-    const char *const start[] = {"nm", "--print-file-name", "--defined-only", "--format=sysv", "--"};
+    const char *const start[] = {"nm", "--print-file-name", "--format=sysv", kind, "--"};
     g_autofree const char **command = g_new0(const char *, G_N_ELEMENTS(start) + files->len + 1);
     memcpy(command, start, sizeof start);
     memcpy(command + G_N_ELEMENTS(start), files->pdata, files->len * sizeof *command);
@@ -51,6 +51,62 @@ GPtrArray *symbols_read(const GPtrArray *files, GError **error)
     for (char *rest = output; rest;)
         add_row(symbols, strsep(&rest, "\n"));
     return symbols;
+}
+
+GPtrArray *symbols_read(const GPtrArray *files, GError **error)
+{
+    return list_symbols(files, "--no-demangle", error);
+}
+
+GPtrArray *symbols_of_object(const GPtrArray *symbols, const char *file, const char *member)
+{
+    GPtrArray *own = g_ptr_array_new();
+    for (guint i = 0; i < symbols->len; i++) {
+        symbol *next = symbols->pdata[i];
+        if (g_strcmp0(next->member, member) == 0 && g_str_equal(next->file, file))
+            g_ptr_array_add(own, next);
+    }
+    return own;
+}
+
+static void add_library(GPtrArray *symbols, const char *path, const GPtrArray *inputs)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_add(files, (char *)path);
+    const gboolean is_outside =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) && !strstr(path, "../../lib/") &&
+        !g_ptr_array_find_with_equal_func((GPtrArray *)inputs, path, g_str_equal, NULL);
+    g_autoptr(GPtrArray) own =
+        is_outside ? list_symbols(files, g_str_has_suffix(path, ".a") ? "--no-demangle" : "--dynamic", NULL)
+                   : NULL;
+    for (guint i = 0; own && i < own->len; i++)
+        g_ptr_array_add(symbols, own->pdata[i]);
+    if (own)
+        g_ptr_array_set_free_func(own, NULL);
+}
+
+GPtrArray *symbols_of_libraries(char **command, const GPtrArray *inputs)
+{
+    GPtrArray *symbols = g_ptr_array_new_with_free_func(symbol_free);
+    for (char **word = command; *word; word++) {
+        if (g_regex_match_simple("^[^-].*\\.(a|so[.\\d]*)$", *word, G_REGEX_RAW, 0))
+            add_library(symbols, *word, inputs);
+        for (char **folder = command; g_str_has_prefix(*word, "-l") && *folder; folder++)
+            for (int is_shared = 0; g_str_has_prefix(*folder, "-L") && is_shared < 2; is_shared++) {
+                g_autofree char *path =
+                    g_strconcat(*folder + 2, "/lib", *word + 2, is_shared ? ".so" : ".a", NULL);
+                add_library(symbols, path, inputs);
+            }
+    }
+    return symbols;
+}
+
+char *symbols_fortran_name(const char *symbol_name)
+{
+    const char *in_module = g_str_has_prefix(symbol_name, "__") ? strstr(symbol_name, "_MOD_") : NULL;
+    if (in_module)
+        return g_strndup(symbol_name + strlen("__"), (gsize)(in_module - symbol_name) - strlen("__"));
+    return g_strndup(symbol_name, strlen(symbol_name) - g_str_has_suffix(symbol_name, "_"));
 }
 
 const symbol *symbols_find_routine(const GPtrArray *symbols, const char *name)

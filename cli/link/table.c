@@ -1,12 +1,11 @@
 /* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
-#include "cli/fortran_text.h"
-#include "cli/kernels.h"
 #include "cli/link/linking.h"
-#include "cli/link/sources.h"
 #include "cli/linked.h"
 #include "cli/vector_file.h"
 
 #include <string.h>
+
+enum { WARPS_ARGUMENTS = 8 }; /* of SMATRIXn_MULTI, before MadGraph 3.7.1 added IGRAPH */
 
 static void add_text(GString *code, const char *text)
 {
@@ -21,8 +20,8 @@ static void add_blocks(GString *code, const GArray *blocks)
         g_string_append_printf(code, "extern char %s[] __attribute__((weak));\n", block->symbol);
     g_string_append(code, "\nstatic const madwarp_host_block blocks[] = {\n");
     for (const linked_block *block = first; block < first + blocks->len; block++)
-        g_string_append_printf(code, "    {\"%s\", %s, %" G_GUINT64_FORMAT ", %s},\n", block->name,
-                               block->symbol, block->size, block->role);
+        g_string_append_printf(code, "    {\"%s\", %s + %" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT ", %s},\n",
+                               block->name, block->symbol, block->offset, block->size, block->role);
     g_string_append(code, "    {NULL}};\n\n");
 }
 
@@ -38,14 +37,26 @@ static const char *form_of(const linked_source *linked)
 static void add_hooks(const linking *self, const subprocess *of, int index, GString *code)
 {
     const gboolean has_vector_loop = vector_file_shape(self->place).warp_size > 0;
+    g_autofree char *warps = g_strconcat("smatrix", of->number, "_multi", NULL);
     g_string_append_printf(code, "MADWARP_HOOK_%s_MATRIX(smatrix%s, %d)\n",
                            has_vector_loop ? "VECTOR" : "SCALAR", of->number, index);
-    g_autofree char *path = g_strconcat("auto_dsig", of->number, ".f", NULL);
-    g_autofree char *statements = has_vector_loop ? fortran_text_statements(path) : NULL;
-    if (statements && strstr(statements, "_multi("))
-        g_string_append_printf(
-            code, "MADWARP_HOOK_WARPS(smatrix%s, %d, %s)\n", of->number, index,
-            strstr(statements, "_multi(p_multi,hel_rand,col_rand,channels,igraph,") ? "int *igraph," : "");
+    if (linking_is_hooked(self, warps))
+        g_string_append_printf(code, "MADWARP_HOOK_WARPS(smatrix%s, %d, %s)\n", of->number, index,
+                               program_find(self->routines, warps)->outline->argument_count > WARPS_ARGUMENTS
+                                   ? "int *igraph,"
+                                   : "");
+}
+
+/* Before MadGraph 3.6 it is a PARAMETER, and then a member of a COMMON block. */
+static double limhel_of(const routine *sum)
+{
+    for (char **constant = sum->outline->lists[LIST_CONSTANTS]; *constant; constant++) {
+        g_autofree char *number =
+            g_str_has_prefix(*constant, "limhel=") ? g_strdup(strchr(*constant, '=') + 1) : NULL;
+        if (number)
+            return g_ascii_strtod(g_strdelimit(number, "dq", 'e'), NULL);
+    }
+    return 0;
 }
 
 static int polarised_beams(const char *statements)
@@ -57,7 +68,7 @@ static int polarised_beams(const char *statements)
 
 static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
 {
-    g_autofree char *reason = kernels_refusal(self->kernels, of);
+    g_autofree char *reason = verdicts_reason(self->verdicts, of->name);
     if (!reason) {
         g_string_append_printf(code, "const struct madwarp_process *madwarp_process_%s(void);\n", of->name);
         g_string_append_printf(code, "void madwarp_parameters_%s(int ivec, double *values);\n", of->name);
@@ -77,12 +88,18 @@ static gboolean add_matrix(const linking *self, const subprocess *of, int index,
     g_autoptr(linked_source) linked = linked_source_read(of, error);
     if (!linked)
         return FALSE;
-    add_hooks(self, of, index, code);
-    g_string_append_printf(entries,
-                           "    {.name = \"%s\", .stock = call_smatrix%s, .form = %s, "
-                           ".polarised_beams = %d, .is_known = %d,\n",
-                           of->name, of->number, form_of(linked), polarised_beams(linked->statements),
-                           sources_know_smatrix(self->place, of));
+    g_autofree char *name = g_strconcat("smatrix", of->number, NULL);
+    g_string_append_printf(entries, "    {.name = \"%s\",\n", of->name);
+    if (linking_is_hooked(self, name)) {
+        const routine *sum = program_find(self->routines, name);
+        add_hooks(self, of, index, code);
+        g_string_append_printf(entries,
+                               "     .stock = call_%s, .form = %s, .polarised_beams = %d, "
+                               ".weighs_spin_states = %d, .is_known = %d, .limhel = %a,\n",
+                               name, form_of(linked), polarised_beams(linked->statements),
+                               strstr(linked->statements, "*nb_spin_state") != NULL, sum->is_known,
+                               limhel_of(sum));
+    }
     linked_source_append_rows(linked, entries, "live_count", "live_rows");
     add_kernel(self, of, code, entries);
     g_string_append(entries, "},\n");
@@ -94,18 +111,16 @@ char *linking_table_source(const linking *self, GError **error)
     g_autoptr(GString) code = g_string_new("#include \"host.h\"\n\n");
     g_autoptr(GString) entries = g_string_new("");
     add_blocks(code, self->blocks);
-    const GPtrArray *subprocesses = self->place->source->subprocesses;
-    int count = 0;
-    for (guint i = 0; i < subprocesses->len; i++) {
-        const subprocess *next = subprocesses->pdata[i];
-        if (g_str_equal(next->group, self->group) && !add_matrix(self, next, count++, code, entries, error))
+    g_autoptr(GPtrArray) subprocesses = directory_subprocesses(self->place->source, self->group);
+    for (guint i = 0; i < subprocesses->len; i++)
+        if (!add_matrix(self, subprocesses->pdata[i], (int)i, code, entries, error))
             return NULL;
-    }
     g_string_append_printf(code, "\nstatic const madwarp_host_matrix matrices[] = {\n%s};\n", entries->str);
 
     g_string_append(code, "\nstatic const char *const refusals[] = {\n");
     for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++) {
-        add_text(g_string_append(code, "    "), self->refusals[feature]);
+        g_autofree char *reason = verdicts_reason(self->verdicts, madwarp_feature_name(feature));
+        add_text(g_string_append(code, "    "), reason);
         g_string_append(code, ",\n");
     }
     g_string_append(code, "};\n\nstatic const madwarp_host_setting settings[] = {\n");
@@ -118,10 +133,10 @@ char *linking_table_source(const linking *self, GError **error)
     g_string_append_printf(
         code,
         "};\n\nconst madwarp_host_table madwarp_host = {\n"
-        "    .blocks = blocks, .matrices = matrices, .matrix_count = %d, .is_grouped = %d,\n"
+        "    .blocks = blocks, .matrices = matrices, .matrix_count = %u, .is_grouped = %d,\n"
         "    .has_vector_loop = %d, .warp_size = %ld, .nb_warp = %ld,\n"
-        "    .refusals = refusals, .bias_reads_state = %d, .settings = settings};\n",
-        count, symbols_find_routine(self->symbols, "smatrix_") == NULL, shape.warp_size > 0, shape.warp_size,
-        shape.nb_warp, linking_bias_module(self) != NULL);
+        "    .refusals = refusals, .settings = settings};\n",
+        subprocesses->len, symbols_find_routine(self->symbols, "smatrix_") == NULL, shape.warp_size > 0,
+        shape.warp_size, shape.nb_warp);
     return g_string_free(g_steal_pointer(&code), FALSE);
 }

@@ -15,7 +15,7 @@ typedef struct builder {
     plan_stage stage;
     GHashTable *boundary, *notes;
     GArray *instructions;
-    outline result;
+    excerpt result;
 } builder;
 
 codelet_library *codelet_library_new(workspace *space)
@@ -208,7 +208,7 @@ const codelet *codelet_library_add(codelet_library *library, plan_stage stage, G
     return *slot;
 }
 
-outline outline_expressions(codelet_library *library, scalar_graph *graph, plan_stage stage,
+excerpt excerpt_expressions(codelet_library *library, scalar_graph *graph, plan_stage stage,
                             const scalar *results, guint count, GHashTable *boundary)
 {
     g_autoptr(GHashTable) notes = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -27,15 +27,15 @@ const codelet *codelet_library_add(codelet_library *library, plan_stage stage, G
                                    guint operand_count, guint result_size);
 
 /* A codelet, and what it must be given to compute the expressions that it was cut from. */
-typedef struct outline {
+typedef struct excerpt {
     const codelet *codelet;
     GArray
         *operands; /* of scalar: an input of the item, a boundary node, or SCALAR_ZERO for the invariants */
     GArray *invariants; /* of scalar: what a current's codelet needs that is the same for every helicity */
-} outline;
+} excerpt;
 
 /* `boundary`, which may be NULL, is a set of unsigned nodes that are loaded rather than computed. */
-outline outline_expressions(codelet_library *library, scalar_graph *graph, plan_stage stage,
+excerpt excerpt_expressions(codelet_library *library, scalar_graph *graph, plan_stage stage,
                             const scalar *results, guint count, GHashTable *boundary);
 
 /* print.c: the C source of all the codelets. */

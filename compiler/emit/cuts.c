@@ -35,11 +35,11 @@ static plan_operand emit_shared(emitter *self, scalar wanted, const void *data)
     guint known = GPOINTER_TO_UINT(g_hash_table_lookup(shared->values, GUINT_TO_POINTER(wanted)));
     if (!known) {
         gboolean was_boundary = g_hash_table_remove(shared->boundary, GUINT_TO_POINTER(wanted & ~1u));
-        outline cut = outline_expressions(self->library, self->process->graph, PLAN_STAGE_KINEMATICS, &wanted,
+        excerpt cut = excerpt_expressions(self->library, self->process->graph, PLAN_STAGE_KINEMATICS, &wanted,
                                           1, shared->boundary);
         if (was_boundary)
             g_hash_table_add(shared->boundary, GUINT_TO_POINTER(wanted & ~1u));
-        known = 1 + emit_outline(self, &cut, emit_shared, shared);
+        known = 1 + emit_excerpt(self, &cut, emit_shared, shared);
         g_hash_table_insert(shared->values, GUINT_TO_POINTER(wanted), GUINT_TO_POINTER(known));
     }
     return (plan_operand){.value = known - 1};

@@ -27,9 +27,9 @@ guint emit_value(emitter *self, plan_value_kind kind, guint which, guint size, c
                  guint count);
 /* The value that holds a parameter, the run_card's tmin, or an external momentum. */
 guint emit_input(emitter *self, scalar input);
-/* Gives the operand for one of an outline's that emit_input() does not know. */
+/* Gives the operand for one of an excerpt's that emit_input() does not know. */
 typedef plan_operand operand_function(emitter *self, scalar wanted, const void *data);
-guint emit_outline(emitter *self, const outline *cut, operand_function *provide, const void *data);
+guint emit_excerpt(emitter *self, const excerpt *cut, operand_function *provide, const void *data);
 
 /* expand.c: a current, with a value for each of its helicity states. */
 guint emit_current(emitter *self, const current *source);

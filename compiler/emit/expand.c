@@ -26,7 +26,7 @@ typedef struct expansion {
 /* A rule for inputs with given zeros. */
 typedef struct variant {
     plan_range components;
-    outline work, setup;
+    excerpt work, setup;
 } variant;
 
 static const state no_state = {{PLAN_NONE, 0, {0, 0}}, 0};
@@ -59,9 +59,9 @@ static void append_reals(GArray *reals, const complex_scalar *components, plan_r
         g_array_append_vals(reals, (scalar[]){components[i].re, components[i].im}, 2);
 }
 
-static outline outline_all(emitter *self, plan_stage stage, const GArray *reals)
+static excerpt excerpt_all(emitter *self, plan_stage stage, const GArray *reals)
 {
-    return outline_expressions(self->library, self->process->graph, stage,
+    return excerpt_expressions(self->library, self->process->graph, stage,
                                (const scalar *)(void *)reals->data, reals->len, NULL);
 }
 
@@ -114,8 +114,8 @@ static void expand_external(emitter *self, const wavefunction *external, expansi
                 a->nonzero |= b->nonzero;
     if (reals->len == 0)
         return;
-    outline all = outline_all(self, PLAN_STAGE_SETUP, reals);
-    guint block = emit_outline(self, &all, NULL, NULL);
+    excerpt all = excerpt_all(self, PLAN_STAGE_SETUP, reals);
+    guint block = emit_excerpt(self, &all, NULL, NULL);
     for (guint i = 0; i < result->map->state_count; i++)
         if (result->states[i].nonzero)
             result->states[i].stored.value = block;
@@ -134,8 +134,8 @@ static guint emit_momentum(emitter *self, leg_set legs)
                 total[i] = scalar_add(graph, total[i],
                                       self->process->legs[leg].momentum_sign > 0 ? own : scalar_negate(own));
             }
-        outline sum = outline_expressions(self->library, graph, PLAN_STAGE_KINEMATICS, total, 4, NULL);
-        *slot = GUINT_TO_POINTER(1 + emit_outline(self, &sum, NULL, NULL));
+        excerpt sum = excerpt_expressions(self->library, graph, PLAN_STAGE_KINEMATICS, total, 4, NULL);
+        *slot = GUINT_TO_POINTER(1 + emit_excerpt(self, &sum, NULL, NULL));
     }
     return GPOINTER_TO_UINT(*slot) - 1;
 }
@@ -178,9 +178,9 @@ static const variant *variant_for(emitter *self, const application *applied)
     if (made->components.count) {
         GArray *reals = workspace_array(self->space, sizeof(scalar));
         append_reals(reals, outputs, made->components);
-        made->work = outline_all(self, PLAN_STAGE_CURRENT, reals);
+        made->work = excerpt_all(self, PLAN_STAGE_CURRENT, reals);
         if (made->work.invariants->len)
-            made->setup = outline_all(self, PLAN_STAGE_SETUP, made->work.invariants);
+            made->setup = excerpt_all(self, PLAN_STAGE_SETUP, made->work.invariants);
     }
     return made;
 }
@@ -189,7 +189,7 @@ static plan_operand provide(emitter *self, scalar wanted, const void *data)
 {
     const application *applied = data;
     if (wanted == SCALAR_ZERO)
-        return (plan_operand){.value = emit_outline(self, &applied->variant->setup, provide, applied)};
+        return (plan_operand){.value = emit_excerpt(self, &applied->variant->setup, provide, applied)};
     const scalar *place = scalar_look(self->process->graph, wanted)->arguments;
     if (place[0] == INPUT_LEG_MOMENTUM)
         return (plan_operand){.value = emit_momentum(self, applied->parts[place[1]]->legs)};
@@ -210,7 +210,7 @@ static state expand_rule(emitter *self, const current *source, guint row)
     plan_range components = applied.variant->components;
     if (!components.count)
         return no_state;
-    return (state){{emit_outline(self, &applied.variant->work, provide, &applied), 0, components},
+    return (state){{emit_excerpt(self, &applied.variant->work, provide, &applied), 0, components},
                    bits_of(components)};
 }
 
@@ -225,8 +225,8 @@ static plan_operand widen(emitter *self, const state *narrow, plan_range wanted)
         components[stored.first + i] = complex_input(self->process->graph, INPUT_COMPONENT, 0, i);
     GArray *reals = workspace_array(self->space, sizeof(scalar));
     append_reals(reals, components, wanted);
-    outline copy = outline_all(self, PLAN_STAGE_CURRENT, reals);
-    return (plan_operand){.value = emit_outline(self, &copy, provide, &(application){.inputs = {narrow}})};
+    excerpt copy = excerpt_all(self, PLAN_STAGE_CURRENT, reals);
+    return (plan_operand){.value = emit_excerpt(self, &copy, provide, &(application){.inputs = {narrow}})};
 }
 
 static state expand_sum(emitter *self, const current *source, guint row)

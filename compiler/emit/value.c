@@ -63,7 +63,7 @@ static guint emit_codelet(emitter *self, const codelet *used)
     return known - 1;
 }
 
-guint emit_outline(emitter *self, const outline *cut, operand_function *provide, const void *data)
+guint emit_excerpt(emitter *self, const excerpt *cut, operand_function *provide, const void *data)
 {
     plan_operand few[16], *operands = few;
     if (cut->operands->len > G_N_ELEMENTS(few))

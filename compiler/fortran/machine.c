@@ -27,7 +27,7 @@ void machine_recover(machine *self)
     self->branch_depth = self->call_depth = 0;
 }
 
-static const source_routine *find_routine(const machine *self, const char *name)
+const source_routine *machine_routine(const machine *self, const char *name)
 {
     const source_routine *routine = NULL;
     for (guint i = 0; i < self->libraries->len && !routine; i++)
@@ -40,7 +40,7 @@ unit *machine_unit(machine *self, const char *name)
     unit *found = g_hash_table_lookup(self->units, name);
     if (found)
         return found;
-    const source_routine *routine = find_routine(self, name);
+    const source_routine *routine = machine_routine(self, name);
     if (!routine)
         machine_refuse(self, "%s is neither a supported intrinsic nor a routine of the model", name);
     location caller = self->where;

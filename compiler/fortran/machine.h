@@ -54,6 +54,7 @@ struct machine {
 
 /* machine.c */
 machine *machine_new(workspace *space);
+const source_routine *machine_routine(const machine *self, const char *name); /* or NULL */
 unit *machine_unit(machine *self, const char *name);
 /* Returns a function's result. */
 value machine_call(machine *self, unit *callee, const reference *arguments, guint count);

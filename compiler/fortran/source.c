@@ -1,13 +1,15 @@
-/* Splits fixed-form Fortran into statements and routines, as gfortran does with 132 columns. */
+/* Splits fixed-form Fortran into statements and routines, as gfortran does. */
 #include "compiler/fortran/source.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { LABEL_COLUMNS = 5, LAST_COLUMN = 132, MOST_MEGABYTES = 256 };
+enum { LABEL_COLUMNS = 5, USUAL_LAST_COLUMN = 132 };
+enum { MOST_MEGABYTES = 256, MOST_INCLUDE_DEPTH = 16, MOST_STATEMENTS = 1 << 23 };
 
 typedef struct splitter {
     workspace *space;
+    const source_dialect *dialect;
     GArray *statements;
     GString *text;
     source_statement open;
@@ -43,12 +45,26 @@ static void add_text(splitter *self, const char *text, gsize length)
     }
 }
 
+static gboolean is_for_openmp(const char *line, gsize length)
+{
+    return length > 2 && strchr("cC*!", line[0]) && line[1] == '$' &&
+           (line[2] == ' ' || g_ascii_isdigit(line[2]) || g_ascii_strncasecmp(line + 2, "omp", 3) == 0);
+}
+
 static void add_line(splitter *self, const char *line, gsize length, location where)
 {
+    /* It becomes a statement that starts with $, which nothing understands. */
+    if (self->dialect->has_openmp && is_for_openmp(line, length)) {
+        end_statement(self);
+        self->open.where = where;
+        add_text(self, line + 1, length - 1);
+        return;
+    }
     gsize indent = 0;
     while (indent < length && g_ascii_isspace(line[indent]))
         indent++;
-    if (indent == length || strchr("cC*", line[0]) || (line[indent] == '!' && indent != LABEL_COLUMNS))
+    if (indent == length || strchr(self->dialect->is_included ? "cC*#" : "cC*", line[0]) ||
+        (line[indent] == '!' && indent != LABEL_COLUMNS))
         return;
 
     int label = 0;
@@ -71,7 +87,7 @@ static void add_line(splitter *self, const char *line, gsize length, location wh
         self->open.where = where;
     }
     if (++column < length)
-        add_text(self, line + column, MIN(length - column, LAST_COLUMN - LABEL_COLUMNS - 1));
+        add_text(self, line + column, MIN(length - column, self->dialect->last_column - LABEL_COLUMNS - 1));
 }
 
 static void free_string(gpointer string)
@@ -79,7 +95,15 @@ static void free_string(gpointer string)
     g_string_free(string, TRUE);
 }
 
-GArray *source_read(workspace *space, const char *path, location wanted_at)
+source_dialect source_usual_dialect(workspace *space, const char *path)
+{
+    const char *folder = workspace_adopt(space, g_path_get_dirname(path), g_free);
+    const char *folders[] = {folder, workspace_printf(space, "%s/../../Source", folder), NULL};
+    return (source_dialect){.last_column = USUAL_LAST_COLUMN,
+                            .folders = workspace_copy(space, folders, sizeof folders)};
+}
+
+GArray *source_read(workspace *space, const char *path, const source_dialect *dialect, location wanted_at)
 {
     GStatBuf facts;
     if (g_stat(path, &facts) == 0 &&
@@ -89,10 +113,15 @@ GArray *source_read(workspace *space, const char *path, location wanted_at)
     gsize size;
     if (!g_file_get_contents(path, &contents, &size, NULL))
         refuse(space, wanted_at, "cannot read %s", path);
-    workspace_adopt(space, contents, g_free);
+    return source_split(space, path, dialect, workspace_adopt(space, contents, g_free), size);
+}
 
+GArray *source_split(workspace *space, const char *path, const source_dialect *dialect, const char *contents,
+                     gsize size)
+{
     location where = {workspace_printf(space, "%s", path), 0};
     splitter self = {space,
+                     dialect,
                      workspace_array(space, sizeof(source_statement)),
                      workspace_adopt(space, g_string_new(NULL), free_string),
                      {NULL, 0, where},
@@ -107,6 +136,54 @@ GArray *source_read(workspace *space, const char *path, location wanted_at)
     }
     end_statement(&self);
     return self.statements;
+}
+
+/* NULL if it may be missing, and is. */
+static const char *find_included(workspace *space, const source_dialect *dialect, const char *quoted)
+{
+    const char *name = workspace_printf(space, "%.*s", (int)strcspn(quoted, "'\""), quoted);
+    if (g_path_is_absolute(name))
+        return name;
+    for (const char *const *folder = dialect->folders; *folder; folder++) {
+        const char *path = workspace_printf(space, "%s/%s", *folder, name);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return path;
+    }
+    const char *slash = strrchr(name, '/');
+    return dialect->absent && g_strv_contains(dialect->absent, slash ? slash + 1 : name)
+               ? NULL
+               : workspace_printf(space, "%s/%s", dialect->folders[0], name);
+}
+
+static void expand(workspace *space, const source_statement *statements, guint count,
+                   const source_dialect *dialect, int depth, GPtrArray *result)
+{
+    for (const source_statement *next = statements; next < statements + count; next++) {
+        if (result->len == MOST_STATEMENTS)
+            refuse(space, next->where, "the routine passes the limit of %d statements", MOST_STATEMENTS);
+        if (!g_str_has_prefix(next->text, "include'") && !g_str_has_prefix(next->text, "include\"")) {
+            g_ptr_array_add(result, (source_statement *)next);
+            continue;
+        }
+        if (depth == MOST_INCLUDE_DEPTH)
+            refuse(space, next->where, "INCLUDEs nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
+        const char *path = find_included(space, dialect, next->text + strlen("include'"));
+        GArray *included = path ? source_read(space, path, dialect, next->where) : NULL;
+        if (included && included->len)
+            expand(space, &g_array_index(included, source_statement, 0), included->len, dialect, depth + 1,
+                   result);
+    }
+}
+
+GPtrArray *source_expand(workspace *space, const source_statement *statements, guint count,
+                         const source_dialect *dialect)
+{
+    GPtrArray *result = workspace_list(space);
+    source_dialect inner = *dialect;
+    inner.is_included = TRUE;
+    if (count)
+        expand(space, statements, count, &inner, 0, result);
+    return result;
 }
 
 gsize source_name_length(const char *text)
@@ -125,9 +202,22 @@ const char *source_find(const char *text, char wanted)
         else if (*text == '\'' || *text == '"')
             quote = *text;
         else
-            depth += (*text == '(') - (*text == ')');
+            depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
     }
     return NULL;
+}
+
+GPtrArray *source_list(workspace *space, const char *text, gsize length)
+{
+    GPtrArray *parts = workspace_list(space);
+    char *rest = workspace_copy(space, text, length + 1);
+    rest[length] = '\0';
+    while (rest && length) {
+        g_ptr_array_add(parts, rest);
+        if ((rest = (char *)source_find(rest, ',')))
+            *rest++ = '\0';
+    }
+    return parts;
 }
 
 gsize source_type_length(const char *text)
@@ -159,19 +249,23 @@ static const char *routine_name(workspace *space, const char *heading)
     return workspace_printf(space, "%.*s", (int)source_name_length(name), name);
 }
 
-static gboolean ends_routine(const char *text)
+gboolean source_is_end(const char *text)
 {
-    return g_str_equal(text, "end") ||
-           ((g_str_has_prefix(text, "endsubroutine") || g_str_has_prefix(text, "endfunction")) &&
-            !strchr(text, '='));
+    static const char *const ends[] = {"endsubroutine", "endfunction", "endprogram", "endmodule",
+                                       "endblockdata"};
+    for (gsize i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (g_str_has_prefix(text, ends[i]))
+            return !strchr(text, '=');
+    return g_str_equal(text, "end");
 }
 
 void source_index(workspace *space, const char *path, GHashTable *routines)
 {
-    GArray *statements = source_read(space, path, (location){path, 1});
+    const source_dialect dialect = source_usual_dialect(space, path);
+    GArray *statements = source_read(space, path, &dialect, (location){path, 1});
     guint first = 0;
     for (guint i = 0; i < statements->len; i++) {
-        if (!ends_routine(g_array_index(statements, source_statement, i).text))
+        if (!source_is_end(g_array_index(statements, source_statement, i).text))
             continue;
         const source_statement *heading = &g_array_index(statements, source_statement, first);
         source_routine routine = {routine_name(space, heading->text), heading, i - first};

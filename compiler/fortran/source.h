@@ -19,8 +19,28 @@ typedef struct source_routine {
     guint count;
 } source_routine;
 
+/* The options of the Fortran compiler that decide which text is code. */
+typedef struct source_dialect {
+    gsize last_column;
+    gboolean has_openmp;        /* so that a line which starts with !$ is no comment */
+    gboolean is_included;       /* gfortran passes over the directives in an included file */
+    const char *const *folders; /* where an INCLUDE is looked for, in order; ends with NULL */
+    const char *const *absent;  /* included files that count as empty while they do not exist; may be NULL */
+} source_dialect;
+
+/* That of madevent's makefiles, for the file at `path`. */
+source_dialect source_usual_dialect(workspace *space, const char *path);
+
 /* Returns an array of source_statement. Refuses a file that cannot be read, naming `wanted_at`. */
-GArray *source_read(workspace *space, const char *path, location wanted_at);
+GArray *source_read(workspace *space, const char *path, const source_dialect *dialect, location wanted_at);
+
+/* The same for text that stands for the file at `path`, such as the preprocessor's output. */
+GArray *source_split(workspace *space, const char *path, const source_dialect *dialect, const char *contents,
+                     gsize size);
+
+/* Returns pointers to the statements, with those of each INCLUDE in its place. */
+GPtrArray *source_expand(workspace *space, const source_statement *statements, guint count,
+                         const source_dialect *dialect);
 
 /* Adds the file's routines to a table from names to source_routine. A name that is there already is kept. */
 void source_index(workspace *space, const char *path, GHashTable *routines);
@@ -31,7 +51,13 @@ gsize source_type_length(const char *text);
 /* The length of the name that `text` starts with, or 0. */
 gsize source_name_length(const char *text);
 
-/* The first `wanted` outside parentheses and quotes, or NULL. */
+/* The first `wanted` outside brackets and quotes, or NULL. */
 const char *source_find(const char *text, char wanted);
+
+/* The parts of `length` characters between such commas. */
+GPtrArray *source_list(workspace *space, const char *text, gsize length);
+
+/* Whether the statement is the END of a routine, a program or a module. */
+gboolean source_is_end(const char *text);
 
 #endif

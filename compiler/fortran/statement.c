@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_INCLUDE_DEPTH = 16, MOST_BLOCK_DEPTH = 200, MOST_STATEMENTS = 1 << 23 };
+enum { MOST_BLOCK_DEPTH = 200 };
 
 typedef struct reader {
     parser at;
@@ -14,34 +14,6 @@ typedef struct reader {
     int depth;
     statement *open; /* the one being parsed */
 } reader;
-
-/* As in madevent's makefiles, what a P directory lacks comes from Source. */
-static const char *find_included(workspace *space, const char *folder, const char *quoted)
-{
-    int length = (int)strcspn(quoted, "'\"");
-    const char *own = workspace_printf(space, "%s/%.*s", folder, length, quoted);
-    const char *shared = workspace_printf(space, "%s/../../Source/%.*s", folder, length, quoted);
-    return !g_file_test(own, G_FILE_TEST_EXISTS) && g_file_test(shared, G_FILE_TEST_EXISTS) ? shared : own;
-}
-
-static void expand(reader *self, const char *folder, const source_statement *sources, guint count, int depth)
-{
-    workspace *space = self->at.graph->space;
-    for (const source_statement *source = sources; source < sources + count; source++) {
-        if (self->sources->len == MOST_STATEMENTS)
-            refuse(space, source->where, "the routine passes the limit of %d statements", MOST_STATEMENTS);
-        if (!g_str_has_prefix(source->text, "include'") && !g_str_has_prefix(source->text, "include\"")) {
-            g_ptr_array_add(self->sources, (source_statement *)source);
-            continue;
-        }
-        if (depth == MOST_INCLUDE_DEPTH)
-            refuse(space, source->where, "INCLUDEs nest deeper than the limit of %d", MOST_INCLUDE_DEPTH);
-        const char *path = find_included(space, folder, source->text + strlen("include'"));
-        GArray *included = source_read(space, path, source->where);
-        if (included->len)
-            expand(self, folder, &g_array_index(included, source_statement, 0), included->len, depth + 1);
-    }
-}
 
 static statement *new_statement(reader *self)
 {
@@ -248,10 +220,10 @@ unit *parse_unit(scalar_graph *graph, const source_routine *routine)
                      .dummies = workspace_list(space),
                      .commons = workspace_table(space, g_str_hash, g_str_equal),
                      .data = workspace_list(space)};
-    reader self = {.at = {graph, result, heading->text, heading->where, 0}, .sources = workspace_list(space)};
+    const source_dialect dialect = source_usual_dialect(space, heading->where.file);
+    reader self = {.at = {graph, result, heading->text, heading->where, 0},
+                   .sources = source_expand(space, heading + 1, routine->count - 1, &dialect)};
     parse_heading(&self.at);
-    expand(&self, workspace_adopt(space, g_path_get_dirname(heading->where.file), g_free), heading + 1,
-           routine->count - 1, 0);
     result->body = parse_block(&self, 0);
     if (peek(&self))
         refuse(space, peek(&self)->where, "this ends a block that was never opened");

@@ -1,4 +1,5 @@
 /* Reads a matrix element's file: the tables in SMATRIXn, then the amplitudes and the channels. */
+#include "compiler/outline/outline.h"
 #include "compiler/reader/reader.h"
 
 void reader_fix(reader *self, unit *owner, const char *name, value fixed)
@@ -28,6 +29,14 @@ void **reader_recall(reader *self, const char *routine, const reference *argumen
         key[2 * i + 2] = marks[i] ? marks[i] : arguments[i].cells->integer;
     }
     return memo_slot(self->routines, key, (2 * (gsize)count - 1) * sizeof *key);
+}
+
+void list_sources(const machine *from, GPtrArray *sources)
+{
+    GHashTableIter each;
+    const char *name;
+    for (g_hash_table_iter_init(&each, from->units); g_hash_table_iter_next(&each, (void **)&name, NULL);)
+        g_ptr_array_add(sources, outline_source(from->space, machine_routine(from, name)));
 }
 
 static guint read_count(reader *self, const unit *smatrix, const char *name, gint64 most)
@@ -96,6 +105,8 @@ process *read_process(workspace *space, const char *path, const char *number, GH
     check_helicity_sum(&self, own);
     read_helicities(&self, smatrix);
     read_amplitudes(&self);
+    check_cleared_sums(&self, own);
     read_channels(&self, smatrix);
+    list_sources(self.machine, result->sources = workspace_list(space));
     return result;
 }

@@ -16,6 +16,8 @@ typedef struct reader {
 
 /* process.c. `model` is a table from names to source_routine, of what the matrix element may call. */
 process *read_process(workspace *space, const char *path, const char *number, GHashTable *model);
+/* "name digest" for each routine that the machine has read: the exact digest of its outline. */
+void list_sources(const machine *from, GPtrArray *sources);
 /* Gives a variable, if the routine has it, a value for this compilation. */
 void reader_fix(reader *self, unit *owner, const char *name, value fixed);
 /* Cells that hold a four-momentum for each external leg. */
@@ -27,6 +29,8 @@ void **reader_recall(reader *self, const char *routine, const reference *argumen
 
 /* sum.c. `routines` are those of the matrix element's own file. */
 void check_helicity_sum(reader *self, GHashTable *routines);
+/* Once the process is read: SMATRIXn clears all that MATRIXn adds to. */
+void check_cleared_sums(reader *self, GHashTable *routines);
 
 /* amplitudes.c runs MATRIXn, and channels.c GET_CHANNEL_CUT. */
 void read_amplitudes(reader *owner);
@@ -43,6 +47,9 @@ void wavefunction_pack_momentum(value *cells, const scalar *momentum);
 /* vertex.c. `inputs` holds the branch of each argument that is a wavefunction, and NULL for the others. */
 const branch *read_vertex(reader *self, const char *routine, const reference *arguments,
                           const branch *const *inputs, guint count, gboolean is_amplitude);
+
+/* The cells of a vertex's leg, which hold unknowns. */
+reference unknown_wavefunction(scalar_graph *graph, guint leg, guint component_count);
 
 /* A current's routine, run with INPUT_MASS for its mass and without dividing by its denominator. */
 typedef struct split_routine {

@@ -35,9 +35,8 @@ complex_scalar close_vertex(scalar_graph *graph, const complex_scalar *component
     return sum;
 }
 
-static reference unknown_wavefunction(const call *self, guint leg, guint component_count)
+reference unknown_wavefunction(scalar_graph *graph, guint leg, guint component_count)
 {
-    scalar_graph *graph = self->reader->machine->graph;
     value *cells = WORKSPACE_NEW(graph->space, value, 2 + (gsize)component_count);
     scalar momentum[4];
     for (guint i = 0; i < 4; i++)
@@ -85,7 +84,7 @@ static const value *run_routine(call *self, gboolean splits)
             given.number.im = given.type == TYPE_COMPLEX ? given.number.im : SCALAR_ZERO;
         }
         arguments[i] = self->inputs[i]
-                           ? unknown_wavefunction(self, leg++, self->inputs[i]->component_count)
+                           ? unknown_wavefunction(running->graph, leg++, self->inputs[i]->component_count)
                            : (reference){workspace_copy(running->space, &given, sizeof given), 1, NULL};
     }
     value *result = WORKSPACE_NEW(running->space, value, 2 + MOST_COMPONENTS);
@@ -112,8 +111,8 @@ static const vertex *read_current(call *self, vertex *result)
     value expected[2];
     total_momentum(graph, split->child_count, total);
     wavefunction_pack_momentum(expected, total);
-    if (!calculus_agree(graph, (complex_scalar[]){expected[0].number, expected[1].number},
-                        (complex_scalar[]){whole[0].number, whole[1].number}, 2))
+    if (!calculus_identical(graph, (complex_scalar[]){expected[0].number, expected[1].number},
+                            (complex_scalar[]){whole[0].number, whole[1].number}, 2))
         machine_refuse(self->reader->machine, "%s does not add the momenta of its wavefunctions",
                        self->routine->name);
 
@@ -159,6 +158,7 @@ static parts take_apart(call *self, gboolean is_amplitude)
         result.propagator = read_current(self, made);
     }
     check_linear(self, made);
+    self->reader->process->has_threshold |= calculus_has_threshold(running->graph, made->value);
     return result;
 }
 

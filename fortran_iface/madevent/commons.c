@@ -21,6 +21,12 @@ const madwarp_host_block *madwarp_host_block_find(const char *name)
     return NULL;
 }
 
+void *madwarp_host_address(const char *name)
+{
+    const madwarp_host_block *block = madwarp_host_block_find(name);
+    return block ? block->address : NULL;
+}
+
 bool madwarp_host_grid_is_ready(const char *dimension)
 {
     return sampler_status(dimension, strlen(dimension)) > 0;

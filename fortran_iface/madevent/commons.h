@@ -16,6 +16,9 @@ extern madwarp_host_dimensions madwarp_dimensions;
 /* By its name in lower case. NULL if madevent has none. */
 const madwarp_host_block *madwarp_host_block_find(const char *name);
 
+/* Its address, or NULL. */
+void *madwarp_host_address(const char *name);
+
 /* Whether DiscreteSampler has finished probing a dimension, and samples from its grid. */
 bool madwarp_host_grid_is_ready(const char *dimension);
 
@@ -44,12 +47,7 @@ extern struct {
     int sde_strat;
 } to_channel_strat_;
 
-/* These two are the leading members only. */
-extern struct {
-    double scale, scalefact, alpsfact, mue_ref_fixed, mue_over_ref;
-    int fixed_ren_scale, fixed_fac_scale1, fixed_fac_scale2, fixed_couplings, fixed_extra_scale, ickkw;
-} to_scale_;
-
+/* The leading members only. */
 extern struct {
     double twgt, maxwgt;
 } to_unwgt_;

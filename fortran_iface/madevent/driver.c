@@ -128,21 +128,15 @@ static size_t aligned(size_t size)
     return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
 }
 
-static void *address_of(const char *name)
-{
-    const madwarp_host_block *block = madwarp_host_block_find(name);
-    return block ? block->address : NULL;
-}
-
 /* MadGraph 3.6 has moved the tallies to COMMON. Where they cannot be found, they count each event as 1. */
 static void find_locals(void)
 {
     const size_t entries = 2 * (size_t)madwarp_dimensions.maxsproc * madwarp_dimensions.lmaxconfigs;
-    double *both = address_of("dsig_sumproc");
-    locals.sumwgt = both ? both : address_of("dsig.sumwgt");
-    locals.numevts = both ? (int *)(both + entries) : address_of("dsig.numevts");
-    locals.symconf = address_of(both ? "to_symconf" : "dsig.symconf");
-    locals.nfact = madwarp_host.is_grouped ? NULL : address_of("dsig.nfact");
+    double *both = madwarp_host_address("dsig_sumproc");
+    locals.sumwgt = both ? both : madwarp_host_address("dsig.sumwgt");
+    locals.numevts = both ? (int *)(both + entries) : madwarp_host_address("dsig.numevts");
+    locals.symconf = madwarp_host_address(both ? "to_symconf" : "dsig.symconf");
+    locals.nfact = madwarp_host.is_grouped ? NULL : madwarp_host_address("dsig.nfact");
     if (!locals.numevts || !locals.symconf)
         locals.sumwgt = NULL;
     if (locals.sumwgt) {
@@ -155,14 +149,15 @@ static void find_locals(void)
 /* `x` and `p` are SAMPLE_FULL's own arrays, which it passes to every call. */
 static void prepare(const request *arguments)
 {
-    const bool merges = to_scale_.ickkw != 0 || madwarp_host.bias_reads_state;
+    const int *ickkw = madwarp_host_address("to_scale.ickkw");
+    const bool merges = !ickkw || *ickkw != 0;
     madwarp_state_add_blocks(&trial_state, MADWARP_ROLE_TRIAL);
     madwarp_state_add(&event_state, arguments->x, sample_common_.invar * sizeof(double));
     madwarp_state_add(&event_state, arguments->p, momenta_count() * sizeof(double));
-    madwarp_state_add_served_parts(&event_state, MADWARP_ROLE_EVENT | (merges ? MADWARP_ROLE_MERGING : 0) |
-                                                     (madwarp_host.bias_reads_state ? MADWARP_ROLE_BIAS : 0));
+    madwarp_state_add_served_parts(&event_state, MADWARP_ROLE_EVENT | (merges ? MADWARP_ROLE_MERGING : 0));
+    madwarp_state_add_blocks(&event_state, MADWARP_ROLE_KEPT);
     madwarp_state_add_blocks(&batch_state, MADWARP_ROLE_TRIAL | MADWARP_ROLE_EVENT | MADWARP_ROLE_MERGING |
-                                               MADWARP_ROLE_BIAS | MADWARP_ROLE_AHEAD);
+                                               MADWARP_ROLE_KEPT | MADWARP_ROLE_AHEAD);
     madwarp_state_add(&batch_state, &madwarp_sampler_trials, sizeof madwarp_sampler_trials);
     find_locals();
     madwarp_requests_start();

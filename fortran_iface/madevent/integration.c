@@ -35,6 +35,10 @@ static void describe(const madwarp_settings *settings, shape batch)
         if (strcmp(settings->of[key].origin, "default") != 0)
             madwarp_job_log("setting: %s is %s, from %s", madwarp_settings_name(key), settings->of[key].value,
                             settings->of[key].origin);
+    if (madwarp_host.refusals[MADWARP_FEATURE_sampling] &&
+        madwarp_settings_is(settings, MADWARP_KEY_SAMPLING, "vector"))
+        madwarp_job_log("stock: the job keeps stock's sampling: %s",
+                        madwarp_host.refusals[MADWARP_FEATURE_sampling]);
     for (madwarp_feature feature = MADWARP_FIRST_STANDIN; feature < MADWARP_FEATURE_COUNT; feature++)
         if (madwarp_host.refusals[feature] && madwarp_settings_wants(settings, feature))
             madwarp_job_log("stock: the stand-in %s is off: %s", madwarp_feature_name(feature),
@@ -59,9 +63,14 @@ static const char *obstacle_to_batches(void)
 {
     if (!to_matrix_.multi_channel || to_determine_zero_hel_)
         return "the job runs without multichannel weights";
-    if (!madwarp_host.is_grouped && !madwarp_host_block_find("dsig.nfact"))
-        return "the symmetry factor of DSIG was not found";
-    return madwarp_host.refusals[MADWARP_FEATURE_run_ahead];
+    if (madwarp_host.refusals[MADWARP_FEATURE_batches])
+        return madwarp_host.refusals[MADWARP_FEATURE_batches];
+    const int *zooms = madwarp_host_address("to_zoomchoice");
+    if (zooms && *zooms)
+        return "the job zooms in on large weights";
+    return !madwarp_host.is_grouped && !madwarp_host_block_find("dsig.nfact")
+               ? "the symmetry factor of DSIG was not found"
+               : NULL;
 }
 
 static int usual_batch(const char *backend)
@@ -85,7 +94,7 @@ static shape start_driver(const madwarp_settings *settings)
                             ? (usual_batch(kernels->backend) - 1) / batch.warp_size + 1
                             : 1;
     if (obstacle_to_batches()) {
-        madwarp_job_warn("unbatched: events run one at a time, which is slower: %s", obstacle_to_batches());
+        madwarp_job_log("unbatched: events run one at a time, which is slower: %s", obstacle_to_batches());
         return (shape){1, 1};
     }
     /* With kernels even a batch of one is served, so that fast-math in DSIGn cannot make it differ. */
@@ -97,6 +106,7 @@ static shape start_driver(const madwarp_settings *settings)
 static void start(int *vecsize_used)
 {
     const madwarp_settings *settings = madwarp_job_settings();
+    madwarp_job_show_notice();
     madwarp_matrix_start();
     describe(settings, madwarp_settings_is(settings, MADWARP_KEY_DRIVER, "madevent")
                            ? start_host_loop(settings, vecsize_used)
@@ -124,7 +134,8 @@ void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int
     int events_used = madwarp_host.has_vector_loop ? *vecsize_used : 1;
     start(&events_used);
     madwarp_counters_start();
-    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs, &events_used);
+    madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs,
+                              madwarp_host.has_vector_loop ? &events_used : vecsize_used);
     report();
     madwarp_standins_report();
     madwarp_matrix_stop();

@@ -49,11 +49,17 @@ static struct {
     size_t size;
 } lines;
 
-/* A job runs three folders below DIR. One write keeps its lines together among those of other jobs. */
+/* A job runs three folders below DIR. */
+static bool is_in_launch(void)
+{
+    return access("../../../RunWeb", F_OK) == 0;
+}
+
+/* One write keeps its lines together among those of other jobs. */
 static void append_to_record(void)
 {
     const char *path = getenv("MADWARP_RECORD");
-    if (!path && access("../../../RunWeb", F_OK) == 0)
+    if (!path && is_in_launch())
         path = "../../../" MADWARP_RECORD_LINK;
     const int record =
         path && fflush(lines.stream) == 0 ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
@@ -100,6 +106,18 @@ void madwarp_job_warn(const char *format, ...)
     va_start(arguments, format);
     write_line(stderr, format, arguments);
     va_end(arguments);
+}
+
+void madwarp_job_show_notice(void)
+{
+    FILE *notice = is_in_launch() ? fopen("../../../" MADWARP_NOTICE, "r") : NULL;
+    if (!notice)
+        return;
+    char line[LONGEST_LINE];
+    for (const bool is_first = unlink("../../../" MADWARP_NOTICE) == 0;
+         is_first && fgets(line, sizeof line, notice);)
+        fputs(line, stderr);
+    fclose(notice);
 }
 
 void madwarp_job_fail(const char *format, ...)

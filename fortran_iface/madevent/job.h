@@ -22,6 +22,9 @@ void madwarp_job_log(const char *format, ...) __attribute__((format(printf, 1, 2
 /* The same, and on standard error too. */
 void madwarp_job_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Shows on standard error what the build has left for the console, unless another job has done so. */
+void madwarp_job_show_notice(void);
+
 /* Ends the job with status 1, and leaves the message where MadGraph looks for one. */
 _Noreturn void madwarp_job_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -158,11 +158,31 @@ route madwarp_evaluator_route(const evaluator *self)
     return self->credit < needed ? ROUTE_COMPARE : ROUTE_KERNEL;
 }
 
+/* A kernel may take an internal momentum from either end of a diagram. Edited code can hand it momenta for
+ * which the two differ, and only the Fortran knows what it makes of those. */
+static bool conserves_momentum(const double (*momenta)[4])
+{
+    const int legs = madwarp_dimensions.nexternal, incoming = madwarp_dimensions.nincoming;
+    double imbalance = 0, energy = 0;
+    for (int component = 0; component < 4; component++) {
+        double sum = 0;
+        for (int leg = 0; leg < legs; leg++)
+            sum += leg < incoming ? momenta[leg][component] : -momenta[leg][component];
+        imbalance += fabs(sum);
+    }
+    for (int leg = 0; leg < incoming; leg++)
+        energy += fabs(momenta[leg][0]);
+    return imbalance <= 1e-10 * energy;
+}
+
 /* madevent counts a point whose weight is rounding noise, and not one whose weight is zero. Only the Fortran
  * knows which of the two it makes of a helicity or channel that vanishes. */
 route madwarp_evaluator_route_call(const evaluator *self, const madwarp_call *call)
 {
     const route way = madwarp_evaluator_route(self);
+    if (way != ROUTE_LEARN && madwarp_host.refusals[MADWARP_FEATURE_batches] &&
+        !conserves_momentum((const double(*)[4])call->momenta))
+        return ROUTE_FORTRAN;
     if (way != ROUTE_KERNEL)
         return way;
     if (self->queue->fixes_helicity)

@@ -47,7 +47,7 @@ static double polarisation_factor(const madwarp_host_matrix *matrix, const int *
         if (pol == 1 || !(matrix->polarised_beams >> beam & 1))
             continue;
         factor *= helicities[beam] == (signbit(pol) ? -1 : 1) ? fabs(pol) : 2 - fabs(pol);
-        if (matrix->form == MADWARP_FORM_RECYCLED)
+        if (matrix->weighs_spin_states)
             factor *= nb_hel_state_[beam] / 2.0;
     }
     return factor;

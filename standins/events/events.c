@@ -2,19 +2,23 @@
  * every iteration STORE_EVENTS reads them all twice, and writes those that it selects to events.lhe.
  *
  * Here STORE_EVENTS still selects, but candidates stay in binary form, and it reads back only what it looks
- * at: the weight. The selection of the last iteration is formatted, once, when the job ends. */
+ * at: the weight. The selection of the last iteration is formatted, once, when the job ends or is
+ * stopped. */
 #include "config.h"
 
 #include "standins/events/events.h"
 
 #include "standins/counters.h"
 #include "standins/events/record.h"
+#include "standins/events/rescue.h"
 #include "standins/events/spool.h"
 #include "standins/madevent.h"
 #include "standins/text/decimal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef void write_routine(int *unit, double (*momenta)[5], double *weight, int *count, int (*codes)[7],
                            int *group, double *scale, double *alpha_s, double *alpha_em, char *scales,
@@ -158,11 +162,36 @@ void read_event_(int *unit, void *momenta, double *weight, int *count, void *cod
     *is_at_end = false;
 }
 
+/* Returns an errno, or 0. */
+static int write_selected(void)
+{
+    static madwarp_event_file file;
+    if (selected.count == 0 || is_storing)
+        return 0;
+    file.descriptor = open("events.lhe", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (file.descriptor < 0)
+        return errno;
+    madwarp_spool_rewind(&selected);
+    for (const madwarp_event_record *event; (event = madwarp_spool_read(&selected));)
+        madwarp_event_print(event, &file);
+    madwarp_event_flush(&file);
+    return close(file.descriptor) != 0 && !file.error ? errno : file.error;
+}
+
+/* Stock has written the last iteration's events by the time that the next can be stopped. */
+static void rescue_selected(void)
+{
+    write_selected();
+}
+
 void store_events_(double *forced_maximum, int *scales)
 {
     const madwarp_phase outer = madwarp_phase_resume(MADWARP_PHASE_EVENTS);
     const int count = madwarp_host_candidates()->count;
+    const sigset_t before = madwarp_rescue_hold();
     is_storing = madwarp_job_uses(MADWARP_FEATURE_events) && count > 0;
+    if (is_storing)
+        madwarp_rescue_install(rescue_selected);
     if (is_storing && (size_t)count != candidates.count)
         madwarp_job_fail(
             "madevent counted %d candidate events and wrote %zu: set madwarp_standins to -events", count,
@@ -171,24 +200,18 @@ void store_events_(double *forced_maximum, int *scales)
     madwarp_spool_rewind(&candidates);
     madwarp_stock_store_events(forced_maximum, scales);
     is_storing = false;
+    madwarp_rescue_release(&before);
     madwarp_phase_leave(outer);
 }
 
 void madwarp_events_finish(void)
 {
-    if (selected.count == 0)
-        return;
     const madwarp_phase outer = madwarp_phase_resume(MADWARP_PHASE_EVENTS);
-    static char buffer[1 << 16];
-    FILE *file = fopen("events.lhe", "w");
-    if (file) {
-        setvbuf(file, buffer, _IOFBF, sizeof buffer);
-        madwarp_spool_rewind(&selected);
-        for (const madwarp_event_record *event; (event = madwarp_spool_read(&selected));)
-            madwarp_event_print(event, file);
-    }
-    if (!file || ferror(file) | fclose(file))
-        madwarp_job_fail("cannot write events.lhe: %s", strerror(errno));
+    const sigset_t before = madwarp_rescue_hold();
+    const int error = write_selected();
     madwarp_spool_clear(&selected);
+    madwarp_rescue_release(&before);
+    if (error)
+        madwarp_job_fail("cannot write events.lhe: %s", strerror(error));
     madwarp_phase_leave(outer);
 }

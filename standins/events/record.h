@@ -3,7 +3,7 @@
 #define MADWARP_STANDINS_EVENTS_RECORD_H
 
 #include <stdbool.h>
-#include <stdio.h>
+#include <stddef.h>
 
 typedef struct madwarp_particle {
     double momentum[5]; /* energy, three components, mass */
@@ -31,6 +31,14 @@ static inline size_t madwarp_event_size(const madwarp_event_record *event)
 
 enum { MADWARP_EVENT_WEIGHT_DIGITS = 7 };
 
-void madwarp_event_print(const madwarp_event_record *event, FILE *file);
+/* It does without stdio, so that a signal handler can write events. */
+typedef struct madwarp_event_file {
+    int descriptor, error; /* the latter is the errno of the first write that failed, or 0 */
+    size_t length;
+    char text[1 << 16];
+} madwarp_event_file;
+
+void madwarp_event_print(const madwarp_event_record *event, madwarp_event_file *file);
+void madwarp_event_flush(madwarp_event_file *file);
 
 #endif

@@ -40,7 +40,9 @@ void madwarp_spool_clear(madwarp_spool *spool)
 {
     if (spool->file)
         fclose(spool->file);
-    *spool = (madwarp_spool){.memory = spool->memory, .spilled_record = spool->spilled_record};
+    *spool = (madwarp_spool){.memory = spool->memory,
+                             .spilled_record = spool->spilled_record,
+                             .largest_spilled = spool->largest_spilled};
 }
 
 void madwarp_spool_append(madwarp_spool *spool, const void *record, size_t size)
@@ -58,6 +60,9 @@ void madwarp_spool_append(madwarp_spool *spool, const void *record, size_t size)
     }
     if (!spool->file && !(spool->file = open_temporary()))
         fail();
+    /* Reading allocates nothing, so that a signal handler may do it. */
+    if (size > spool->largest_spilled)
+        spool->spilled_record = madwarp_job_resize(spool->spilled_record, 1, spool->largest_spilled = size);
     if (fwrite(&size, sizeof size, 1, spool->file) != 1 || fwrite(record, size, 1, spool->file) != 1)
         fail();
 }
@@ -82,7 +87,6 @@ const void *madwarp_spool_read(madwarp_spool *spool)
     }
     if (fread(&size, sizeof size, 1, spool->file) != 1)
         fail();
-    spool->spilled_record = madwarp_job_resize(spool->spilled_record, 1, size);
     if (fread(spool->spilled_record, size, 1, spool->file) != 1)
         fail();
     return spool->spilled_record;

@@ -9,7 +9,7 @@ typedef struct madwarp_spool {
     char *memory, *spilled_record;
     FILE *file;
     size_t count, count_in_memory, bytes_in_memory;
-    size_t next, next_byte;
+    size_t next, next_byte, largest_spilled;
 } madwarp_spool;
 
 void madwarp_spool_clear(madwarp_spool *spool);

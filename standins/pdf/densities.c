@@ -34,19 +34,19 @@ static point points[POINTS], *last_points[2];
 
 static enum source { UNDECIDED, STOCK, NNPDF, CTEQ, LHAPDF } sources[2];
 
-static bool has_label(const char *label, const char *start)
-{
-    return strncmp(label, start, strlen(start)) == 0;
-}
+/* Before each beam had a label of its own, the callers turned an antiproton's flavours round. */
+static bool knows_antiprotons;
 
 static enum source source_of(int beam)
 {
+    const char(*labels)[MADWARP_LABEL_LENGTH] = madwarp_host_address("to_pdf.pdsublabel");
+    knows_antiprotons = labels;
     if (!madwarp_job_uses(MADWARP_FEATURE_pdf) || to_heavyion_pdg_.protons[beam] != 1 ||
-        to_heavyion_pdg_.neutrons[beam] != 0 || has_label(to_pdf_.beam_labels[beam], "eva"))
+        to_heavyion_pdg_.neutrons[beam] != 0 || (labels && strncmp(labels[beam], "eva", strlen("eva")) == 0))
         return STOCK;
-    if (getnmem_ && has_label(to_pdf_.label, "lhapdf"))
+    if (getnmem_ && madwarp_host_pdf_is("lhapdf"))
         return LHAPDF;
-    return has_label(to_pdf_.label, "nn23") ? NNPDF : has_label(to_pdf_.label, "cteq6") ? CTEQ : STOCK;
+    return madwarp_host_pdf_is("nn23") ? NNPDF : madwarp_host_pdf_is("cteq6") ? CTEQ : STOCK;
 }
 
 static point *point_at(double x, double scale, int member)
@@ -94,8 +94,8 @@ __attribute__((noinline)) static double density(int *beam_type, int *pdg, int *b
     if (*source == UNDECIDED)
         *source = source_of(abs(*beam) == 2);
     const int flavour = *pdg == 21 ? 0 : *pdg == 22 ? MADWARP_PDF_PHOTON : *beam_type * *pdg;
-    if (*source == STOCK || abs(*beam_type) != 1 || (abs(*pdg) > 5 && *pdg != 21 && *pdg != 22) ||
-        !(*x > (*source == NNPDF ? nnpdf_.x[0] : 0) && *x < 1))
+    if (*source == STOCK || (*beam_type != 1 && !(*beam_type == -1 && knows_antiprotons)) ||
+        (abs(*pdg) > 5 && *pdg != 21 && *pdg != 22) || !(*x > (*source == NNPDF ? nnpdf_.x[0] : 0) && *x < 1))
         return madwarp_stock_pdg2pdf(beam_type, pdg, beam, x, scale);
 
     /* A bias module may switch members. */

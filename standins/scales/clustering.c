@@ -56,13 +56,12 @@ typedef struct joining {
     double distance;
 } joining;
 
-/* MAXJETFLAVOR is the last member of its block, before four bytes of padding. */
-static const int *jet_flavours;
+static const int *jet_flavours, *ickkw;
 
-__attribute__((constructor)) static void find_jet_flavours(void)
+__attribute__((constructor)) static void find_members(void)
 {
-    const madwarp_host_block *block = madwarp_host_block_find("to_min_max_cuts");
-    jet_flavours = block ? (const int *)block->address + (block->size - 1) / sizeof(double) * 2 : NULL;
+    jet_flavours = madwarp_host_address("to_min_max_cuts.maxjetflavor");
+    ickkw = madwarp_host_address("to_scale.ickkw");
 }
 
 static history history_of_madevent(int event)
@@ -298,10 +297,10 @@ static bool cluster_legs(const momentum *legs, const madwarp_graphs *graphs, int
 int cluster_(const momentum *legs, int *event)
 {
     const int count = madwarp_dimensions.nexternal;
-    const bool is_covered = madwarp_job_uses(MADWARP_FEATURE_clustering) && jet_flavours && count > 3 &&
-                            count <= MOST_LEGS &&
+    const bool is_covered = madwarp_job_uses(MADWARP_FEATURE_clustering) && jet_flavours && ickkw &&
+                            count > 3 && count <= MOST_LEGS &&
                             (to_collider_.beam_types[0] || to_collider_.beam_types[1]) &&
-                            to_cluster_.measure != PYTHIA_MEASURE && to_scale_.ickkw != CKKW;
+                            to_cluster_.measure != PYTHIA_MEASURE && *ickkw != CKKW;
     const madwarp_graphs *graphs = is_covered ? madwarp_graphs_get() : NULL;
     if (!graphs || !cluster_legs(legs, graphs, madwarp_host.has_vector_loop ? *event - 1 : 0))
         return madwarp_stock_cluster(legs, event);

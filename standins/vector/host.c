@@ -32,7 +32,7 @@ const char *madwarp_host_read_channel(madwarp_channel *channel, int number, int 
     const int legs = madwarp_dimensions.nexternal;
     if (legs > MADWARP_SAMPLER_LEGS || madwarp_dimensions.ng >= MADWARP_SAMPLER_EDGES)
         return "it has too many legs or bins";
-    if (strncmp(to_pdf_.label, "dressed", sizeof to_pdf_.label) == 0)
+    if (madwarp_host_pdf_is("dressed"))
         return "dressed leptons have a mapping of their own";
     if (to_stot_.total_s < to_smin_)
         return "the beams have too little energy";

@@ -146,7 +146,8 @@ static void take_channel(int *numbers[4])
 
 static bool is_asked_for(void)
 {
-    return madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_SAMPLING, "vector");
+    return madwarp_job_uses(MADWARP_FEATURE_sampling) &&
+           madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_SAMPLING, "vector");
 }
 
 static void sample(int *number, int *first_channel, int *last_channel, int *grids, double *weight,

@@ -126,7 +126,7 @@ static void test_standin_lists(void)
         madwarp_settings settings;
         g_assert_cmpint(madwarp_settings_set(&settings, MADWARP_KEY_STANDINS, cases[i].list, "", NULL), ==,
                         0);
-        g_assert_true(madwarp_settings_wants(&settings, MADWARP_FEATURE_run_ahead));
+        g_assert_true(madwarp_settings_wants(&settings, MADWARP_FEATURE_batches));
         g_assert_cmpint(madwarp_settings_wants(&settings, MADWARP_FEATURE_pdf), ==, cases[i].pdf);
         g_assert_cmpint(madwarp_settings_wants(&settings, MADWARP_FEATURE_events), ==, cases[i].events);
     }

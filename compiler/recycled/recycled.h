@@ -1,0 +1,42 @@
+/* A kernel is read from matrixN_orig.f, and madevent links matrixN_optim.f, which a launch derives from that
+ * and from a template. Any of the three may have been edited since. This shows that the linked code is still
+ * the original's matrix element, for the helicities that it has kept. */
+#ifndef MADWARP_COMPILER_RECYCLED_RECYCLED_H
+#define MADWARP_COMPILER_RECYCLED_RECYCLED_H
+
+#include "compiler/fortran/machine.h"
+#include "compiler/outline/outline.h"
+
+enum { SIDE_ORIGINAL, SIDE_RECYCLED, SIDES };
+
+typedef struct comparison {
+    workspace *space;
+    GHashTable *model; /* from names to source_routine */
+    const char *number, *paths[SIDES];
+
+    scope *sums[SIDES], *matrices[SIDES]; /* SMATRIXn and MATRIXn */
+    GArray *calls[SIDES];                 /* of action: those of wavefunctions and vertices */
+    GHashTable *scalars;        /* the arguments of the original's calls that are no wavefunctions */
+    gboolean clears_amplitudes; /* so that one which the recycled code leaves out is zero */
+    machine *machine;
+
+    GPtrArray *sources[SIDES];
+    gboolean drops_diagram;
+} comparison;
+
+/* frames.c. Takes a comparison, and refuses unless the two sides are the same. */
+void recycled_compare(void *data);
+
+/* calls.c. Each amplitude must be the same tree of vertices on both sides. */
+void recycled_compare_calls(comparison *self);
+
+/* vertices.c. Recycled code leaves a leg of a vertex open in a routine such as FFV1P1N_2, and closes it with
+ * `combiner`. That must come to the amplitude of `closed`, FFV1_0. */
+void recycled_compare_vertex(comparison *self, const char *open, const char *closed, const char *combiner,
+                             guint leg, guint leg_count, location where);
+
+/* selection.c. What the launch has found to vanish: a set of "diagram", and of "diagram helicity" with the
+ * original's row of NHEL. */
+GHashTable *recycled_read_vanishing(const comparison *self);
+
+#endif
