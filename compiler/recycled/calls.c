@@ -112,18 +112,27 @@ static tree grow(const call *self, GArray *columns, const int *helicities)
     return result;
 }
 
-/* The rows of a SMATRIXn's NHEL, each as the text between the slashes of its DATA statement. */
-static GPtrArray *read_rows(const comparison *self, int side)
+/* A row of NHEL. From MadGraph 3.6, recycled code gives its number in the original too, which events get. */
+typedef struct helicity_row {
+    const char *helicities;
+    guint original; /* 0 if it is not given */
+} helicity_row;
+
+static GArray *read_rows(const comparison *self, int side)
 {
-    GPtrArray *rows = workspace_list(self->space);
+    GArray *rows = workspace_array(self->space, sizeof(helicity_row));
     const scope *sum = self->sums[side];
     for (guint i = 0; i < sum->data->len; i++) {
-        const char *data = sum->data->pdata[i], *slash = strchr(data, '/');
+        const char *data = sum->data->pdata[i], *values = strchr(data, '/');
         if (!g_str_has_prefix(data + (*data == '('), "nhel"))
             continue;
-        if (!slash || index_in(data, "(nhel(i,", "),i=1,") != rows->len + 1)
+        const gboolean is_numbered = index_in(data, "(nhel(i,", "),i=0,") == rows->len + 1;
+        const guint original = values && is_numbered ? index_in(values, "/", ",") : 0;
+        if (!values || (is_numbered ? !original : index_in(data, "(nhel(i,", "),i=1,") != rows->len + 1))
             refuse(self->space, (location){self->paths[side], 1}, "the rows of NHEL are not in order");
-        g_ptr_array_add(rows, workspace_printf(self->space, "%.*s", (int)strcspn(slash + 1, "/"), slash + 1));
+        values = (original ? strchr(values, ',') : values) + 1;
+        const helicity_row row = {workspace_printf(self->space, "%.*s", (int)strcspn(values, "/"), values), original};
+        g_array_append_val(rows, row);
     }
     return rows;
 }
@@ -259,7 +268,7 @@ void recycled_compare_calls(comparison *self)
         calls[i] = read_call(self, SIDE_ORIGINAL, i);
     if (!self->calls[SIDE_RECYCLED])
         return;
-    const GPtrArray *all = read_rows(self, SIDE_ORIGINAL), *live = read_rows(self, SIDE_RECYCLED);
+    const GArray *all = read_rows(self, SIDE_ORIGINAL), *live = read_rows(self, SIDE_RECYCLED);
     const char *count = workspace_printf(self->space, "%u", live->len);
     if (g_strcmp0(scope_name(self->sums[SIDE_RECYCLED], "ncomb", strlen("ncomb"))->constant, count) != 0 ||
         g_strcmp0(scope_name(self->matrices[SIDE_RECYCLED], "ncomb", strlen("ncomb"))->constant, count) != 0)
@@ -268,12 +277,13 @@ void recycled_compare_calls(comparison *self)
     const GPtrArray *amplitudes = follow_recycled(self, live->len);
     GHashTable *vanishing = recycled_read_vanishing(self);
     for (guint k = 0, row = 0; k < live->len; k++, row++) {
-        while (row < all->len && !g_str_equal(all->pdata[row], live->pdata[k]))
+        const helicity_row *kept = &g_array_index(live, helicity_row, k);
+        while (row < all->len && !g_str_equal(g_array_index(all, helicity_row, row).helicities, kept->helicities))
             row++;
-        if (row == all->len)
+        if (row == all->len || (kept->original && kept->original != row + 1))
             refuse(self->space, (location){self->paths[SIDE_RECYCLED], 1},
                    "its helicities are not those of its _orig.f");
-        compare_row(self, follow_original(self, calls, all->pdata[row]), amplitudes->pdata[k], row + 1,
+        compare_row(self, follow_original(self, calls, kept->helicities), amplitudes->pdata[k], row + 1,
                     vanishing);
     }
 }
