@@ -19,7 +19,19 @@ typedef __typeof__((wide){0} < (wide){0}) wide_mask;
 typedef __typeof__((narrow){0} < (narrow){0}) narrow_mask;
 
 #define lane_of(vector, lane) ((vector)[lane])
+#if defined __clang__ || __GNUC__ >= 9
 #define lanes_convert(vector, type) __builtin_convertvector(vector, type)
+#else
+/* EL8's GCC 8 lacks that builtin. */
+#define lanes_convert(vector, type)                                                                          \
+    ({                                                                                                       \
+        const __typeof__(vector) unconverted = (vector);                                                     \
+        type converted = {0};                                                                                \
+        _Pragma("GCC unroll 16") for (unsigned each = 0; each < sizeof converted / sizeof converted[0];      \
+                                      each++) converted[each] = unconverted[each];                           \
+        converted;                                                                                           \
+    })
+#endif
 
 #if defined __aarch64__
 #include <arm_neon.h>

@@ -6,6 +6,7 @@
 #include "cli/attach.h"
 
 #include "cli/additions.h"
+#include "cli/fortran_compiler.h"
 #include "cli/installation.h"
 #include "cli/kernels.h"
 #include "cli/status.h"
@@ -179,7 +180,8 @@ int attach_command(int argc, char **argv, GError **error)
     madwarp_settings built, in_force;
     if (!set_default(self, MADWARP_KEY_WARP_SIZE, warp_size, "--vector-size", error) ||
         !set_default(self, MADWARP_KEY_NB_WARP, nb_warp, "--nb-warp", error) ||
-        !attachment_settings(self, &built, &in_force, error) || !check_writable(self, error))
+        !attachment_settings(self, &built, &in_force, error) || !check_writable(self, error) ||
+        !fortran_compiler_check_directory(self->source, error))
         return 0;
     g_autoptr(GKeyFile) kernels = kernels_foresee(self->source, &in_force, error);
     if (!kernels || (trusts && !acceptance_seek(self, kernels, &is_accepted, error)))

@@ -1,6 +1,7 @@
 /* `madwarp link COMMAND...`: runs stock's command for linking madevent, with the hooks and kernels added. */
 #include "cli/link/link.h"
 
+#include "cli/fortran_compiler.h"
 #include "cli/kernels.h"
 #include "cli/link/linking.h"
 #include "cli/record.h"
@@ -130,11 +131,16 @@ static void add_ours(const linking *self, GPtrArray *words)
         g_ptr_array_add(words, (char *)ours[i]);
     if (attachment_is_static(self->place)) {
         g_ptr_array_add(words, LINKING_HOME "/libmadwarp.a");
+        /* Before glibc 2.34 these are not part of libc. */
+        g_ptr_array_add(words, "-ldl");
+        g_ptr_array_add(words, "-lpthread");
     } else {
         const char *const shared[] = {LINKING_HOME "/libmadwarp.so.0", "-Xlinker", "-rpath", "-Xlinker",
                                       run_time_path(self)};
         for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
             g_ptr_array_add(words, (char *)shared[i]);
+        /* The run time was linked for the machine's glibc, and conda's compilers see only an older one. */
+        g_ptr_array_add(words, "-Wl,--allow-shlib-undefined");
     }
 }
 
@@ -222,6 +228,8 @@ static gboolean update(linking *self, GError **error)
 {
     if (!read_command(self, error) || !(self->place = attachment_open("../..", error)) ||
         !attachment_settings(self->place, &self->built, &self->in_force, error))
+        return FALSE;
+    if (!fortran_compiler_check(self->command[0], error))
         return FALSE;
     if (g_mkdir_with_parents(ATTACHMENT_WORK, 0777) != 0)
         return command_fail(error, "cannot write in %s: %s", self->group, g_strerror(errno));

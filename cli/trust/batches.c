@@ -16,7 +16,8 @@ static char *judge_taken_apart(const judge *self)
     if (!program_find(self->of, "sample_full") || !program_find(self->of, "dsig"))
         return g_strdup("SAMPLE_FULL or DSIG cannot be read");
     for (guint i = 0; i < self->ahead->len; i++)
-        if (routine_fits(self->ahead->pdata[i], "matrix matrix#") && judge_is_strange(self, self->ahead->pdata[i]))
+        if (routine_fits(self->ahead->pdata[i], "matrix matrix#") &&
+            judge_is_strange(self, self->ahead->pdata[i]))
             return routine_sentence(self->ahead->pdata[i], "has no kernel, and may do anything");
     g_autoptr(GPtrArray) parts = program_reach(self->of, TAKEN_APART, "*");
     g_autoptr(GPtrArray) momenta = program_reach(self->of, MAKING_MOMENTA, USERS_BEAMS " dsig");

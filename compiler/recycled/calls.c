@@ -131,7 +131,8 @@ static GArray *read_rows(const comparison *self, int side)
         if (!values || (is_numbered ? !original : index_in(data, "(nhel(i,", "),i=1,") != rows->len + 1))
             refuse(self->space, (location){self->paths[side], 1}, "the rows of NHEL are not in order");
         values = (original ? strchr(values, ',') : values) + 1;
-        const helicity_row row = {workspace_printf(self->space, "%.*s", (int)strcspn(values, "/"), values), original};
+        const helicity_row row = {workspace_printf(self->space, "%.*s", (int)strcspn(values, "/"), values),
+                                  original};
         g_array_append_val(rows, row);
     }
     return rows;
@@ -278,7 +279,8 @@ void recycled_compare_calls(comparison *self)
     GHashTable *vanishing = recycled_read_vanishing(self);
     for (guint k = 0, row = 0; k < live->len; k++, row++) {
         const helicity_row *kept = &g_array_index(live, helicity_row, k);
-        while (row < all->len && !g_str_equal(g_array_index(all, helicity_row, row).helicities, kept->helicities))
+        while (row < all->len &&
+               !g_str_equal(g_array_index(all, helicity_row, row).helicities, kept->helicities))
             row++;
         if (row == all->len || (kept->original && kept->original != row + 1))
             refuse(self->space, (location){self->paths[SIDE_RECYCLED], 1},

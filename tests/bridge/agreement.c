@@ -150,7 +150,7 @@ static void test_channels_add_up(fixture *self)
     double sum = 0;
     for (size_t i = 1; i < count; i++)
         sum += found[i].matrix_element;
-    g_assert_cmpfloat_with_epsilon(sum / found[0].matrix_element, 1, 1e-13);
+    g_assert_cmpfloat(fabs(sum / found[0].matrix_element - 1), <, 1e-13);
 }
 
 /* A flag that stays clear means that a trap, as in a job built with -ffpe-trap, would not have fired. */
