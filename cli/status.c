@@ -35,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(outlook, outlook_clear)
 static void add_last_reason(GKeyFile *verdicts, const char *name, char *reason)
 {
     g_autofree char *owned = reason;
-    verdicts_refuse(verdicts, name, reason ? g_strconcat("in the last build, ", reason, NULL) : NULL);
+    verdicts_refuse(verdicts, name, owned ? g_strconcat("in the last build, ", owned, NULL) : NULL);
 }
 
 /* A build from before the last attach knew neither this release nor what the user has accepted since. */

@@ -1,5 +1,6 @@
 """Gives bin/generate_events and bin/madevent, which exit with 0 after any failed run, the status 1 if madwarp
-stopped that run or one of its jobs failed.
+stopped that run or one of its jobs failed. It also repeats which speed-ups were off: the first job says that, but
+on a cluster it has no console.
 
 `madwarp attach` copies this file to lib/madwarp, and makes those scripts run it first. Their Python may be 2.7,
 so the types are in comments.
@@ -32,6 +33,20 @@ def failures():
     return found
 
 
+def notices():
+    # type: () -> set[tuple[str, float]]
+    paths = [os.path.join(TOP, "lib", "madwarp", name) for name in ("notice", "notice.shown")]
+    return set((path, os.path.getmtime(path)) for path in paths if os.path.exists(path))
+
+
+def repeat_notices(earlier):
+    # type: (set[tuple[str, float]]) -> None
+    for path, _ in sorted(notices() - earlier):
+        with open(path, "rb") as notice:
+            os.write(2, notice.read())
+        os.remove(path)
+
+
 def fail_if_stopped(earlier):
     # type: (set[tuple[str, float]]) -> None
     if failures() - earlier:
@@ -42,3 +57,4 @@ def fail_if_stopped(earlier):
 # Make calls bin/madevent to treat the cards, which runs no job.
 if "treatcards" not in sys.argv:
     atexit.register(fail_if_stopped, failures())
+    atexit.register(repeat_notices, notices())

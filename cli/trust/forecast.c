@@ -172,6 +172,19 @@ static gboolean follows_process(const outline *of)
            (g_str_has_prefix(of->file, "Source/DHELAS/") && !strstr(of->file, "/aloha_functions.f"));
 }
 
+/* A launch copies the one that the run_card names to Source/PDF. */
+static void add_lepton_densities(const forecast *self, GPtrArray *outlines)
+{
+    g_autofree char *folder = g_build_filename(self->place->source->path, "Source", "PDF", NULL);
+    g_autoptr(GPtrArray) densities = directory_find(self->place->source, "", "Source/PDF/lep_densities/*");
+    const char *const names[] = {"eepdf.f", "gridpdfaux.f"};
+    for (guint i = 0; i < densities->len; i++)
+        for (gsize k = 0; k < G_N_ELEMENTS(names); k++) {
+            g_autofree char *path = g_build_filename(densities->pdata[i], names[k], NULL);
+            add_file(self, path, folder, outlines);
+        }
+}
+
 int routines_command(int argc, char **argv, GError **error)
 {
     const char *path =
@@ -188,6 +201,7 @@ int routines_command(int argc, char **argv, GError **error)
         const guint linked = next->outlines->len;
         for (guint k = 0; k < others->len; k++)
             add_file(&self, others->pdata[k], NULL, next->outlines);
+        add_lepton_densities(&self, next->outlines);
         for (guint k = linked; k < next->outlines->len; k++)
             program_add(next, next->outlines->pdata[k]);
         for (guint k = 0; k < next->routines->len; k++) {

@@ -20,13 +20,16 @@ char *judge_hidden(const judge *self, const GPtrArray *routines, const accesses 
 char *judge_cached(const judge *self, const accesses *cached, const char *harmless)
 {
     g_autofree char *barriers = g_strconcat(SETTING_UP, harmless, NULL);
+    /* SAMPLE_INIT reads the grid before the first event, and with it the helicities that an earlier job
+     * found. */
+    g_autofree char *first_barriers = g_strconcat("read_good_hel ", barriers, NULL);
     for (guint i = 0; i < self->loop->len; i++) {
         const routine *stranger = self->loop->pdata[i];
         if (!judge_is_strange(self, stranger))
             continue;
         g_autoptr(GPtrArray) reached = g_ptr_array_new();
         g_ptr_array_add(reached, (routine *)stranger);
-        program_extend(reached, barriers);
+        program_extend(reached, routine_fits(stranger, "sample_init") ? first_barriers : barriers);
         for (guint k = 0; k < reached->len; k++) {
             const char *access = accesses_first_written(cached, reached->pdata[k]);
             g_autofree char *member = access ? access_describe(access) : NULL;

@@ -31,7 +31,10 @@ char *judge_arguments(const judge *self, const subprocess *of)
     const routine *other = !verdicts_can_hook(self->of, sum)    ? sum
                            : !verdicts_can_hook(self->of, loop) ? loop
                                                                 : NULL;
-    return other ? routine_sentence(other, "takes other arguments than in the known releases") : NULL;
+    if (!other)
+        return NULL;
+    return other->doubt ? routine_not_known(other)
+                        : routine_sentence(other, "takes other arguments than in the known releases");
 }
 
 /* `sources` are "name digest". Those that are among `originals` are not linked. */

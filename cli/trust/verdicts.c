@@ -88,7 +88,7 @@ static gboolean is_trusted(const attachment *place, const char *group, const cha
 
 void verdicts_refuse(GKeyFile *verdicts, const char *name, char *reason)
 {
-    g_autofree char *owned = reason, *valid = reason ? g_utf8_make_valid(reason, -1) : NULL;
+    g_autofree char *owned = reason, *valid = owned ? g_utf8_make_valid(owned, -1) : NULL;
     if (valid && !g_key_file_has_key(verdicts, "off", name, NULL))
         g_key_file_set_string(verdicts, "off", name, valid);
 }

@@ -114,7 +114,7 @@ void madwarp_job_show_notice(void)
     if (!notice)
         return;
     char line[LONGEST_LINE];
-    for (const bool is_first = unlink("../../../" MADWARP_NOTICE) == 0;
+    for (const bool is_first = rename("../../../" MADWARP_NOTICE, "../../../" MADWARP_NOTICE ".shown") == 0;
          is_first && fgets(line, sizeof line, notice);)
         fputs(line, stderr);
     fclose(notice);

@@ -7,14 +7,14 @@
  * - DSIG has it set the scales once to choose a subprocess, and again for the one chosen, which may be the
  * same.
  * - When a trial has failed, DSIG still visits each subprocess, mirror and permutation, to note that it has
- * no weight. The next trial that passes overwrites all those notes, so DSIG is left at once. */
+ * no weight. The next trial that passes overwrites all those notes. So its first call of PASSCUTS is made
+ * ahead of it, and DSIG is not called for a trial that fails. */
 #include "standins/cuts/cuts.h"
 
 #include "standins/counters.h"
 #include "standins/madevent.h"
 #include "standins/momentum.h"
 
-#include <setjmp.h>
 #include <string.h>
 
 int madwarp_stock_passcuts(const void *legs, int *events);
@@ -47,11 +47,16 @@ static struct {
     momentum legs[MOST_OUTGOING + 2];
 } passed;
 
-/* The way out of DSIG, which is open until its first call of PASSCUTS. Its frames own no memory. */
+/* DSIG's first call of PASSCUTS has the same subprocess and order of legs in every trial. One is watched. */
 static struct {
-    bool is_open;
-    jmp_buf place;
-} way_out;
+    const momentum *watched; /* the legs that DSIG has got */
+    bool is_learnt;
+    int order[MOST_OUTGOING + 2], iconfig, iproc, imirror;
+    void *diagrams; /* COMMON /TO_SUB_DIAG/ */
+    size_t size_of_diagrams;
+    bool is_answered; /* for this trial, and DSIG has not asked yet */
+    int answer, flags[2];
+} first_call;
 
 /* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
  * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
@@ -129,8 +134,41 @@ static int check(const momentum *legs, int *events)
     return true;
 }
 
+/* Nothing is learnt from a trial in which two legs are equal. */
+static void learn_first_call(const momentum *legs)
+{
+    const int count = madwarp_dimensions.nexternal;
+    const momentum *given = first_call.watched;
+    first_call.watched = NULL;
+    for (int leg = 0; leg < count; leg++) {
+        int matches = 0;
+        for (int source = 0; source < count; source++)
+            if (legs[leg].e == given[source].e && legs[leg].x == given[source].x &&
+                legs[leg].y == given[source].y && legs[leg].z == given[source].z) {
+                first_call.order[leg] = source;
+                matches++;
+            }
+        if (matches != 1)
+            return;
+    }
+    first_call.iconfig = *madwarp_host_iconfig();
+    first_call.iproc = to_mirror_.iproc;
+    first_call.imirror = to_mirror_.imirror;
+    first_call.size_of_diagrams = madwarp_host_block_find("to_sub_diag")->size;
+    first_call.diagrams = madwarp_job_resize(NULL, 1, first_call.size_of_diagrams);
+    memcpy(first_call.diagrams, to_sub_diag_, first_call.size_of_diagrams);
+    first_call.is_learnt = true;
+}
+
 int madwarp_cuts_pass(const double *legs, int *events)
 {
+    if (first_call.is_answered) {
+        first_call.is_answered = false;
+        memcpy(to_cutsdone_, first_call.flags, sizeof first_call.flags);
+        return first_call.answer;
+    }
+    if (first_call.watched)
+        learn_first_call((const momentum *)legs);
     /* Every subprocess asks again, and is told what CUTSDONE remembers. */
     if (plan.is_ready && to_cutsdone_[ARE_DONE])
         return plan.is_usable ? to_cutsdone_[ARE_PASSED] : madwarp_stock_passcuts(legs, events);
@@ -140,24 +178,36 @@ int madwarp_cuts_pass(const double *legs, int *events)
     if (!plan.is_ready)
         make_plan();
     madwarp_phase_leave(outer);
-    /* A failure in the scales clears CUTSDONE, because another subprocess may pass. */
-    if (way_out.is_open && !passes && to_cutsdone_[ARE_DONE])
-        _longjmp(way_out.place, 1);
-    way_out.is_open = false;
     return passes;
+}
+
+/* Does what DSIG does up to its first call of PASSCUTS, and makes that call. */
+static void anticipate_first_call(const momentum *given)
+{
+    momentum legs[MOST_OUTGOING + 2];
+    for (int leg = 0; leg < madwarp_dimensions.nexternal; leg++)
+        legs[leg] = given[first_call.order[leg]];
+    *madwarp_host_iconfig() = first_call.iconfig;
+    to_mirror_.iproc = first_call.iproc;
+    to_mirror_.imirror = first_call.imirror;
+    memcpy(to_sub_diag_, first_call.diagrams, first_call.size_of_diagrams);
+    to_cutsdone_[ARE_DONE] = to_cutsdone_[ARE_PASSED] = false;
+    first_call.answer = madwarp_cuts_pass((const double *)legs, &(int){1});
+    memcpy(first_call.flags, to_cutsdone_, sizeof first_call.flags);
 }
 
 double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
 {
-    way_out.is_open =
-        plan.is_usable && *mode == 0 && madwarp_host.is_grouped && !madwarp_host.has_vector_loop;
-    if (!way_out.is_open)
+    if (!plan.is_usable || *mode != 0 || !madwarp_host.is_grouped || madwarp_host.has_vector_loop)
         return madwarp_stock_dsig(legs, weight, mode);
-    if (_setjmp(way_out.place) != 0) {
-        way_out.is_open = false;
-        return 0;
+    if (first_call.is_learnt) {
+        anticipate_first_call((const momentum *)legs);
+        /* A failure in the scales clears CUTSDONE, because another subprocess may pass. */
+        if (!first_call.answer && first_call.flags[ARE_DONE])
+            return 0;
+        first_call.is_answered = true;
+    } else {
+        first_call.watched = (const momentum *)legs;
     }
-    const double value = madwarp_stock_dsig(legs, weight, mode);
-    way_out.is_open = false;
-    return value;
+    return madwarp_stock_dsig(legs, weight, mode);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fortran that the user edits after attach: no stale kernel runs, and what cannot be batched is not.
+# Vertices and amplitudes that the user edits after attach: no stale kernel runs. tests/trust has other edits.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
@@ -41,14 +41,6 @@ follows_edit() {
     same_as_stock "$group" 2 && ! same_events unedited.lhe "$group"/ours/events.lhe
 }
 
-passes_trial() {
-    follows_edit && prints 'run_ahead passed a trial.*dummy_fct.f' madwarp status process
-}
-
-fails_trial() {
-    stock_events_with 'unbatched: .*trial gave other events' && prints 'run_ahead is off' madwarp status process
-}
-
 same_as_stock "$group" 2 >/dev/null && cp "$group"/ours/events.lhe unedited.lhe
 linked=$(stat -c %y "$group"/madevent)
 check "a second make" relink process
@@ -62,13 +54,8 @@ check "an edited vertex gets a new kernel" edited $vertex 's/DENOM = COUP/DENOM 
 check "and so does its repair" rebuild_vertices same_as_stock "$group" 2
 check "a statement that is not understood stays in Fortran" \
     edited matrix1_orig.f 's/^ *JAMP(:,:) = .*/&\n      CALL RANMAR(MATRIX1)/' falls_back 'matrix1_orig.f:[0-9]+'
-check "a job finds out that the linked Fortran is not the kernel's source" \
-    edited matrix1_optim.f 's|ANS=ANS/DBLE(IDEN)|ANS=ANS/DBLE(IDEN+1)|' falls_back 'where the Fortran gave'
-check "edited cuts pass their trial" \
-    edited dummy_fct.f 's/dummy_cuts *= *.true./dummy_cuts = abs(p(1,3)).gt.50d0/' passes_trial
-check "unweighting that reads what the cuts saved fails it" \
-    edited unwgt.f '0,/^ *xwgt = abs(wgt)/s//      call ranmar(xwgt)\n&/' fails_trial
-
+check "so does recycled code that is not the kernel's source" \
+    edited matrix1_optim.f 's|ANS=ANS/DBLE(IDEN)|ANS=ANS/DBLE(IDEN+1)|' falls_back 'matrix1_optim.f'
 
 # treated_as_stock ERRORS PATTERN: both logs complain equally often, and at least ERRORS times.
 treated_as_stock() {

@@ -68,7 +68,6 @@ cat >cuts.f <<'END'
       end
 END
 check "custom_fcts" with jets "custom_fcts=$PWD/cuts.f"
-check "which passed a trial" prints 'run_ahead passed' madwarp status jets
 
 check "grouped lepton beams are attached" prepared grouped 'generate e+ e- > t t~'
 check "polarised beams, recycled" with grouped polbeam1=-60 polbeam2=100

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the first release left behind, which has format 1, works with this one. MADWARP_TESTS=all builds that release
+# What earlier releases left behind, in formats 1 and 2, works with this one. MADWARP_TESTS=all builds those releases
 # from the git history too.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
@@ -31,39 +31,58 @@ END
         printf '%s\n' '[attach]' static=false nb_warp=7 format=1 version=0.1.0 build=0 >"$1/lib/madwarp/attachment.ini"
 }
 
+# What format 2 adds.
+attach_in_format_2() {
+    attach_in_format_1 "$1" && sed -i s/format=1/format=2/ "$1/lib/madwarp/attachment.ini" || return
+    sed -i "$(($(grep -n '^class MyOptParser' "$1/bin/madevent" | cut -d: -f1) - 1))r /dev/stdin" "$1/bin/madevent" <<'END'
+# madwarp: fail if a job or a build was stopped.
+madwarp_script = os.path.join(os.path.dirname(root_path), 'lib/madwarp/exit_status.py')
+if os.path.exists(madwarp_script):
+    exec(open(madwarp_script).read(), {'__file__': madwarp_script})
+
+END
+    sed -i "$(($(grep -nF 'if [ -s log.txt ]' "$1/SubProcesses/refine.sh" | head -n 1 | cut -d: -f1) - 1))r /dev/stdin" \
+        "$1/SubProcesses/refine.sh" <<'END'
+# madwarp: a job that has run is not run again.
+((status_code >= 126)) || echo >>log.txt
+END
+}
+
 # has_option DIR
 has_option() {
     madwarp status --json "$1" | jq -e '.attached and .settings.nb_warp == {value: "7", origin: "attach"}'
 }
 
-# becomes FOLDER COMMAND: after that command, a directory of format 1 equals the folder.
+# becomes FOLDER COMMAND: after that command, a directory of the format in hand equals the folder.
 becomes() {
-    rm -rf changed && cp -a old changed && madwarp "$2" changed && [[ $(fingerprint changed) == "$(fingerprint "$1")" ]]
+    rm -rf changed && cp -a "old$format" changed && madwarp "$2" changed && [[ $(fingerprint changed) == "$(fingerprint "$1")" ]]
 }
 
-cp -a stock old && attach_in_format_1 old
 cp -a stock new && madwarp attach new --nb-warp=7 >/dev/null
-check "status reads format 1" has_option old
-check "attach turns it into what it would write today, and keeps its option" becomes new attach
-check "detach restores every byte" becomes stock detach
+for format in 1 2; do
+    cp -a stock old$format && attach_in_format_$format old$format
+    check "status reads format $format" has_option old$format
+    check "attach turns it into what it would write today, and keeps its option" becomes new attach
+    check "detach restores every byte" becomes stock detach
+done
 
 all_tests || finish
-release=6997bb0
-if ! git -C "$srcdir" cat-file -e $release:configure.ac 2>/dev/null || [[ ! -e $srcdir/.git ]]; then
-    skip "the first release itself" "this needs the git history"
+releases=([1]=6997bb0 [2]=98dc55f)
+if ! git -C "$srcdir" cat-file -e "${releases[1]}:configure.ac" 2>/dev/null || [[ ! -e $srcdir/.git ]]; then
+    skip "the earlier releases themselves" "this needs the git history"
     finish
 fi
 
 install_release() {
-    mkdir release && git -C "$srcdir" archive "$release" | tar -x -C release &&
+    mkdir release && git -C "$srcdir" archive "${releases[format]}" | tar -x -C release &&
         (cd release && autoreconf --install && ./configure --quiet --prefix="$scratch/prefix" CFLAGS=-O1 &&
             make --silent install) && rm -r release
 }
 
 wrote_those_words() {
-    cp -a stock real && prefix/bin/madwarp attach real --nb-warp=7 && diff -r --no-dereference --exclude=madwarp old real &&
-        diff <(ls old/lib/madwarp) <(ls real/lib/madwarp) &&
-        diff <(grep -v ^build= old/lib/madwarp/attachment.ini) <(grep -v ^build= real/lib/madwarp/attachment.ini)
+    cp -a stock real && prefix/bin/madwarp attach real --nb-warp=7 && diff -r --no-dereference --exclude=madwarp "old$format" real &&
+        diff <(ls "old$format"/lib/madwarp) <(ls real/lib/madwarp) &&
+        diff <(grep -v ^build= "old$format"/lib/madwarp/attachment.ini) <(grep -v ^build= real/lib/madwarp/attachment.ini)
 }
 
 # launches RUN
@@ -82,15 +101,18 @@ old_kernels_run() {
         "$builddir/.libs/libmadwarp.a" -lm && ./angles
 }
 
-check "the first release is installed" install_release && check "it writes those words" wrote_those_words || finish
-check "it compiles kernels" prefix/bin/madwarp compile "$srcdir/examples/top_pairs" --output kernels
-check "it refuses today's format by name" exits 2 'in format [0-9]+, and' prefix/bin/madwarp detach new
-rm -r prefix
-check "its kernels run with today's library" old_kernels_run
-check "its directory is launched without it" launches_on_kernels before
-check "today's status reads that run" prints '[1-9] jobs: [0-9]{5,} matrix elements on kernels' madwarp status real
-check "today's check passes there" madwarp check real --events --points 8
-check "it is attached again" madwarp attach real && check "and launched" launches_on_kernels after
-check "it is detached" madwarp detach real && check "and launched as stock" launches detached
-check "with stock's events" same_events real/Events/{run_01,detached}/unweighted_events.lhe.gz
+for format in 1 2; do
+    rm -rf real kernels
+    check "the release of format $format is installed" install_release && check "it writes those words" wrote_those_words || finish
+    check "it compiles kernels" prefix/bin/madwarp compile "$srcdir/examples/top_pairs" --output kernels
+    check "it refuses today's format by name" exits 2 'in format [0-9]+, and' prefix/bin/madwarp detach new
+    rm -r prefix
+    check "its kernels run with today's library" old_kernels_run
+    check "its directory is launched without it" launches_on_kernels before
+    check "today's status reads that run" prints '[1-9] jobs: [0-9]{5,} matrix elements on kernels' madwarp status real
+    check "today's check passes there" madwarp check real --events --points 8
+    check "it is attached again" madwarp attach real && check "and launched" launches_on_kernels after
+    check "it is detached" madwarp detach real && check "and launched as stock" launches detached
+    check "with stock's events" same_events real/Events/{run_01,detached}/unweighted_events.lhe.gz
+done
 finish

@@ -12,9 +12,12 @@ make_host() {
     rm -r host/SubProcesses/P2_gg_ttxg
     echo P1_gg_ttx >host/SubProcesses/subproc.mg
     echo 'none = madwarp_standins' >host/Cards/run_card.dat
+    echo 'FC = gfortran' >host/Source/make_opts
     cp "$srcdir"/tests/jobs/host/{auto_dsig1.f,sizes.inc} "$group" && cp "$srcdir/tests/jobs/host/makefile" host/SubProcesses
     ln -s ../makefile "$group" && ln -s sizes.inc "$group"/genps.inc &&
-        touch host/Source/makefile "$group"/{nexternal,maxamps,maxconfigs,ncombs}.inc && madwarp attach host
+        touch host/Source/makefile "$group"/{nexternal,maxamps,maxconfigs,ncombs}.inc && madwarp attach host || return
+    # None of its routines is known, and `attach --trust` needs MadGraph's scripts. So this accepts it as that does its copy.
+    printf '%s\n' '[trust]' P1_gg_ttx=any >>host/lib/madwarp/attachment.ini
 }
 
 # shape_is 'WARP_SIZE NB_WARP' [KEY=VALUE...]: after that edit of the card, the host gives stock's events.

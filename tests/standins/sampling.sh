@@ -106,7 +106,7 @@ check "the phases are all counted, and add up to the job's time" counters
 other_mapping() {
     sed -i 's/phi *= *2d0\*pi\*x(/phi = 1d0+2d0*pi*x(/' tt/SubProcesses/genps.f
     rebuild "$group" && job "$group" "$channel" madevent ours &&
-        grep "keeps stock's sampling: this genps.f maps it in another way" "$group/ours/log.txt" &&
+        grep "keeps stock's sampling: .* in SubProcesses/genps.f is edited" "$group/ours/log.txt" &&
         grep -q '<event>' "$group/ours/events.lhe" && ! grep 'vector sampling: [0-9]* trials$' "$group/ours/log.txt"
 }
 check "an edited mapping falls back to stock, and says so" other_mapping

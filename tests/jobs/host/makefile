@@ -1,5 +1,5 @@
 # Serves as SubProcesses/makefile. This host lacks what the stand-ins call, so they must be off.
-FC = gfortran
+include ../../Source/make_opts
 PROG = madevent
 VPATH = .. ../../Source ../../Source/DHELAS
 OBJECTS = auto_dsig1.o matrix1.o helicity_sum.o model.o $(patsubst %.f,%.o,$(notdir $(wildcard ../../Source/DHELAS/*.f)))
