@@ -34,6 +34,20 @@ static gboolean check_writable(const attachment *self, GError **error)
     return additions_check(self, error);
 }
 
+/* The hooks rely on the COMMON blocks that came with MadGraph 2.9's channel weights. */
+static gboolean check_release(const attachment *self, GError **error)
+{
+    g_autofree char *path = g_build_filename(self->source->path, "SubProcesses", "genps.f", NULL),
+                    *text = NULL;
+    return !g_file_get_contents(path, &text, NULL, NULL) ||
+           g_regex_match_simple("get_channel_cut", text, G_REGEX_RAW | G_REGEX_CASELESS, 0) ||
+           command_fail(
+               error,
+               "%s has no GET_CHANNEL_CUT, so its MadGraph is older than 2.9, the oldest that madwarp "
+               "works with: generate the directory with 2.9 or later",
+               path);
+}
+
 static gboolean remove_file(const char *folder, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -178,7 +192,8 @@ int attach_command(int argc, char **argv, GError **error)
     g_key_file_set_boolean(self->record, "attach", "static",
                            is_static || (attachment_is_static(self) && !is_shared));
     madwarp_settings built, in_force;
-    if (!set_default(self, MADWARP_KEY_WARP_SIZE, warp_size, "--vector-size", error) ||
+    if (!check_release(self, error) ||
+        !set_default(self, MADWARP_KEY_WARP_SIZE, warp_size, "--vector-size", error) ||
         !set_default(self, MADWARP_KEY_NB_WARP, nb_warp, "--nb-warp", error) ||
         !attachment_settings(self, &built, &in_force, error) || !check_writable(self, error) ||
         !fortran_compiler_check_directory(self->source, error))

@@ -20,11 +20,11 @@ void attachment_free(attachment *self)
     g_free(self);
 }
 
-attachment *attachment_open(const char *path, GError **error)
+attachment *attachment_open_any(const char *path, GError **error)
 {
     g_autoptr(attachment) self = g_new0(attachment, 1);
     self->record = g_key_file_new();
-    if (!(self->source = directory_open(path, error)))
+    if (!(self->source = directory_open_any(path, error)))
         return NULL;
     self->home = g_build_filename(self->source->path, ATTACHMENT_HOME, NULL);
     g_autofree char *record = g_build_filename(self->home, ATTACHMENT_RECORD, NULL);
@@ -41,6 +41,12 @@ attachment *attachment_open(const char *path, GError **error)
                  " knows only format %d: use that release or a newer one",
                  path, version ? version : "of a later release", format, ATTACHMENT_FORMAT);
     return NULL;
+}
+
+attachment *attachment_open(const char *path, GError **error)
+{
+    g_autoptr(attachment) self = attachment_open_any(path, error);
+    return self && directory_check_sources(self->source, error) ? g_steal_pointer(&self) : NULL;
 }
 
 gboolean attachment_is_static(const attachment *self)

@@ -30,6 +30,8 @@ typedef struct attachment {
 
 /* Works on a directory that is not attached too. Refuses one that a newer release attached. */
 attachment *attachment_open(const char *path, GError **error);
+/* Also one whose sources were cleaned. */
+attachment *attachment_open_any(const char *path, GError **error);
 void attachment_free(attachment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(attachment, attachment_free)
 

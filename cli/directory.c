@@ -70,24 +70,29 @@ static gboolean add_subprocess(directory *self, const char *group, const char *n
     return FALSE;
 }
 
-static gboolean add_group(directory *self, const char *group, GError **error)
+static void add_group(directory *self, const char *group)
 {
     guint before = self->subprocesses->len;
     char number[16] = "1";
     while (add_subprocess(self, group, number))
         g_snprintf(number, sizeof number, "%u", self->subprocesses->len - before + 1);
-    if (self->subprocesses->len == before && !add_subprocess(self, group, ""))
-        return command_fail(error,
-                            "%s/SubProcesses/%s has no matrix element source, as in a finished gridpack: "
-                            "generate the directory again, and attach it before making the gridpack",
-                            self->path, group);
     g_ptr_array_add(self->groups, g_strdup(group));
-    return TRUE;
+    if (self->subprocesses->len == before && !add_subprocess(self, group, "") && !self->cleaned_group)
+        self->cleaned_group = self->groups->pdata[self->groups->len - 1];
 }
 
-directory *directory_open(const char *path, GError **error)
+gboolean directory_check_sources(const directory *self, GError **error)
 {
-    g_autoptr(directory) self = g_new(directory, 1);
+    return !self->cleaned_group ||
+           command_fail(error,
+                        "%s/SubProcesses/%s has no matrix element source, as in a finished gridpack: "
+                        "generate the directory again, and attach it before making the gridpack",
+                        self->path, self->cleaned_group);
+}
+
+directory *directory_open_any(const char *path, GError **error)
+{
+    g_autoptr(directory) self = g_new0(directory, 1);
     self->path = g_canonicalize_filename(path, NULL);
     self->groups = g_ptr_array_new_with_free_func(g_free);
     self->subprocesses = g_ptr_array_new_with_free_func(subprocess_free);
@@ -98,13 +103,19 @@ directory *directory_open(const char *path, GError **error)
         return NULL;
     g_auto(GStrv) groups = g_strsplit_set(text, " \t\r\n", -1);
     for (char **group = groups; *group; group++)
-        if (**group && !add_group(self, *group, error))
-            return NULL;
+        if (**group)
+            add_group(self, *group);
     if (self->groups->len == 0) {
         command_fail(error, "%s lists no subprocess: generate the directory again", list);
         return NULL;
     }
     return g_steal_pointer(&self);
+}
+
+directory *directory_open(const char *path, GError **error)
+{
+    g_autoptr(directory) self = directory_open_any(path, error);
+    return self && directory_check_sources(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
 GPtrArray *directory_subprocesses(const directory *self, const char *group)

@@ -12,13 +12,17 @@ typedef struct subprocess {
 } subprocess;
 
 typedef struct directory {
-    char *path;              /* absolute */
-    GPtrArray *groups;       /* of char *: the P directories, as SubProcesses/subproc.mg lists them */
-    GPtrArray *subprocesses; /* of subprocess *, by group and then by number */
+    char *path;                /* absolute */
+    GPtrArray *groups;         /* of char *: the P directories, as SubProcesses/subproc.mg lists them */
+    GPtrArray *subprocesses;   /* of subprocess *, by group and then by number */
+    const char *cleaned_group; /* one that has no matrix element source, as in a finished gridpack; or NULL */
 } directory;
 
 /* Reads and changes nothing else. Refuses what is no madevent directory, or is NLO or loop-induced. */
 directory *directory_open(const char *path, GError **error);
+/* The same, but accepts one whose sources were cleaned, which the check then refuses. */
+directory *directory_open_any(const char *path, GError **error);
+gboolean directory_check_sources(const directory *self, GError **error);
 void directory_free(directory *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(directory, directory_free)
 

@@ -96,21 +96,43 @@ static gboolean choose_channels(job_copy *self)
     return is_complete;
 }
 
-/* A speed-up that is still in doubt must not decide which channels have a cross-section. */
+/* Leaves its output in the file `log`. Returns whether a channel has a cross-section then. */
+static gboolean run_survey(job_copy *self, gboolean as_stock, const char *log)
+{
+    const char *const script =
+        "printf '%s\\n' 'set automatic_html_opening False' 'set run_mode 2' 'survey madwarp_jobs' "
+        ">../commands; "
+        "rm -f RunWeb SubProcesses/P*/madevent; MADWARP_STOCK=$1 bin/madevent ../commands >\"$2\" 2>&1";
+    const gboolean ran =
+        tool_run(self->place->source->path,
+                 (const char *[]){"sh", "-c", script, "sh", as_stock ? "1" : "", log, NULL}, NULL);
+    choose_channels(self);
+    return ran && self->channels->len > 0;
+}
+
+/* A speed-up that is still in doubt must not decide which channels have a cross-section. A log that says what
+ * went wrong outlives the copy. */
 static gboolean survey(job_copy *self, GError **error)
 {
-    const char *side = self->options & JOB_COPY_TRUSTING ? "MADWARP_STOCK=1" : "MADWARP_STOCK=";
-    g_autofree char *commands = g_build_filename(self->folder, "commands", NULL);
-    if (!g_file_set_contents(
-            commands, "set automatic_html_opening False\nset run_mode 2\nsurvey madwarp_jobs\n", -1, error) ||
-        !tool_run(self->place->source->path, (const char *[]){"env", side, "bin/madevent", commands, NULL},
-                  error))
+    const gboolean as_stock = (self->options & JOB_COPY_TRUSTING) != 0;
+    g_autofree char *log = NULL;
+    const int descriptor = g_file_open_tmp("madwarp-survey-XXXXXX.log", &log, error);
+    if (descriptor < 0 || !g_close(descriptor, error))
         return FALSE;
-    choose_channels(self);
-    return self->channels->len > 0 ||
-           command_fail(
-               error,
-               "MadGraph's survey left no channel with a cross-section: launch the directory to see why");
+    if (run_survey(self, as_stock, log)) {
+        g_remove(log);
+        return TRUE;
+    }
+    g_autofree char *stock_log = g_strconcat(log, ".stock", NULL);
+    if (!as_stock && run_survey(self, TRUE, stock_log)) {
+        g_remove(stock_log);
+        return command_fail(error,
+                            "MadGraph's survey fails with madwarp, and works without it. Its log is %s", log);
+    }
+    if (!as_stock)
+        g_rename(stock_log, log);
+    return command_fail(
+        error, "stock MadGraph's own survey fails too, or finds no cross-section. Its log is %s", log);
 }
 
 /* Stock's program is linked from the same objects, by the same recipe. */

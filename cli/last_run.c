@@ -23,6 +23,13 @@ static void add_job_logs(const attachment *place, const char *run, GPtrArray *pa
 static GPtrArray *find_logs(const attachment *place)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    /* A gridpack's run.sh keeps its record where it is run, which is usually its own folder. */
+    g_autofree char *of_gridpack = g_canonicalize_filename("../madwarp.log", place->source->path);
+    g_autofree char *script = g_build_filename(place->source->path, "..", "run.sh", NULL);
+    if (g_file_test(of_gridpack, G_FILE_TEST_EXISTS) && g_file_test(script, G_FILE_TEST_EXISTS)) {
+        g_ptr_array_add(paths, g_steal_pointer(&of_gridpack));
+        return paths;
+    }
     g_autofree char *link = g_build_filename(place->source->path, MADWARP_RECORD_LINK, NULL);
     g_autofree char *target = g_file_read_link(link, NULL);
     if (target && g_file_test(link, G_FILE_TEST_EXISTS))

@@ -54,9 +54,37 @@ static void add_last_build(const attachment *place, const char *group, GKeyFile 
         add_last_reason(verdicts, *name, verdicts_reason(last, *name));
 }
 
+/* Nothing can be built without sources, so the programs stay as they were linked. */
+static void describe_programs(const attachment *place, const madwarp_settings *settings, GPtrArray *lines)
+{
+    for (guint i = 0; i < place->source->groups->len; i++) {
+        const char *group = place->source->groups->pdata[i];
+        g_autofree char *work = attachment_group_path(place, group, ATTACHMENT_WORK);
+        g_autofree char *path = g_build_filename(work, VERDICTS_FILE, NULL);
+        g_autoptr(GKeyFile) verdicts = g_key_file_new();
+        g_key_file_load_from_file(verdicts, path, G_KEY_FILE_NONE, NULL);
+        g_ptr_array_add(lines,
+                        g_strdup_printf("%s was linked %s madwarp, and its sources were cleaned", group,
+                                        g_file_test(work, G_FILE_TEST_IS_DIR) ? "with" : "without"));
+        g_auto(GStrv) names = g_key_file_get_keys(verdicts, "off", NULL, NULL);
+        for (char **name = names; name && *name; name++) {
+            g_autofree char *reason = verdicts_reason(verdicts, *name);
+            if (**name == *group)
+                g_ptr_array_add(lines, g_strdup_printf("%s stays in Fortran: %s (%s)", *name, reason,
+                                                       verdicts_kernel_cost));
+        }
+        verdicts_describe(verdicts, settings, lines);
+    }
+}
+
+/* Without `kernels`, for a directory whose sources were cleaned. */
 static outlook outlook_of(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings)
 {
     outlook self = {g_hash_table_new_full(NULL, NULL, NULL, g_free), g_ptr_array_new_with_free_func(g_free)};
+    if (!kernels) {
+        describe_programs(place, settings, self.lines);
+        return self;
+    }
     g_autoptr(GPtrArray) foreseen = forecast_verdicts(place, kernels);
     for (guint i = 0; i < foreseen->len; i++) {
         const char *group = place->source->groups->pdata[i];
@@ -109,6 +137,8 @@ static void print_text(const attachment *place, const madwarp_settings *settings
     g_autofree char *version = g_key_file_get_string(place->record, "attach", "version", NULL);
     if (place->is_attached)
         g_print("Attached by madwarp %s%s.\n", version, attachment_is_static(place) ? ", with --static" : "");
+    else if (!kernels)
+        g_print("Not attached.\n");
     else
         g_print("Not attached: launches run stock MadGraph. This is what `madwarp attach` would give.\n");
     g_print("\nSettings\n");
@@ -158,7 +188,8 @@ static void print_json(const attachment *place, const madwarp_settings *settings
             json_append_text(json, ", \"reason\": ", reason);
     }
     g_auto(last_run) run = last_run_read(place);
-    append_lines(json, "}],\n  \"verdicts\": ", next_build.lines);
+    append_lines(json, place->source->subprocesses->len ? "}],\n  \"verdicts\": " : "],\n  \"verdicts\": ",
+                 next_build.lines);
     g_string_append_printf(json,
                            ",\n  \"last_run\": {\"jobs\": %ld, \"on_kernels\": %ld, \"in_fortran\": %ld",
                            run.jobs, run.on_kernels, run.in_fortran);
@@ -176,10 +207,15 @@ int status_command(int argc, char **argv, GError **error)
     const char *path = command_parse(
         argc, argv, "Shows DIR's settings, what runs on which backend, and what its last run did.", entries,
         error);
-    g_autoptr(attachment) place = path ? attachment_open(path, error) : NULL;
+    g_autoptr(attachment) place = path ? attachment_open_any(path, error) : NULL;
     madwarp_settings built, in_force;
     if (!place || !attachment_settings(place, &built, &in_force, error))
         return 0;
+    if (place->source->cleaned_group) {
+        g_ptr_array_set_size(place->source->subprocesses, 0);
+        (json ? print_json : print_text)(place, &in_force, NULL);
+        return 0;
+    }
     /* An attached directory builds with its own copy of madwarp, which may have other backends than this one.
      */
     g_autoptr(GKeyFile) kernels = place->is_attached ? kernels_build(place->source, NULL, NULL, error)

@@ -22,8 +22,9 @@ static gboolean spawn(const char *folder, const char *const *command, char **out
                       &complaint, &status, error))
         return FALSE;
     size_t length = strlen(g_strchomp(complaint));
+    const char *start = length > MOST_COMPLAINT ? strchr(complaint + length - MOST_COMPLAINT, '\n') : NULL;
     return status == 0 || command_fail(error, "`%s` failed:\n%s", command[0],
-                                       complaint + length - MIN(length, MOST_COMPLAINT));
+                                       start ? start + 1 : complaint + length - MIN(length, MOST_COMPLAINT));
 }
 
 gboolean tool_run(const char *folder, const char *const *command, GError **error)

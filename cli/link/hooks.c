@@ -164,8 +164,7 @@ static gboolean check_reach(linking *self, const hook *wanted, GHashTable *reloc
     if (!g_regex_match_simple(pattern, listing, G_REGEX_RAW, 0))
         verdicts_refuse(
             self->verdicts, feature,
-            g_strdup_printf("calls of %s cannot be redirected; compile with -fPIC, and without LTO",
-                            wanted->name));
+            g_strdup_printf("calls of %s cannot be redirected; compile with -fPIC", wanted->name));
     return TRUE;
 }
 
@@ -230,7 +229,7 @@ gboolean linking_hook_routines(linking *self, GError **error)
             hooks[i].feature == MADWARP_FEATURE_batches)
             return command_fail(error,
                                 "no object or static library of madevent holds %s: build without `dynamic` "
-                                "and LTO in Source/make_opts, or run `madwarp detach`",
+                                "in Source/make_opts, or run `madwarp detach`",
                                 hooks[i].name);
     g_autoptr(GPtrArray) subprocesses = directory_subprocesses(self->place->source, self->group);
     for (guint i = 0; i < subprocesses->len; i++) {

@@ -164,8 +164,12 @@ int note_command(int argc, char **argv, GError **error)
                           ? (const char *const *)self.options->pdata
                           : NULL,
                       outlines);
+    /* Routines are taken over in machine code, which an object for link-time optimisation lacks. */
+    g_autofree char **command = g_new0(char *, argc + 1);
+    memcpy(command, argv + 1, (size_t)(argc - 1) * sizeof *argv);
+    command[argc - 1] = self.links ? NULL : (char *)"-fno-lto";
     int status = 0;
-    if (!g_spawn_sync(NULL, argv + 1, NULL,
+    if (!g_spawn_sync(NULL, command, NULL,
                       G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
                       NULL, NULL, NULL, NULL, &status, error))
         return 0;

@@ -39,6 +39,13 @@ check "it needs no GLib" exits 1 '^0$' grep -c glib-2 <(ldd "$group"/madevent)
 check "it asks for no newer libraries than stock" \
     diff <(newest_versions madevent_stock) <(newest_versions madevent_stock "$group"/madevent pack/madevent/lib/madwarp/*.so*)
 check "it runs without a compiler, and keeps a record beside its events" generates pack 7
+cleaned_status() {
+    cp -a pack cleaned && (cd cleaned/madevent && bin/clean4grid)
+    [[ ! -e cleaned/${group#pack/}/matrix1_orig.f ]] && madwarp status cleaned/madevent >said &&
+        grep 'P1_gg_ttx was linked with madwarp, and its sources were cleaned' said &&
+        madwarp status --json cleaned/madevent | jq -e '.subprocesses == [] and .last_run.on_kernels > 100'
+}
+check "status reports on it, once its sources are cleaned" cleaned_status
 MADWARP_BACKEND=cppnone MADWARP_PRECISION=single check "it runs with other settings" generates pack 8
 check "and has their kernels" grep 'backend cppnone, precision single' pack/madwarp.log
 

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# The user's own options for the Fortran compiler, and a card with which stock fails.
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/../lib/tap.sh"
+. "$srcdir/tests/lib/madgraph.sh"
+. "$srcdir/tests/lib/jobs.sh"
+
+need_madgraph
+group=process/SubProcesses/P1_qq_ll
+
+# compiled_with FLAGS: MadGraph compiles again only what is missing.
+compiled_with() {
+    find process -name '*.o' -delete && rm -f process/lib/*.a && with process "global_flag=$1"
+}
+
+check "u u~ > e+ e- is attached" prepared process 'generate u u~ > e+ e-' || finish
+check "-fcheck=all gives stock's events" compiled_with '-O0 -fcheck=all'
+check "with the stand-in for cuts" grep 'calls served.* cuts=' $group/ours/log.txt
+check "so does -flto" compiled_with '-O1 -flto'
+check "and --fast-math" compiled_with '-O1 --fast-math'
+check "which turns off what needs the last bit" grep 'stand-in variables is off: .* round in its own way' $group/ours/log.txt
+
+set_run_card process global_flag=-O0 ebeam1=1 ebeam2=1
+export TMPDIR=$PWD
+check "check --events says that stock fails too" \
+    exits 2 "stock MadGraph's own survey fails too.* $PWD/madwarp-survey" madwarp check process --events --points 2
+check "and leaves its log" grep 'Running Survey' madwarp-survey-*.log
+finish
