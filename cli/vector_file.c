@@ -118,6 +118,18 @@ static gboolean choose_host_shape(const attachment *place, const madwarp_setting
                         shape->nb_warp, shape->warp_size, MOST_HOST_EVENTS);
 }
 
+/* Stock 3.6 gives each coupling an entry for each event, but leaves ALL_G with one unless `output` had a
+ * --vector_size. With one event the two declarations are the same, so this is never undone. */
+static gboolean widen_strong_coupling(const attachment *place, GError **error)
+{
+    g_autofree char *path = g_build_filename(place->source->path, "Source", "coupl.inc", NULL), *text = NULL;
+    const char *narrow = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "ALL_G(1)") : NULL;
+    g_autofree char *wide = narrow ? g_strdup_printf("%.*sALL_G(VECSIZE_MEMMAX)%s", (int)(narrow - text),
+                                                     text, narrow + strlen("ALL_G(1)"))
+                                   : NULL;
+    return !wide || (remove_objects(place, error) && attachment_write(path, wide, error));
+}
+
 gboolean vector_file_update(const attachment *place, const madwarp_settings *settings, GError **error)
 {
     const vector_shape present = vector_file_shape(place);
@@ -125,7 +137,7 @@ gboolean vector_file_update(const attachment *place, const madwarp_settings *set
     if (present.warp_size == 0)
         return TRUE;
     if (madwarp_settings_is(settings, MADWARP_KEY_DRIVER, "madevent") &&
-        !choose_host_shape(place, settings, &wanted, error))
+        !(choose_host_shape(place, settings, &wanted, error) && widen_strong_coupling(place, error)))
         return FALSE;
     return note_shape(place, wanted, TRUE, error) &&
            (memcmp(&present, &wanted, sizeof wanted) == 0 || write_shape(place, wanted, error));

@@ -75,11 +75,12 @@ leading_channel() {
     (cd "$1" && grep -H -m1 . G*/results.dat | sort -g -k2 | tail -n 1 | sed 's|^G||; s|/.*||')
 }
 
-# all_same_as_stock DIR: the leading channel of each P directory.
+# all_same_as_stock DIR: the leading channel of each P directory. No stand-in takes a routine for an unknown one.
 all_same_as_stock() {
     local group
     for group in "$1"/SubProcesses/P*/; do
         same_as_stock "$group" "$(leading_channel "$group")" || return
+        ! grep 'stand-in .* is off' "$group/ours/log.txt" | grep -v 'round in its own way' || return
     done
 }
 

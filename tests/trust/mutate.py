@@ -47,11 +47,13 @@ def edits(kind, body, lines):
     """Each is the number of a line, and what takes its place."""
     numbers = declared(body, "doubleprecision|real|complex|doublecomplex")
     logicals = declared(body, "logical")
+    # With arguments, one of these is a statement function.
+    scalars = {name for name in numbers if not any(f"{name}(" in text for _, _, text in body if "=" not in text)}
     for first, after, text in body:
         target = re.match(r"((?!if\(|do\w+=[^(]*,)([a-z]\w*)(\([^=:]*\))?)=", text)
         if text.startswith(("call", "write")) and kind == "WRITE":
             yield first, ["      WRITE(77,*) 'here'", lines[first]]
-        if not target:
+        if not target or (target[3] and target[2] in scalars):
             continue
         variable, is_number = target[1], target[2] in numbers
         added = {
