@@ -40,8 +40,10 @@ static gboolean read_command(linking *self, GError **error)
 {
     for (guint i = 0; self->command[i]; i++) {
         const char *word = self->command[i];
-        g_autofree char *archive =
-            g_str_has_prefix(word, "-l") ? g_strconcat("../../lib/lib", word + 2, ".a", NULL) : NULL;
+        /* MadGraph puts a link to LHAPDF's archive in lib, and that is still a library from outside. */
+        g_autofree char *archive = g_str_has_prefix(word, "-l") && !g_str_equal(word, "-lLHAPDF")
+                                       ? g_strconcat("../../lib/lib", word + 2, ".a", NULL)
+                                       : NULL;
         if (g_str_equal(word, "-o") && self->command[i + 1])
             self->output_index = i + 1;
         else if (g_str_has_suffix(word, ".o"))

@@ -69,6 +69,7 @@ static const struct {
      "", NULL},
     {"get_color", "^(?:(?:else)?if \\(ipdg\\.eq\\.-?\\d+\\)then\\nget_color=-?\\d\\nreturn\\n)++",
      "#particles\n", NULL},
+    {"eva_*", "^eva_m[wz]=\\K\\w+$", "#mass", "masses"},
     {"get_user_params", "^call ds_set_min_points\\(\\K\\d+", "#", NULL},
 };
 

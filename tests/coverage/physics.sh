@@ -14,9 +14,15 @@ gives_stock_events() {
     done
 }
 
+# Whatever follows the process or the model in MadGraph's routines has a known form.
+keeps_every_speed_up() {
+    madwarp status "$1" >said && grep 'matrix element on' said && ! grep -E ' off \(|stays in Fortran' said
+}
+
 need_madgraph
 for name in $(case_names); do
     check "$name is generated" generated_case "$name" &&
+        check "$name keeps every speed-up" keeps_every_speed_up "$name" &&
         check "$name agrees with its Fortran" agrees "$name" &&
         all_tests && check "$name agrees on a GPU's kernels" emulation_agrees "$name" --points 9 &&
         check "$name gives stock's events" gives_stock_events "$name"

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-double pdg2pdf_(int *beam_type, int *pdg, int *beam, double *x, double *scale);
+typedef double density(int *beam_type, int *pdg, int *beam, double *x, double *scale);
+density pdg2pdf_, madwarp_stock_pdg2pdf;
 void sample_get_x_(double *weight, double *x, int *variable, int *channel, double *lowest, double *highest);
 void ranmar_(double *number);
-extern int to_heavyion_pdg_[4];
 
 void probe_after_report(void) __asm__("__wrap_madwarp_standins_report");
 void report(void) __asm__("__real_madwarp_standins_report");
@@ -35,11 +35,10 @@ static void parton_density(double *results)
     const double scales[] = {pow(10, 8 * drand48() - 1), node_scale};
     double x = xs[pick(6)], scale = scales[pick(2)];
     int beam = 1 + pick(2);
-    const bool is_lead = pick(8) == 0;
-    to_heavyion_pdg_[beam - 1] = is_lead ? 82 : 1;
-    to_heavyion_pdg_[beam + 1] = is_lead ? 126 : 0;
+    /* The stand-in has long settled who serves each beam, so stock's routine is called by its own name. */
+    density *asked = madwarp_job_uses(MADWARP_FEATURE_pdf) ? pdg2pdf_ : madwarp_stock_pdg2pdf;
     for (int result = 0; result < MOST_RESULTS; result++)
-        results[result] = pdg2pdf_(&(int){pick(2) ? 1 : -1}, &(int){codes[pick(14)]}, &beam, &x, &scale);
+        results[result] = asked(&(int){pick(2) ? 1 : -1}, &(int){codes[pick(14)]}, &beam, &x, &scale);
 }
 
 static double limit(const madwarp_bin *bins)
