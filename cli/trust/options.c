@@ -57,5 +57,5 @@ const char *options_changing_meaning(const char *const *command)
 
 gboolean options_save_all(const char *const *command)
 {
-    return find(command, "no-automatic|max-stack-var-size=\\d$") != NULL;
+    return find(command, "no-automatic|max-stack-var-size=\\d{1,4}$|max-stack-var-size=[1-3]\\d{4}$") != NULL;
 }

@@ -55,6 +55,8 @@ static char *effect_of(const routine *self, gboolean as_model)
     if (traits & TRAIT_KEEPS_STATE || (traits & TRAIT_KEEPS_FIRST && !as_model && !self->is_known) ||
         (traits & TRAIT_FEEDS_BACK && !written))
         return g_strdup("keeps a value from one call to the next");
+    if (traits & TRAIT_LARGE_ARRAY && !self->is_known && !as_model)
+        return g_strdup("sets a local array of over 32 kB, which lasts from one call to the next");
     return written   ? g_strconcat("sets ", written, NULL)
            : outside ? g_strconcat("calls ", outside, NULL)
                      : NULL;

@@ -56,7 +56,10 @@ static char *judge_files(const judge *self)
         const routine *next = self->loop->pdata[i];
         if (judge_is_strange(self, next) &&
             (next->traits & (TRAIT_USES_FILES | TRAIT_OPAQUE) || next->outside))
-            return routine_sentence(next, "is not a known routine, and may use files");
+            return routine_sentence(next, "is not a known routine, and %s",
+                                    next->traits & TRAIT_USES_FILES
+                                        ? "uses files"
+                                        : "has code that cannot be read, which may use files");
         for (guint k = 0; judge_is_strange(self, next) && k < next->callees->len; k++)
             if (routine_fits(next->callees->pdata[k], "write_event read_event store_events"))
                 return routine_sentence(next, "is not a known routine, and reads or writes events");
@@ -92,6 +95,18 @@ static char *judge_repeats(const judge *self)
     g_autoptr(accesses) same =
         accesses_named(self->of, "to_collider/xbk to_cm_rap to_mirror to_mconfigs to_sub_diag");
     char *reason = judge_pure(self, around);
+    /* SET_FAC_SCALE's result is Q2FACT itself, and an edit may read it or leave a part of it unset. */
+    for (guint i = 0; !reason && i < around->len; i++) {
+        const routine *caller = around->pdata[i];
+        for (guint k = 0; !reason && caller->is_known && k < caller->callees->len; k++) {
+            const routine *callee = caller->callees->pdata[k];
+            if (judge_is_strange(self, callee) && !(callee->traits & TRAIT_FUNCTION) &&
+                !routine_is_model(callee) && g_ptr_array_find(around, (routine *)callee, NULL))
+                reason = routine_sentence(
+                    callee,
+                    "is not a known routine, and may use what an earlier call has left in its result");
+        }
+    }
     for (guint i = 0; !reason && i < all->len; i++) {
         const routine *next = all->pdata[i];
         for (char **access = next->outline->lists[LIST_READS]; !reason && !routine_is_model(next) && *access;

@@ -11,7 +11,8 @@
 #define VERDICTS_FILE "verdicts.ini"
 
 /* The end of a reason that a newer kernel may mend. */
-#define STALE_OBJECT "is linked as it was before its source last changed: touch the file, or run `make clean`"
+#define STALE_OBJECT                                                                                         \
+    "is not the routine that the kernel was read from: it is defined twice, or its object is out of date"
 
 /* The verdicts are a key file. Its group `off` has the reason for each feature and subprocess that is off, by
  * name. The group `sources` has:

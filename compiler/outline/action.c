@@ -51,6 +51,19 @@ action action_read(workspace *space, const source_statement *source)
 {
     action self = {.source = source};
     const char *text = source->text;
+    /* The name of a loop changes nothing that it touches. */
+    const char *colon = text + source_name_length(text);
+    if (colon > text && *colon == ':' && is_loop(colon + 1))
+        text = colon + 1;
+    /* A WHERE statement touches what an IF statement would. */
+    const char *masked = g_str_has_prefix(text, "where(") ? after_parentheses(text + strlen("where")) : NULL;
+    if (masked && source_name_length(masked) && is_assignment(masked))
+        return (action){.source = source,
+                        .keyword = "",
+                        .rest = masked,
+                        .condition =
+                            workspace_printf(space, "any%.*s", (int)(masked - text - strlen("where")),
+                                             text + strlen("where"))};
     const char *after =
         g_str_has_prefix(text, "if(") && !is_assignment(text) ? after_parentheses(text + 2) : NULL;
     /* A block IF, or an arithmetic one. */

@@ -10,8 +10,9 @@
 static const char pure_intrinsics[] =
     " abs acos acosh achar adjustl adjustr aimag aint all alog alog10 amax1 amin1 amod anint any asin asinh "
     "atan atan2 atanh btest cabs cdabs cdexp cdlog cdsqrt ceiling cexp char clog cmplx conjg cos cosh count "
-    "csqrt dabs dacos dasin datan datan2 dble dcmplx dconjg dcos dcosh ddim derf derfc dexp dfloat dgamma "
-    "dim "
+    "csqrt dabs dacos dacosh dasin dasinh datan datan2 datanh dble dcmplx dconjg dcos dcosh ddim derf derfc "
+    "dexp dfloat dgamma dim dlgama bessel_j0 bessel_j1 bessel_jn bessel_y0 bessel_y1 bessel_yn cshift pack "
+    "spread "
     "dimag dint dlog dlog10 dmax1 dmin1 dmod dnint dot_product dprod dreal dsign dsin dsinh dsqrt dtan dtanh "
     "epsilon erf erfc exp findloc float floor gamma huge hypot iabs iachar iand ibclr ibset ichar idim idint "
     "idnint ieor ifix imag index int ior ishft isign isnan kind lbound len len_trim log log10 log_gamma "
@@ -57,8 +58,16 @@ static void note_read(finder *self, const declared_name *variable)
         self->result->traits |= TRAIT_FIRST_VARIES;
 }
 
+static void note_size(finder *self, const declared_name *variable)
+{
+    if (!variable->block && !variable->argument && !variable->constant && !is_saved(self, variable) &&
+        layout_may_be_static(self->unit, variable))
+        self->result->traits |= TRAIT_LARGE_ARRAY;
+}
+
 static void note_write(finder *self, const declared_name *variable)
 {
+    note_size(self, variable);
     if (variable->block) {
         char *access = access_to(self, variable);
         if (g_hash_table_contains(self->sets[LIST_READS], access) &&
@@ -102,6 +111,7 @@ static void note_pass(finder *self, const char *callee, guint place, const decla
                               : variable->argument        ? g_strdup_printf("argument %u", variable->argument)
                               : !is_saved(self, variable) ? NULL
                                                           : g_strdup(self->is_first ? "first" : "saved");
+    note_size(self, variable);
     if (target)
         add(self, LIST_PASSES, g_strdup_printf("%s %u %s", callee, place, target));
 }

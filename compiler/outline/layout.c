@@ -3,6 +3,7 @@
 
 #include "compiler/outline/outline.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct layout {
@@ -75,4 +76,33 @@ char *layout_access(const scope *unit, GHashTable *known, const declared_name *m
     return g_strdup_printf("%s %.6s %s%" G_GUINT64_FORMAT " %s", member->block, block->digest,
                            has_offset ? "" : "#", has_offset ? block->offsets[member->place] : member->place,
                            member->name);
+}
+
+/* No sum, product or range of the numbers in the text passes the product of their successors. The bounds of
+ * an automatic array give 0. */
+static double most_elements(scope *unit, const char *text, int depth)
+{
+    enum { DEEPEST_CONSTANT = 16 };
+    double most = strstr(text, "**") || depth > DEEPEST_CONSTANT ? INFINITY : 1;
+    for (char *end; *text && isfinite(most); text = end) {
+        const gsize length = source_name_length(text);
+        const declared_name *name = length ? scope_name(unit, text, length) : NULL;
+        end = (char *)text + MAX(length, 1);
+        if (name && (name->argument || name->block))
+            return 0;
+        if (name)
+            most *= name->constant ? most_elements(unit, name->constant, depth + 1) : INFINITY;
+        else if (g_ascii_isdigit(*text))
+            most *= g_ascii_strtod(text, &end) + 1;
+    }
+    return most;
+}
+
+gboolean layout_may_be_static(scope *unit, const declared_name *array)
+{
+    /* The default of -fmax-stack-var-size before GCC 10, which doubled it. */
+    enum { MOST_STACK_BYTES = 32768, LARGEST_NUMBER = 16 };
+    const guint64 size = element_size(array->type);
+    return array->bounds &&
+           most_elements(unit, array->bounds, 0) * (double)(size ? size : LARGEST_NUMBER) > MOST_STACK_BYTES;
 }

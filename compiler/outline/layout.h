@@ -8,4 +8,7 @@
  * the layouts of the unit's blocks are kept. */
 char *layout_access(const scope *unit, GHashTable *known, const declared_name *member);
 
+/* Whether gfortran may keep a local array in static memory, where it lasts as if it were saved. */
+gboolean layout_may_be_static(scope *unit, const declared_name *array);
+
 #endif

@@ -16,6 +16,7 @@ typedef enum outline_trait {
     TRAIT_CALLS_UNNAMED = 1 << 7, /* it calls a dummy argument, or C code by its binding */
     TRAIT_FUNCTION = 1 << 8,
     TRAIT_MODULE = 1 << 9,
+    TRAIT_LARGE_ARRAY = 1 << 10, /* it may set a local array that is too large for the stack, and so lasts */
 } outline_trait;
 
 /* Each list is sorted. An *access* names a member of a COMMON block as "block layout place name", where the

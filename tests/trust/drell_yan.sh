@@ -53,6 +53,9 @@ check "an old cuts.f, moved back over an edited one" edited dy 'batches cuts' mo
 check "R2 with the pseudorapidity" edited dy 'cuts' eval \
     "replace Source/kin_functions.f 's/\(rap\(p1\)-rap\(p2\)\)/(atanh(p1(3)\/p1(0))-atanh(p2(3)\/p2(0)))*0.1d0/'"
 
+check "SET_FAC_SCALE leaves a scale unset" edited dy cuts \
+    replace SubProcesses/setscales.f '/^ *if.*fixed_fac_scale1/s/=0d0/=p(0,3)**2/; /^ *if.*fixed_fac_scale2.*=0d0/d'
+
 own_block='double precision my_pt\n      common\/mine\/my_pt'
 saved_and_written() {
     replace SubProcesses/dummy_fct.f "0,/^ *dummy_cuts=.true./s//      $own_block\n      my_pt=hypot(p(1,3),p(2,3))\n&/" &&

@@ -63,6 +63,12 @@ module() {
         relaunch
 }
 check "MadGraph's ptj_bias keeps everything" edited tt '' module
+check "so do a named loop, WHERE and DATANH" edited tt '' replace SubProcesses/dummy_fct.f \
+    's/dummy_cuts=.true./real*8 w(0:3)\n      integer i\n      w=p(:,3)\n      where (w.lt.0) w=-w\n      legs: do i=1,2\n      dummy_cuts=datanh(w(3)\/w(0)).gt.0.1\n      enddo legs/'
+check "a large local array is saved, although nothing says so" edited tt 'batches cuts' replace SubProcesses/dummy_fct.f \
+    's/dummy_cuts=.true./integer n\n      parameter (n=500)\n      real*8 h(n,200)\n      h(1,1)=h(1,1)+1\n      dummy_cuts=mod(int(h(1,1)),7).ne.0/'
+check "SET_REN_SCALE adds to what its last call has left" edited tt cuts \
+    replace SubProcesses/setscales.f '0,/^ *rscale *= *0d0/s//         rscale=(rscale+p(0,3))\/2/'
 check "a cut that counts its calls does not" edited tt 'batches cuts' replace SubProcesses/dummy_fct.f \
     's/dummy_cuts=.true./integer calls\n      data calls\/0\/\n      calls=calls+1\n      dummy_cuts = mod(calls,97).ne.0/'
 finish
