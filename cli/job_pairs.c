@@ -53,8 +53,11 @@ static char *left_by(const job_copy *copy, const job_channel *channel, int side,
 {
     g_autofree char *folder = attachment_group_path(copy->place, channel->group, folders[side]);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+    g_autofree char *text = NULL;
+    gsize size;
+    /* madevent prints unset names, whose bytes are zero. */
+    return g_file_get_contents(path, &text, &size, NULL) ? g_utf8_make_valid(text, (gssize)size)
+                                                         : g_strdup("");
 }
 
 /* The first line of a log that starts with `start`, without that; or NULL. */

@@ -64,8 +64,11 @@ last_run last_run_read(const attachment *place)
 {
     last_run run = {.logs = find_logs(place), .remarks = g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < run.logs->len; i++) {
-        g_autofree char *text = NULL;
-        g_file_get_contents(run.logs->pdata[i], &text, NULL, NULL);
+        g_autofree char *bytes = NULL;
+        gsize size;
+        g_autofree char *text = g_file_get_contents(run.logs->pdata[i], &bytes, &size, NULL)
+                                    ? g_utf8_make_valid(bytes, (gssize)size)
+                                    : NULL;
         for (char *rest = text; rest;)
             read_line(&run, strsep(&rest, "\n"));
     }
