@@ -77,5 +77,5 @@ custom_functions() {
 biased() {
     printf '      %s\n' 'subroutine bias_wgt_custom(p, original_weight, bias_weight)' 'implicit none' \
         "include 'nexternal.inc'" 'double precision p(0:3,nexternal), original_weight, bias_weight' \
-        'double precision rap, sumdot' 'bias_weight = 1d0' "$@" end | custom_functions
+        'double precision rap, sumdot' 'bias_weight = 1d0' "$@" end | custom_functions bias_module=None
 }

@@ -17,6 +17,7 @@ biased_above_2_tev() {
         set_run_card copy mmll=1000 && survey copy
 }
 check "a bias that calls RAP above 2 TeV keeps everything" edited dy '' biased_above_2_tev
+# shellcheck disable=SC2016
 check "and has events there" awk '$2 == -1 && beam { high += 4 * beam * $10 > 4e6 } { beam = $2 == -1 ? $10 : 0 }
     END { exit high < 100 }' copy/SubProcesses/P1_qq_ll/ours*/events.lhe
 check "a bias that draws random numbers" edited dy batches \
@@ -63,6 +64,7 @@ saved_and_written() {
             s/^ *xwgt = abs\(wgt\)/&\n      write(77,*) my_pt, hypot(px(1,3),px(2,3))/"
 }
 check "DUMMY_CUTS saves a pT, and UNWGT writes it" edited dy 'batches cuts events' saved_and_written
+# shellcheck disable=SC2016
 check "which is the event's own" awk '$1 != $2 { exit 1 } END { exit NR < 100 }' copy/SubProcesses/P1_qq_ll/ours1/fort.77
 
 # in_every_group FILE SED_SCRIPT

@@ -16,22 +16,22 @@ group=dy/SubProcesses/P1_qq_llg
 prepare() {
     printf '      %s\n' 'logical function mutant_rare()' "include 'genps.inc'" "include 'run.inc'" \
         'mutant_rare = xbk(1).gt.0.3d0' end >>dy/SubProcesses/dummy_fct.f &&
-        attach_beside_stock dy && run_both && cp -a $group/stock unedited && running $group/ours >everything &&
+        attach_beside_stock dy && run_both && cp -a "$group"/stock unedited && running "$group"/ours >everything &&
         diff <(xargs <everything) - <<<'kernel batches events formats pdf pdf_file variables random discrete cuts clustering'
 }
 
 # ended_as PROGRAM FOLDER: prints the job's exit status. A mutant may stop, or never find a point.
 ended_as() {
-    (ulimit -t 4 -f 400000 -c 0 && job $group 1 "$@") >/dev/null 2>&1
+    (ulimit -t 4 -f 400000 -c 0 && job "$group" 1 "$@") >/dev/null 2>&1
     echo $?
 }
 
 # On kernels, one iteration agrees to rounding. With the Fortran's matrix element, two agree to the byte.
 run_both() {
-    job $group 1 madevent ours && job $group 1 madevent_stock stock && same_events $group/{stock,ours} &&
-        JOB_POINTS='500 2 2' job $group 1 madevent_stock longer &&
-        JOB_POINTS='500 2 2' MADWARP_BACKEND=fortran job $group 1 madevent exact &&
-        diff -r --exclude=log.txt --exclude=results.dat $group/{longer,exact}
+    job "$group" 1 madevent ours && job "$group" 1 madevent_stock stock && same_events "$group"/{stock,ours} &&
+        JOB_POINTS='500 2 2' job "$group" 1 madevent_stock longer &&
+        JOB_POINTS='500 2 2' MADWARP_BACKEND=fortran job "$group" 1 madevent exact &&
+        diff -r --exclude=log.txt --exclude=results.dat "$group"/{longer,exact}
 }
 
 # survives 'SPEED-UP...': the edit in hand. Jobs in which stock fails are no measure, so they only count below.
@@ -39,16 +39,16 @@ survives() {
     local feature
     make --silent --directory=dy/Source/MODEL && make --silent --directory=dy/Source/BIAS/dummy && build dy || return
     for feature in $1; do
-        grep -E "^${feature/kernel/P1_qq_llg_1}=" $group/madwarp/verdicts.ini || return
+        grep -E "^${feature/kernel/P1_qq_llg_1}=" "$group"/madwarp/verdicts.ini || return
     done
-    [[ $(ended_as madevent_stock stock) == 0 ]] && grep -q '<event>' $group/stock/events.lhe || return 0
+    [[ $(ended_as madevent_stock stock) == 0 ]] && grep -q '<event>' "$group"/stock/events.lhe || return 0
     run_both || return
     for feature in $1; do
-        ! running $group/ours | grep -x "$feature" || return
+        ! running "$group"/ours | grep -x "$feature" || return
     done
     compared=$((compared + 1))
-    diff -rq --exclude=log.txt --exclude=results.dat unedited $group/stock || reached=$((reached + 1))
-    ! running $group/ours | grep -x kernel || on_kernels=$((on_kernels + 1))
+    diff -rq --exclude=log.txt --exclude=results.dat unedited "$group"/stock || reached=$((reached + 1))
+    ! running "$group"/ours | grep -x kernel || on_kernels=$((on_kernels + 1))
 }
 
 need_madgraph

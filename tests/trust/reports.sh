@@ -17,11 +17,11 @@ says_nothing_is_off() {
 
 # has_batches: the next build runs them.
 has_batches() {
-    link_both copy && both_jobs $group 1 && running $group/ours1 | grep -x batches
+    link_both copy && both_jobs "$group" 1 && running "$group"/ours1 | grep -x batches
 }
 
 lacks_batches() {
-    link_both copy && both_jobs $group 1 && running $group/ours1 | grep -x kernel && ! running $group/ours1 | grep -x batches
+    link_both copy && both_jobs "$group" 1 && running "$group"/ours1 | grep -x kernel && ! running "$group"/ours1 | grep -x batches
 }
 
 check "attach finds nothing off in an unedited directory" says_nothing_is_off madwarp attach copy

@@ -16,14 +16,14 @@ check "a library that sends the signal is built" cc -shared -fPIC -o signal.so "
 stopped() {
     ulimit -c 0
     ! LD_PRELOAD=$PWD/signal.so GFORTRAN_UNBUFFERED_PRECONNECTED=y SIGNAL_NUMBER=$(kill -l "$1") SIGNAL_AFTER=$2 \
-        JOB_POINTS='1000 7 1' JOB_ACCURACY=-1d9 MADWARP_BACKEND=fortran job $group 2 "$3" "$4" &&
+        JOB_POINTS='1000 7 1' JOB_ACCURACY=-1d9 MADWARP_BACKEND=fortran job "$group" 2 "$3" "$4" &&
         grep "$2" "$group/$4/log.txt" && ! grep 'Iteration  5' "$group/$4/log.txt"
 }
 
 # leaves_the_same SIGNAL WORDS
 leaves_the_same() {
-    stopped "$@" madevent_stock stock && stopped "$@" madevent ours && (($(count_events $group/stock/events.lhe) > 100)) &&
-        diff -r --exclude=log.txt --exclude=results.dat $group/{stock,ours} && same_events $group/{stock,ours}
+    stopped "$@" madevent_stock stock && stopped "$@" madevent ours && (($(count_events "$group"/stock/events.lhe) > 100)) &&
+        diff -r --exclude=log.txt --exclude=results.dat "$group"/{stock,ours} && same_events "$group"/{stock,ours}
 }
 
 check "the stand-in for events is in use" eval "job $group 2 madevent whole && running $group/whole | grep -x events"

@@ -13,17 +13,17 @@ group=SubProcesses/P1_gg_ttx
 
 # stays_in_fortran PATTERN: `status` and the jobs agree on that.
 stays_in_fortran() {
-    prints "P1_gg_ttx_1 +stays in Fortran: .*$1" madwarp status copy && grep "^madwarp: fallback: .*$1" copy/$group/ours1/log.txt
+    prints "P1_gg_ttx_1 +stays in Fortran: .*$1" madwarp status copy && grep "^madwarp: fallback: .*$1" copy/"$group"/ours1/log.txt
 }
 
 # relaunch: the copy is built as a launch builds it. Its jobs keep the first launch's grids and seed.
 relaunch() {
-    survey copy && (cd tt && cp --parents SubProcesses/randinit $group/G*/ftn26 ../copy)
+    survey copy && (cd tt && cp --parents SubProcesses/randinit "$group"/G*/ftn26 ../copy)
 }
 
 # in_template SED_SCRIPT: a launch writes matrix1_optim.f from this file.
 in_template() {
-    replace $group/template_matrix1.f "s/^ *Include 'maxamps.inc'/&\n      real*8 ebeam(2), xbk(2)\n      common\/to_collider\/ebeam,xbk/I; $1" && relaunch
+    replace "$group"/template_matrix1.f "s/^ *Include 'maxamps.inc'/&\n      real*8 ebeam(2), xbk(2)\n      common\/to_collider\/ebeam,xbk/I; $1" && relaunch
 }
 above_2_tev='if (xbk(1)*xbk(2)*13d3**2.gt.4d6)'
 check "the template's MATRIX1 vanishes above 2 TeV" edited tt 'batches kernel' \
