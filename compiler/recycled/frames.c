@@ -138,7 +138,7 @@ static void rename_results(const comparison *self, GArray *actions, int side)
             is_plain &= !*texts[k] || !g_regex_match(foreign, *texts[k], 0, NULL);
         }
         /* Some releases spell out that the real result takes the real part. */
-        if (g_str_equal(next->rest, "RESULT=RESULT+real(ztemp*dconjg(jamp(i,n)))"))
+        if (g_strcmp0(next->rest, "RESULT=RESULT+real(ztemp*dconjg(jamp(i,n)))") == 0)
             next->rest = "RESULT=RESULT+ztemp*dconjg(jamp(i,n))";
         if (!is_plain)
             refuse(space, next->source->where, "%s is not recycled as its _orig.f has it, at `%.40s`",
