@@ -63,7 +63,7 @@ mv "$process/SubProcesses/P1_gg_ttx/matrix1_orig.f" .
 check "a gridpack without sources is refused" refuses 'attach it before making' madwarp attach "$process"
 mv matrix1_orig.f "$process/SubProcesses/P1_gg_ttx"
 
-sed -i.stock 's/get_channel_cut/other_name/I' "$process/SubProcesses/genps.f"
+sed -i.stock 's/get_channel_cut/other_name/Ig' "$process/SubProcesses/genps.f"
 check "a release before 2.9 is refused" refuses 'older than 2.9' madwarp attach "$process"
 mv "$process"/SubProcesses/genps.f{.stock,}
 
