@@ -56,6 +56,7 @@ install-exec-local: sealed/libmadwarp.a madwarp$(EXEEXT)
 uninstall-local:
 	rm -f "$(DESTDIR)$(bindir)/madwarp$(EXEEXT)" "$(DESTDIR)$(libdir)"/libmadwarp.a "$(DESTDIR)$(libdir)"/libmadwarp.so*
 
+include base/local.am
 include plan/local.am
 include compiler/local.am
 include backends/local.am

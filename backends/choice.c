@@ -4,7 +4,7 @@
 #include "backends/gpu/gpu.h"
 #include "backends/reference/reference.h"
 #include "backends/simd/simd.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* A bridge: one process on one backend. It checks each batch, and keeps a program for every kind of event
  * that it has met: all live helicities or a fixed one, with channel weights or without. */
 #include "backends/backend.h"
-#include "bridge/error.h"
+#include "base/error.h"
 #include "bridge/measure.h"
 
 #include <stdlib.h>

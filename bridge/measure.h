@@ -2,7 +2,7 @@
 #ifndef MADWARP_BRIDGE_MEASURE_H
 #define MADWARP_BRIDGE_MEASURE_H
 
-#include "madwarp.h"
+#include "bridge/madwarp.h"
 
 /* Copies the batch to the bridge's GPU, and returns the seconds that `repeats` evaluations take there with
  * the data left on the device. It returns 0 if the backend is no GPU, and -1 on failure. Fixed helicities are

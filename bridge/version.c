@@ -1,6 +1,6 @@
 /* The release that this library belongs to. */
+#include "bridge/madwarp.h"
 #include "config.h"
-#include "madwarp.h"
 
 const char *madwarp_version(void)
 {

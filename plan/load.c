@@ -1,7 +1,7 @@
 /* Checks a plan's bytes, so that the backends can follow its indices without looking. */
 #include "plan/load.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "plan/arithmetic.h"
 
 enum { MOST_COUNT = 1 << 24, MOST_COMPONENTS = 32, MOST_OPERANDS = 1 << 16 };

@@ -2,7 +2,7 @@
 #ifndef MADWARP_PLAN_LOAD_H
 #define MADWARP_PLAN_LOAD_H
 
-#include "madwarp.h"
+#include "bridge/madwarp.h"
 #include "plan/format.h"
 
 #include <stdbool.h>

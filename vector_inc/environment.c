@@ -4,7 +4,7 @@
  * left alone: a site may set MADWARP_ROOT, and an old gridpack must run among a later release's variables. */
 #include "config.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "vector_inc/spelling.h"
 
 #include <ctype.h>

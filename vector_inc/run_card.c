@@ -1,7 +1,7 @@
 /* Reads the settings in a run_card, as MadGraph reads the card. */
 #include "config.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "vector_inc/spelling.h"
 #include "vector_inc/text.h"
 

@@ -3,7 +3,7 @@
 
 #include "vector_inc/settings.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "vector_inc/spelling.h"
 #include "vector_inc/text.h"
 

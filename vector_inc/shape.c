@@ -1,5 +1,5 @@
 /* The batch's shape, as madevent's vector.inc has it: up to nb_warp warps of warp_size events. */
-#include "bridge/error.h"
+#include "base/error.h"
 
 int madwarp_shape_warps_used(const madwarp_shape *shape, size_t event_count, madwarp_error *error)
 {

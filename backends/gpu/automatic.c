@@ -5,7 +5,7 @@
  * changes no bit of a result, unless the CPU has no fused multiply-add or a codelet calls libm; such a
  * program goes to one or the other for good, by its cost alone. */
 #include "backends/gpu/gpu.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* A real GPU, through its vendor's library. That library obeys CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES.
  */
 #include "backends/gpu/device.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <dlfcn.h>
 #include <fenv.h>

@@ -1,7 +1,7 @@
 /* A CPU in a GPU's place, for testing the kernels and their host where there is no card. Fresh memory is
  * filled with NaNs, so that nothing can rely on it. */
 #include "backends/gpu/device.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * memory if it can: a tile has as many events as fit there. If not even one does, its helicities are taken in
  * several passes; and past that, tiles go in global memory. */
 #include "backends/gpu/layout.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

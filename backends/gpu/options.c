@@ -2,7 +2,7 @@
 #include "backends/gpu/options.h"
 
 #include "backends/gpu/work.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <limits.h>
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 #ifndef MADWARP_BACKENDS_GPU_OPTIONS_H
 #define MADWARP_BACKENDS_GPU_OPTIONS_H
 
-#include "madwarp.h"
+#include "bridge/madwarp.h"
 
 /* 0 is the default of each, which is the product's own choice. */
 typedef struct gpu_options {

@@ -3,7 +3,7 @@
  * smaller. */
 #include "backends/gpu/gpu.h"
 #include "backends/gpu/transfer.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * shares nothing with the other backends: no compiled code, no schedule, no Gram matrices. */
 #include "backends/reference/reference.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "plan/arithmetic.h"
 #include "plan/complex.h"
 

@@ -1,6 +1,6 @@
 /* Makes a schedule: walks the plan, orders the steps, and fills in their offsets. */
 #include "backends/schedule/scheduler.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Lays out an event's record, and gathers from the plan the tables that turn a record into results. */
 #include "backends/schedule/schedule.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Cuts a batch into warps, one event to a lane, and owns the schedule and scratch memory that they use. */
 #include "backends/simd/simd.h"
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
  * cancellation. */
 #include "fortran_iface/madevent/comparison.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
 

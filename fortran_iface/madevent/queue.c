@@ -1,7 +1,7 @@
 /* The events that wait for one kernel, and their results in the form that SMATRIXn leaves them. */
 #include "fortran_iface/madevent/queue.h"
 
-#include "bridge/error.h"
+#include "base/error.h"
 #include "fortran_iface/madevent/commons.h"
 #include "fortran_iface/madevent/job.h"
 #include "standins/counters.h"

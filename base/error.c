@@ -1,5 +1,5 @@
 /* How the run time reports a failure to its caller. */
-#include "bridge/error.h"
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
