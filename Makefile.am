@@ -27,12 +27,12 @@ libmadwarp_la_LDFLAGS = -rpath /usr/lib -version-info 0:0:0 -export-symbols-rege
 
 # The build-time tool, which uses GLib. All but main() is in a library that the tests link too.
 noinst_PROGRAMS += madwarp
-madwarp_SOURCES = cli/main.c
+madwarp_SOURCES = cli/commands/main.c
 madwarp_CPPFLAGS = $(libcommand_la_CPPFLAGS)
 madwarp_LDADD = libcommand.la libmadwarp.la
 madwarp_LDFLAGS = -static
 noinst_LTLIBRARIES += libcommand.la
-libcommand_la_SOURCES = cli/glib_additions.h
+libcommand_la_SOURCES = cli/support/glib_additions.h
 libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
 libcommand_la_LIBADD = $(GLIB_LIBS) -lm
 
@@ -65,7 +65,6 @@ include fortran_iface/local.am
 include vector_inc/local.am
 include standins/local.am
 include fortran_iface/fbridge/local.am
-include harness/local.am
 include cli/local.am
 include docs/local.am
 include examples/local.am

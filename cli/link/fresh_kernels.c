@@ -1,9 +1,9 @@
 /* Keeps a directory's kernels in step with the contents of its Fortran. One archive serves every P directory.
  * Each of them checks what all share and what is its own, and the first to find a change builds for all. */
-#include "cli/command.h"
-#include "cli/kernels.h"
+#include "cli/commands/command.h"
+#include "cli/kernels/kernels.h"
+#include "cli/kernels/processor.h"
 #include "cli/link/linking.h"
-#include "cli/processor.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

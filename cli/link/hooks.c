@@ -1,8 +1,8 @@
 /* Takes over routines of madevent without touching their source. In a copy of the routine's object its symbol
  * is made weak, so that ours wins, and a second name is added, by which ours can call it. */
-#include "cli/command.h"
+#include "cli/commands/command.h"
 #include "cli/link/linking.h"
-#include "cli/tool.h"
+#include "cli/support/tool.h"
 #include "cli/trust/accesses.h"
 
 #include <string.h>

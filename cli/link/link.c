@@ -1,11 +1,11 @@
 /* `madwarp link COMMAND...`: runs stock's command for linking madevent, with the hooks and kernels added. */
 #include "cli/link/link.h"
 
-#include "cli/fortran_compiler.h"
-#include "cli/kernels.h"
+#include "cli/directory/fortran_compiler.h"
+#include "cli/kernels/kernels.h"
 #include "cli/link/linking.h"
-#include "cli/record.h"
-#include "cli/tool.h"
+#include "cli/runs/run_log.h"
+#include "cli/support/tool.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -3,7 +3,7 @@
 #ifndef MADWARP_CLI_LINK_LINK_H
 #define MADWARP_CLI_LINK_LINK_H
 
-#include "cli/command.h"
+#include "cli/commands/command.h"
 
 command_function link_command;
 

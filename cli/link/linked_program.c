@@ -1,7 +1,7 @@
 /* Makes the program of trust/program.h from the notes of the objects that are linked. Where no Fortran could
  * be read, the object's symbols say what it defines, calls and may touch. */
 #include "cli/link/linking.h"
-#include "cli/tool.h"
+#include "cli/support/tool.h"
 #include "cli/trust/notes.h"
 #include "cli/trust/options.h"
 

@@ -2,7 +2,7 @@
 #ifndef MADWARP_CLI_LINK_LINKING_H
 #define MADWARP_CLI_LINK_LINKING_H
 
-#include "cli/attachment.h"
+#include "cli/directory/attachment.h"
 #include "cli/link/symbols.h"
 #include "cli/trust/verdicts.h"
 

@@ -1,9 +1,9 @@
 /* Finds the note of each object that the link command names, in an archive or not. An object without one is
  * compiled again, which gives it one. */
 #include "cli/link/linking.h"
-#include "cli/prepare.h"
-#include "cli/scratch.h"
-#include "cli/tool.h"
+#include "cli/link/prepare.h"
+#include "cli/support/scratch.h"
+#include "cli/support/tool.h"
 #include "cli/trust/notes.h"
 
 #include <string.h>

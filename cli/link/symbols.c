@@ -1,7 +1,7 @@
 /* The symbols of the objects and archives that a link command names, as nm lists them. */
 #include "cli/link/symbols.h"
 
-#include "cli/tool.h"
+#include "cli/support/tool.h"
 
 #include <string.h>
 

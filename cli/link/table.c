@@ -1,7 +1,7 @@
 /* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
+#include "cli/directory/linked.h"
+#include "cli/directory/vector_file.h"
 #include "cli/link/linking.h"
-#include "cli/linked.h"
-#include "cli/vector_file.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MADWARP_CLI_TRUST_FORECAST_H
 #define MADWARP_CLI_TRUST_FORECAST_H
 
-#include "cli/command.h"
+#include "cli/commands/command.h"
 #include "cli/trust/verdicts.h"
 
 /* An array of key files, one for each P directory in order. `kernels` is the report of kernels.h. */

@@ -1,6 +1,6 @@
 /* The rule for a kernel. It stands in for SMATRIXn and all that that calls, so it must have been read from
  * the very source that is linked, and the rest of the program must not be able to tell. */
-#include "cli/kernels.h"
+#include "cli/kernels/kernels.h"
 #include "cli/trust/judge.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Writes the notes on objects as they are compiled, and reads them. */
 #include "cli/trust/notes.h"
 
-#include "cli/attachment.h"
-#include "cli/tool.h"
+#include "cli/directory/attachment.h"
+#include "cli/support/tool.h"
 
 #include <stdlib.h>
 #include <string.h>

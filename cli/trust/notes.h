@@ -4,7 +4,7 @@
 #ifndef MADWARP_CLI_TRUST_NOTES_H
 #define MADWARP_CLI_TRUST_NOTES_H
 
-#include "cli/command.h"
+#include "cli/commands/command.h"
 #include "compiler/outline/outline.h"
 
 /* In ATTACHMENT_HOME. A note has the path there that its object has in the directory. */

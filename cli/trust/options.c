@@ -1,7 +1,7 @@
 /* Reads a Fortran compiler's options, or has the compiler say what they come to. */
 #include "cli/trust/options.h"
 
-#include "cli/tool.h"
+#include "cli/support/tool.h"
 
 /* Many options imply others, -Ofast and -march= among them, so the compiler is asked for the outcome. Off
  * x86, it fuses by default. */

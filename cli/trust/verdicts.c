@@ -1,5 +1,5 @@
 /* Applies each rule of trust to a program, and says what comes of it. */
-#include "cli/kernels.h"
+#include "cli/kernels/kernels.h"
 #include "cli/trust/judge.h"
 
 #include <string.h>

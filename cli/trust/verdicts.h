@@ -3,7 +3,7 @@
 #ifndef MADWARP_CLI_TRUST_VERDICTS_H
 #define MADWARP_CLI_TRUST_VERDICTS_H
 
-#include "cli/attachment.h"
+#include "cli/directory/attachment.h"
 #include "cli/trust/program.h"
 #include "compiler/compiler.h"
 

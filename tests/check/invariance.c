@@ -3,7 +3,7 @@
  *     invariance MASS... NAME=VALUE...
  *
  * There is one mass for each leg. Parameters that are not named get random values. PROCESS is a macro. */
-#include "harness/points.h"
+#include "cli/check/program/points.h"
 #include "madwarp.h"
 
 #include <math.h>

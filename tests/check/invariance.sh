@@ -23,7 +23,7 @@ run() {
     local gauge
     for gauge in plain shifted; do
         "${CC:-cc}" -I"$builddir" -I"$srcdir" -I"$srcdir/bridge" -DPROCESS="madwarp_process_$1" -o program \
-            "$srcdir/tests/check/invariance.c" "$srcdir/harness/points.c" "$gauge/kernels/libmadwarp_kernels.a" \
+            "$srcdir/tests/check/invariance.c" "$srcdir/cli/check/program/points.c" "$gauge/kernels/libmadwarp_kernels.a" \
             -L"$builddir/.libs" -Wl,-rpath,"$builddir/.libs" -lmadwarp -lm && ./program "${@:2}" >"$gauge.values" || return
     done
     paste plain.values shifted.values >values

@@ -1,5 +1,5 @@
 /* The comparison of event files on which `madwarp check --events` and the trials rest. */
-#include "cli/event_files.h"
+#include "cli/check/event_files.h"
 
 #include <glib.h>
 

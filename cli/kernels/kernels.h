@@ -1,0 +1,38 @@
+/* Builds a directory's kernels: runs the compiler on each subprocess, then the C compiler on what it emits.
+ */
+#ifndef MADWARP_CLI_KERNELS_KERNELS_H
+#define MADWARP_CLI_KERNELS_KERNELS_H
+
+#include "cli/directory/directory.h"
+#include "vector_inc/settings.h"
+
+/* What the output folder holds afterwards. The report is a key file with one group for each subprocess's
+ * name: `compiled` is true or false, and then `reason` says "file:line: why". Otherwise `sources` and
+ * `has_threshold` are as in compiler.h. */
+#define KERNELS_ARCHIVE "libmadwarp_kernels.a"
+#define KERNELS_REPORT "kernels.ini"
+
+typedef struct kernels_options {
+    /* Comma-separated, as madwarp.h names them; gpu is each that this build has. NULL is auto, which is all.
+     */
+    const char *backends;
+    const char *precisions;      /* comma-separated; NULL for double */
+    const char *disabled_passes; /* comma-separated; NULL for none */
+} kernels_options;
+
+/* Writes the archive and the report into `output`, which is made if need be, and returns the report. With a
+ * NULL `output` it only finds out what would be compiled. A subprocess that stays in Fortran is no error,
+ * and has no symbols in the archive. */
+GKeyFile *kernels_build(const directory *source, const char *output, const kernels_options *options,
+                        GError **error);
+
+/* What a build for these settings would report. */
+GKeyFile *kernels_foresee(const directory *source, const madwarp_settings *settings, GError **error);
+
+/* Why the report leaves the subprocess in Fortran, or NULL. */
+char *kernels_refusal(GKeyFile *report, const subprocess *of);
+
+/* A list of backends or precisions as the user typed it, in the form of kernels_options; NULL if empty. */
+char *kernels_list(madwarp_key key, const char *text);
+
+#endif

@@ -1,0 +1,124 @@
+/* The record that a run keeps beside its events. Each job that can reach the directory adds its own lines
+ * through a link in lib/madwarp, since a job does not know the run's name. */
+#include "config.h"
+
+#include "cli/runs/run_log.h"
+
+#include "cli/trust/verdicts.h"
+#include "fortran_iface/host.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *path_in(const attachment *place, const char *relative)
+{
+    return g_build_filename(place->source->path, relative, NULL);
+}
+
+static gboolean is_running(const attachment *place)
+{
+    g_autofree char *path = path_in(place, "RunWeb");
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* The page of results names the run when a step starts. A make that treats the cards wipes the name again. */
+static char *present_run(const attachment *place)
+{
+    g_autofree char *path = path_in(place, "crossx.html"), *page = NULL;
+    if (!is_running(place) || !g_file_get_contents(path, &page, NULL, NULL))
+        return NULL;
+    g_autoptr(GRegex) cell = g_regex_new("Currently Running.*?<TD[^>]*>\\s*([^\\s/<]+)\\s*</TD>",
+                                         G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(cell, page, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+void record_follow_run(const attachment *place)
+{
+    g_autofree char *run = present_run(place), *link = path_in(place, MADWARP_RECORD_LINK);
+    if (!run)
+        return;
+    g_autofree char *folder = g_build_filename(place->source->path, "Events", run, NULL);
+    g_autofree char *target = g_build_filename("../../Events", run, "madwarp.log", NULL);
+    g_autofree char *before = g_file_read_link(link, NULL);
+    g_mkdir_with_parents(folder, 0777);
+    if (g_strcmp0(before, target) == 0)
+        return;
+    g_remove(link);
+    if (symlink(target, link) != 0)
+        g_rmdir(folder);
+}
+
+/* A survey starts by writing the first P directory's symfact.dat. */
+static gboolean is_of_earlier_survey(const attachment *place, const char *record)
+{
+    g_autofree char *path = attachment_group_path(place, place->source->groups->pdata[0], "symfact.dat");
+    GStatBuf channels, lines;
+    return g_stat(path, &channels) == 0 && g_stat(record, &lines) == 0 && lines.st_mtime < channels.st_mtime;
+}
+
+/* What is off, a line each. */
+static GPtrArray *describe_losses(const attachment *place, const char *group,
+                                  const madwarp_settings *settings, GKeyFile *verdicts)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) subprocesses = directory_subprocesses(place->source, group);
+    for (guint i = 0; i < subprocesses->len; i++) {
+        const subprocess *next = subprocesses->pdata[i];
+        g_autofree char *reason = verdicts_reason(verdicts, next->name);
+        if (reason)
+            g_ptr_array_add(lines, g_strdup_printf("fallback: %s stays in Fortran: %s (%s)", next->name,
+                                                   reason, verdicts_kernel_cost));
+    }
+    verdicts_describe(verdicts, settings, lines);
+    return lines;
+}
+
+static void append_to(const char *path, const char *mode, const char *text)
+{
+    FILE *file = *text ? fopen(path, mode) : NULL;
+    if (file) {
+        fputs(text, file);
+        fclose(file);
+    }
+}
+
+/* MadGraph swallows what a build prints. So what is new to the run is left for the next job to show. */
+void record_note_build(const attachment *place, const char *group, const madwarp_settings *settings,
+                       GKeyFile *verdicts)
+{
+    g_autoptr(GString) text = g_string_new(""), news = g_string_new("");
+    g_string_append_printf(text, "build %s\nmadwarp: built by version " PACKAGE_VERSION "\n", group);
+    for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
+        g_string_append_printf(text, "madwarp: setting: %s is %s, from %s\n", madwarp_settings_name(key),
+                               settings->of[key].value, settings->of[key].origin);
+    if (g_key_file_get_boolean(verdicts, "sources", "trusted", NULL))
+        g_string_append(text, "madwarp: trust: its sources were accepted with `attach --trust`\n");
+
+    g_autofree char *record = path_in(place, MADWARP_RECORD_LINK), *before = NULL;
+    g_autofree char *notice = path_in(place, MADWARP_NOTICE);
+    const gboolean starts_anew = is_of_earlier_survey(place, record);
+    if (starts_anew || !g_file_get_contents(record, &before, NULL, NULL))
+        before = g_strdup("");
+    g_autoptr(GPtrArray) losses = describe_losses(place, group, settings, verdicts);
+    for (guint i = 0; i < losses->len; i++) {
+        g_autofree char *line = g_strconcat("madwarp: ", losses->pdata[i], "\n", NULL);
+        g_string_append(text, line);
+        g_string_append(news, strstr(before, line) ? "" : line);
+    }
+    if (!is_running(place) || !g_file_test(record, G_FILE_TEST_IS_SYMLINK) || strstr(before, text->str))
+        return;
+    if (!*before)
+        g_remove(notice);
+    append_to(record, starts_anew ? "w" : "a", text->str);
+    append_to(notice, "a", news->str);
+}
+
+void record_note_failure(const attachment *place, const GError *cause)
+{
+    g_autofree char *path = path_in(place, "error"),
+                    *text = g_strconcat("madwarp: ", cause->message, "\n", NULL);
+    if (is_running(place))
+        g_file_set_contents(path, text, -1, NULL);
+}
