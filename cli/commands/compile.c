@@ -14,8 +14,6 @@ int compile_command(int argc, char **argv, GError **error)
          "Only these backends, with commas between (default: all)", "LIST"},
         {"precision", 0, 0, G_OPTION_ARG_STRING, &given_precisions,
          "These of double (the default), mixed and single", "LIST"},
-        {"backends", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &given_backends, NULL, NULL},
-        {"precisions", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &given_precisions, NULL, NULL},
         {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &disabled,
          "Of zeros, centre, split, merge, rank, gram, colour-blocks and inline-colours", "LIST"},
         {"fbridge", 0, 0, G_OPTION_ARG_NONE, &fbridge, "Also build libraries with cudacpp's entry points",

@@ -15,7 +15,7 @@ sed -i '/^ *subroutine vxxxxx/,/^ *end *$/s|^ *return *$|      do nsvahl = 0, 3\
       enddo|' shifted/Source/DHELAS/aloha_functions.f
 for gauge in plain shifted; do
     check "the kernels of the $gauge gauge are built" \
-        madwarp compile "$gauge" --output "$gauge/kernels" --backends "$native" || finish
+        madwarp compile "$gauge" --output "$gauge/kernels" --backend "$native" || finish
 done
 
 # run SUBPROCESS ARGUMENT...: leaves a line a point in `values`: the plain gauge in two frames, then the shifted one.

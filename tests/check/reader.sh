@@ -12,7 +12,7 @@ refused() {
     echo P1_gg_ttx >edited/SubProcesses/subproc.mg
     sed -Ei "$3" "edited/$2"
     printf '%s\n' "${4:-}" >>"edited/$2"
-    exits 1 "not compiled: [^:]+:[0-9]+: .*$1" timeout 60 madwarp compile edited --output kernels --backends reference
+    exits 1 "not compiled: [^:]+:[0-9]+: .*$1" timeout 60 madwarp compile edited --output kernels --backend reference
 }
 matrix=SubProcesses/P1_gg_ttx/matrix1.f
 sizes=SubProcesses/P1_gg_ttx/process.inc
@@ -89,7 +89,7 @@ check "the limit on parentheses" refused 'expression nests deeper' "$matrix" \
     "s|MATRIX1/3D0|$(repeated 2000 '\n     $ (' | tr -d '\n')|"
 too_large() {
     truncate -s 300M edited/Source/DHELAS/large.f
-    exits 1 'limit of 256 MB' madwarp compile edited --output kernels --backends reference
+    exits 1 'limit of 256 MB' madwarp compile edited --output kernels --backend reference
 }
 check "the limit on files" too_large
 

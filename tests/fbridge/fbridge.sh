@@ -20,7 +20,7 @@ link_host() {
 }
 
 compile() {
-    madwarp compile . --output lib --fbridge --precisions double,mixed
+    madwarp compile . --output lib --fbridge --precision double,mixed
 }
 
 exact='agree to 1[0-6] digits'
