@@ -14,6 +14,7 @@ EXTRA_DIST =
 TESTS =
 check_LIBRARIES =
 check_PROGRAMS =
+libmadwarp_hooks_a_SOURCES =
 nobase_dist_pkgdata_DATA =
 noinst_LTLIBRARIES =
 noinst_PROGRAMS =
@@ -61,10 +62,10 @@ include plan/local.am
 include compiler/local.am
 include backends/local.am
 include bridge/local.am
-include fortran_iface/local.am
 include vector_inc/local.am
-include standins/local.am
-include fortran_iface/fbridge/local.am
+include physics/local.am
+include events/local.am
+include fortran_iface/local.am
 include cli/local.am
 include docs/local.am
 include examples/local.am

@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "vector_inc/spelling.h"
-#include "vector_inc/text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include "vector_inc/settings.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "vector_inc/spelling.h"
-#include "vector_inc/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

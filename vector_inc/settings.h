@@ -3,8 +3,8 @@
 #ifndef MADWARP_VECTOR_INC_SETTINGS_H
 #define MADWARP_VECTOR_INC_SETTINGS_H
 
-#include "fortran_iface/features.h"
 #include "madwarp.h"
+#include "vector_inc/features.h"
 
 #include <stdbool.h>
 

@@ -73,7 +73,7 @@ static gboolean install(const attachment *self, char *from, const char *name, gb
 
 static gboolean install_source(const attachment *self, const char *name, GError **error)
 {
-    g_autofree char *relative = g_build_filename("fortran_iface", name, NULL);
+    g_autofree char *relative = g_build_filename("fortran_iface", "host", name, NULL);
     return install(self, installation_source(relative), name, FALSE, error);
 }
 

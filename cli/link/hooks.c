@@ -17,33 +17,33 @@ typedef struct hook {
 
 static const hook hooks[] = {
 #define MADWARP_HOOK_SYMBOL(name, symbol, reach, feature) {#name, symbol, reach, MADWARP_FEATURE_##feature},
-#include "fortran_iface/hook_list.h"
+#include "fortran_iface/host/hook_list.h"
 };
 
 static const struct {
     const char *routine, *variable;
 } locals[] = {
 #define MADWARP_LOCAL(routine, variable) {#routine, #variable},
-#include "fortran_iface/hook_list.h"
+#include "fortran_iface/host/hook_list.h"
 };
 
 static const struct {
     const char *block, *name;
 } members[] = {
 #define MADWARP_MEMBER(block, member) {#block, #member},
-#include "fortran_iface/hook_list.h"
+#include "fortran_iface/host/hook_list.h"
 };
 
 static const char *const wrappings[] = {
 #define MADWARP_WRAP(symbol) "-Wl,--wrap=" #symbol,
-#include "fortran_iface/hook_list.h"
+#include "fortran_iface/host/hook_list.h"
     NULL};
 
 static const struct {
     const char *symbol, *role;
 } roles[] = {
 #define MADWARP_BLOCK(name, role) {#name "_", #role},
-#include "fortran_iface/block_list.h"
+#include "fortran_iface/host/block_list.h"
 #undef MADWARP_BLOCK
 };
 

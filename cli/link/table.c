@@ -1,4 +1,4 @@
-/* Writes a P directory's madwarp_host, which fortran_iface/host.h describes, as C. */
+/* Writes a P directory's madwarp_host, which fortran_iface/host/host.h describes, as C. */
 #include "cli/directory/linked.h"
 #include "cli/directory/vector_file.h"
 #include "cli/link/linking.h"

@@ -2,7 +2,7 @@
 #include "cli/runs/last_run.h"
 
 #include "cli/support/glib_additions.h"
-#include "fortran_iface/host.h"
+#include "fortran_iface/host/host.h"
 
 #include <stdlib.h>
 #include <string.h>

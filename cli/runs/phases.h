@@ -2,7 +2,7 @@
 #ifndef MADWARP_CLI_RUNS_PHASES_H
 #define MADWARP_CLI_RUNS_PHASES_H
 
-#include "standins/phases.h"
+#include "base/phases.h"
 
 #include <glib.h>
 

@@ -5,7 +5,7 @@
 #include "cli/runs/run_log.h"
 
 #include "cli/trust/verdicts.h"
-#include "fortran_iface/host.h"
+#include "fortran_iface/host/host.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -9,7 +9,7 @@ const char verdicts_kernel_cost[] = "its matrix elements take 10 to 50 times as 
 /* For a job of p p > t t~ j in which only this is off; docs/trust.md has the method. */
 static const char *const costs[MADWARP_FEATURE_COUNT] = {
 #define MADWARP_FEATURE(name, cost) cost,
-#include "fortran_iface/feature_list.h"
+#include "vector_inc/feature_list.h"
 #undef MADWARP_FEATURE
 };
 

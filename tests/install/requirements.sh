@@ -53,7 +53,7 @@ check "but none of 2.58" exits 1 'g_ptr_array_steal_index.* deprecated|implicit 
 parses_as_in_c11() {
     local file
     grep -rlE --include='*.c' '\b(strto(u?ll?|[iu]max)|ato(i|ll?)|v?[fs]?scanf)\(' \
-        "$srcdir"/{backends,bridge,fortran_iface,plan,standins,vector_inc} >parsers || return
+        "$srcdir"/{backends,base,bridge,events,fortran_iface,physics,plan,vector_inc} >parsers || return
     while IFS= read -r file; do
         gcc -std=gnu11 -E -dM -I"$builddir" -I"$srcdir" -I"$srcdir/bridge" "$file" >macros || return
         ! grep -H --label="$file" 'define _GNU_SOURCE' <macros || return

@@ -1,7 +1,7 @@
 /* Compares stand-ins with the routines that they replace, on arguments that a short job never reaches.
  * common.sh links it into a madevent, and it runs when the integration is over and everything is set up. */
-#include "standins/pdf/grid.h"
-#include "standins/sampling/vegas.h"
+#include "fortran_iface/standins/vegas.h"
+#include "physics/pdf/grid.h"
 
 #include <stdio.h>
 #include <stdlib.h>

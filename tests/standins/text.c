@@ -1,6 +1,6 @@
 /* The conversions of numbers and the `formats` stand-in, against libgfortran and strtod(). */
-#include "standins/madevent.h"
-#include "standins/text/decimal.h"
+#include "base/decimal.h"
+#include "fortran_iface/standins/madevent.h"
 
 #include <float.h>
 #include <glib.h>

@@ -1,0 +1,73 @@
+/* A look at the numbers that madevent's two generators will give next, without drawing them. RANMAR keeps its
+ * state in COMMON, which can be put back. XRAN1 does not, so what is drawn early waits in a queue. */
+#include "fortran_iface/driver/randoms.h"
+
+#include "fortran_iface/host/job.h"
+
+#include <string.h>
+
+void ranmar_(double *number);
+extern double raset1_[100];
+extern int raset2_[2];
+
+float xran1_(int *seed);
+float madwarp_stock_xran1(int *seed);
+
+static struct {
+    float *numbers, last;
+    size_t next, count, capacity;
+} early;
+
+double madwarp_ranmar_draw(void)
+{
+    double number;
+    ranmar_(&number);
+    return number;
+}
+
+double madwarp_ranmar_peek(void)
+{
+    double table[sizeof raset1_ / sizeof *raset1_];
+    const int first = raset2_[0], second = raset2_[1];
+    memcpy(table, raset1_, sizeof table);
+    double number = madwarp_ranmar_draw();
+    memcpy(raset1_, table, sizeof table);
+    raset2_[0] = first;
+    raset2_[1] = second;
+    return number;
+}
+
+/* A negative seed starts the sequence afresh, whatever was drawn before. */
+float xran1_(int *seed)
+{
+    if (*seed < 0)
+        early.next = early.count;
+    early.last = early.next < early.count ? early.numbers[early.next++] : madwarp_stock_xran1(seed);
+    return early.last;
+}
+
+double madwarp_xran1_draw(void)
+{
+    return xran1_(&(int){1});
+}
+
+double madwarp_xran1_last(void)
+{
+    return early.last;
+}
+
+double madwarp_xran1_peek(size_t skipped)
+{
+    if (early.next > 0) {
+        early.count -= early.next;
+        memmove(early.numbers, early.numbers + early.next, early.count * sizeof *early.numbers);
+        early.next = 0;
+    }
+    if (skipped >= early.capacity) {
+        early.capacity = 2 * skipped + 1;
+        early.numbers = madwarp_job_resize(early.numbers, early.capacity, sizeof *early.numbers);
+    }
+    while (early.count <= skipped)
+        early.numbers[early.count++] = madwarp_stock_xran1(&(int){1});
+    return early.numbers[skipped];
+}

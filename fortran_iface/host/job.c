@@ -1,0 +1,145 @@
+/* One madevent job: its settings, its log, and what it does when something cannot be done. */
+#include "fortran_iface/host/job.h"
+
+#include "fortran_iface/host/host.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void fortran_flush(const int *unit) __asm__("_gfortran_flush_i4");
+
+enum { STANDARD_OUTPUT_UNIT = 6, LONGEST_LINE = 1024 };
+
+const madwarp_settings *madwarp_job_settings(void)
+{
+    static madwarp_settings settings;
+    static bool ready;
+    if (ready)
+        return &settings;
+    madwarp_error error;
+    for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++) {
+        const madwarp_host_setting *built = &madwarp_host.settings[key];
+        if (madwarp_settings_set(&settings, key, built->value, built->origin, &error) != 0)
+            madwarp_job_fail("%s", error.message);
+    }
+    if (madwarp_settings_read_environment(&settings, &error) != 0 ||
+        madwarp_settings_check(&settings, madwarp_host.has_vector_loop, &error) != 0)
+        madwarp_job_fail("%s", error.message);
+    ready = true;
+    return &settings;
+}
+
+bool madwarp_job_features[MADWARP_FEATURE_COUNT];
+
+__attribute__((constructor(102))) static void choose_features(void)
+{
+    for (madwarp_feature feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
+        madwarp_job_features[feature] =
+            !madwarp_host.refusals[feature] && madwarp_settings_wants(madwarp_job_settings(), feature);
+}
+
+/* All the lines so far. MadGraph deletes the logs of most jobs, so these go to the run's record too. */
+static struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} lines;
+
+/* A job runs three folders below DIR. */
+static bool is_in_launch(void)
+{
+    return access("../../../RunWeb", F_OK) == 0;
+}
+
+/* One write keeps its lines together among those of other jobs. */
+static void append_to_record(void)
+{
+    const char *path = getenv("MADWARP_RECORD");
+    if (!path && is_in_launch())
+        path = "../../../" MADWARP_RECORD_LINK;
+    const int record =
+        path && fflush(lines.stream) == 0 ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
+    if (record >= 0 && write(record, lines.text, lines.size) < 0)
+        perror("madwarp: the record of the run");
+}
+
+static void keep_line(const char *line)
+{
+    if (!lines.stream && (lines.stream = open_memstream(&lines.text, &lines.size))) {
+        char folder[PATH_MAX];
+        fprintf(lines.stream, "job %s\n", getcwd(folder, sizeof folder) ? folder : "");
+        atexit(append_to_record);
+    }
+    if (lines.stream)
+        fprintf(lines.stream, "madwarp: %s\n", line);
+}
+
+/* Writes to the log, and to `copy` unless that is NULL. */
+__attribute__((format(printf, 2, 0))) static void write_line(FILE *copy, const char *format,
+                                                             va_list arguments)
+{
+    char line[LONGEST_LINE];
+    vsnprintf(line, sizeof line, format, arguments);
+    fortran_flush(&(const int){STANDARD_OUTPUT_UNIT});
+    printf("madwarp: %s\n", line);
+    fflush(stdout);
+    keep_line(line);
+    if (copy)
+        fprintf(copy, "madwarp: %s\n", line);
+}
+
+void madwarp_job_log(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(NULL, format, arguments);
+    va_end(arguments);
+}
+
+void madwarp_job_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stderr, format, arguments);
+    va_end(arguments);
+}
+
+void madwarp_job_show_notice(void)
+{
+    FILE *notice = is_in_launch() ? fopen("../../../" MADWARP_NOTICE, "r") : NULL;
+    if (!notice)
+        return;
+    char line[LONGEST_LINE];
+    for (const bool is_first = rename("../../../" MADWARP_NOTICE, "../../../" MADWARP_NOTICE ".shown") == 0;
+         is_first && fgets(line, sizeof line, notice);)
+        fputs(line, stderr);
+    fclose(notice);
+}
+
+void madwarp_job_fail(const char *format, ...)
+{
+    char line[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    madwarp_job_warn("stopped: %s", line);
+
+    /* MadGraph reports what it finds in DIR/error. */
+    FILE *report = access("../../subproc.mg", F_OK) == 0 ? fopen("../../../error", "w") : NULL;
+    if (report)
+        fprintf(report, "madwarp: %s\n", line);
+    exit(EXIT_FAILURE);
+}
+
+void *madwarp_job_resize(void *memory, size_t count, size_t size)
+{
+    void *resized = realloc(memory, count * size + 1);
+    if (!resized)
+        madwarp_job_fail("out of memory: lower nb_warp, or give the job more");
+    return resized;
+}

@@ -1,0 +1,213 @@
+/* The `cuts` stand-in, which spares stock PASSCUTS and DSIG four kinds of work, and leaves them all other
+ * decisions.
+ *
+ * - Most trials that fail do so on a pT, and never reach it.
+ * - For each pair of legs with a cut on Delta R it takes two logarithms and an arc cosine. Most pairs are so
+ * far apart that a bound settles it, and their cuts are hidden while it runs.
+ * - DSIG has it set the scales once to choose a subprocess, and again for the one chosen, which may be the
+ * same.
+ * - When a trial has failed, DSIG still visits each subprocess, mirror and permutation, to note that it has
+ * no weight. The next trial that passes overwrites all those notes. So its first call of PASSCUTS is made
+ * ahead of it, and DSIG is not called for a trial that fails. */
+#include "fortran_iface/standins/cuts.h"
+
+#include "base/counters.h"
+#include "fortran_iface/standins/madevent.h"
+#include "physics/momentum.h"
+
+#include <string.h>
+
+int madwarp_stock_passcuts(const void *legs, int *events);
+double madwarp_stock_dsig(double *legs, double *weight, int *mode);
+
+extern double to_cuts_[];
+
+enum { ARE_DONE, ARE_PASSED }; /* in COMMON /TO_CUTSDONE/ */
+enum { MOST_OUTGOING = 14, MOST_PAIRS = MOST_OUTGOING * (MOST_OUTGOING - 1) / 2 };
+
+/* Far above any rounding error here, and the 1e-8 by which stock keeps cosines from 1. */
+static const double MARGIN = 1e-6;
+
+typedef struct pair_cut {
+    int first, second;
+    double *entry, least; /* of Delta R squared: in COMMON /TO_CUTS/, and what it holds */
+    double least_cosh;    /* of the gap in rapidity that is enough by itself */
+    double most_cosine;   /* likewise in azimuth */
+} pair_cut;
+
+static struct {
+    bool is_ready, is_usable;
+    int count;
+    pair_cut pairs[MOST_PAIRS];
+} plan;
+
+/* What PASSCUTS last passed. */
+static struct {
+    int choice[3];
+    momentum legs[MOST_OUTGOING + 2];
+} passed;
+
+/* DSIG's first call of PASSCUTS has the same subprocess and order of legs in every trial. One is watched. */
+static struct {
+    const momentum *watched; /* the legs that DSIG has got */
+    bool is_learnt;
+    int order[MOST_OUTGOING + 2], iconfig, iproc, imirror;
+    void *diagrams; /* COMMON /TO_SUB_DIAG/ */
+    size_t size_of_diagrams;
+    bool is_answered; /* for this trial, and DSIG has not asked yet */
+    int answer, flags[2];
+} first_call;
+
+/* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
+ * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
+static void make_plan(void)
+{
+    const int legs = madwarp_dimensions.nexternal, outgoing = legs - madwarp_dimensions.nincoming;
+    const size_t half = 3 * outgoing + outgoing * outgoing + legs * legs;
+    plan.is_ready = true;
+    if (!madwarp_job_uses(MADWARP_FEATURE_cuts) || outgoing > MOST_OUTGOING ||
+        madwarp_host_block_find("to_cuts")->size != (2 * half + 2 * legs * legs + 2) * sizeof(double))
+        return;
+    plan.is_usable = true;
+    for (int first = 0; first < outgoing; first++)
+        for (int second = first + 1; second < outgoing; second++) {
+            double *least = &to_cuts_[3 * outgoing + first * outgoing + second];
+            const double gap = *least > 0 ? sqrt(*least) + MARGIN : 0;
+            if (*least > 0 && least[half] < 0)
+                plan.pairs[plan.count++] =
+                    (pair_cut){first, second, least, *least, cosh(gap), gap < 3 ? cos(gap) - MARGIN : -2};
+        }
+}
+
+/* With mT^2 = E^2 - pz^2, cosh(Delta y) = (E E' - pz pz') / (mT mT'). */
+static bool is_surely_apart(const pair_cut *cut, momentum p, momentum q)
+{
+    const double cosine = transverse_product(p, q), most = cut->most_cosine;
+    const double transverse = transverse_product(p, p) * transverse_product(q, q);
+    const double cosh = ((p.e + p.z) * (q.e - q.z) + (p.e - p.z) * (q.e + q.z)) / 2;
+    const double masses = (p.e + p.z) * (p.e - p.z) * (q.e + q.z) * (q.e - q.z);
+    return (cosine * fabs(cosine) < most * fabs(most) * transverse) |
+           ((masses > 0) & (cosh * cosh > cut->least_cosh * cut->least_cosh * masses));
+}
+
+static bool is_too_soft(const momentum *legs)
+{
+    const int incoming = madwarp_dimensions.nincoming;
+    const double *least_pt = to_cuts_;
+    if (legs[0].e <= 0)
+        return true;
+    bool is_soft = false;
+    for (int leg = incoming; leg < madwarp_dimensions.nexternal; leg++)
+        is_soft |= sqrt(transverse_product(legs[leg], legs[leg])) < least_pt[leg - incoming];
+    return is_soft;
+}
+
+static int ask_stock(const momentum *legs, int *events)
+{
+    const momentum *outgoing = legs + madwarp_dimensions.nincoming;
+    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
+        *cut->entry = is_surely_apart(cut, outgoing[cut->first], outgoing[cut->second]) ? 0 : cut->least;
+    const int passes = madwarp_stock_passcuts(legs, events);
+    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
+        *cut->entry = cut->least;
+    return passes;
+}
+
+/* DSIG clears CUTSPASSED for each trial, so if it is set, `passed` is of this one and all its scales still
+ * stand. From MadGraph 3.6 the scales are set elsewhere. */
+static int check(const momentum *legs, int *events)
+{
+    const int choice[] = {*madwarp_host_iconfig(), to_mirror_.iproc, to_mirror_.imirror};
+    const size_t size = madwarp_dimensions.nexternal * sizeof *legs;
+    const bool repeats = to_cutsdone_[ARE_PASSED] && !madwarp_host.has_vector_loop &&
+                         memcmp(choice, passed.choice, sizeof choice) == 0 &&
+                         memcmp(legs, passed.legs, size) == 0;
+    madwarp_standin_served(MADWARP_FEATURE_cuts);
+    if (repeats || is_too_soft(legs)) {
+        to_cutsdone_[ARE_DONE] = true;
+        return repeats;
+    }
+    if (!ask_stock(legs, events))
+        return false;
+    memcpy(passed.choice, choice, sizeof choice);
+    memcpy(passed.legs, legs, size);
+    return true;
+}
+
+/* Nothing is learnt from a trial in which two legs are equal. */
+static void learn_first_call(const momentum *legs)
+{
+    const int count = madwarp_dimensions.nexternal;
+    const momentum *given = first_call.watched;
+    first_call.watched = NULL;
+    for (int leg = 0; leg < count; leg++) {
+        int matches = 0;
+        for (int source = 0; source < count; source++)
+            if (legs[leg].e == given[source].e && legs[leg].x == given[source].x &&
+                legs[leg].y == given[source].y && legs[leg].z == given[source].z) {
+                first_call.order[leg] = source;
+                matches++;
+            }
+        if (matches != 1)
+            return;
+    }
+    first_call.iconfig = *madwarp_host_iconfig();
+    first_call.iproc = to_mirror_.iproc;
+    first_call.imirror = to_mirror_.imirror;
+    first_call.size_of_diagrams = madwarp_host_block_find("to_sub_diag")->size;
+    first_call.diagrams = madwarp_job_resize(NULL, 1, first_call.size_of_diagrams);
+    memcpy(first_call.diagrams, to_sub_diag_, first_call.size_of_diagrams);
+    first_call.is_learnt = true;
+}
+
+int madwarp_cuts_pass(const double *legs, int *events)
+{
+    if (first_call.is_answered) {
+        first_call.is_answered = false;
+        memcpy(to_cutsdone_, first_call.flags, sizeof first_call.flags);
+        return first_call.answer;
+    }
+    if (first_call.watched)
+        learn_first_call((const momentum *)legs);
+    /* Every subprocess asks again, and is told what CUTSDONE remembers. */
+    if (plan.is_ready && to_cutsdone_[ARE_DONE])
+        return plan.is_usable ? to_cutsdone_[ARE_PASSED] : madwarp_stock_passcuts(legs, events);
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_CUTS);
+    const int passes =
+        plan.is_usable ? check((const momentum *)legs, events) : madwarp_stock_passcuts(legs, events);
+    if (!plan.is_ready)
+        make_plan();
+    madwarp_phase_leave(outer);
+    return passes;
+}
+
+/* Does what DSIG does up to its first call of PASSCUTS, and makes that call. */
+static void anticipate_first_call(const momentum *given)
+{
+    momentum legs[MOST_OUTGOING + 2];
+    for (int leg = 0; leg < madwarp_dimensions.nexternal; leg++)
+        legs[leg] = given[first_call.order[leg]];
+    *madwarp_host_iconfig() = first_call.iconfig;
+    to_mirror_.iproc = first_call.iproc;
+    to_mirror_.imirror = first_call.imirror;
+    memcpy(to_sub_diag_, first_call.diagrams, first_call.size_of_diagrams);
+    to_cutsdone_[ARE_DONE] = to_cutsdone_[ARE_PASSED] = false;
+    first_call.answer = madwarp_cuts_pass((const double *)legs, &(int){1});
+    memcpy(first_call.flags, to_cutsdone_, sizeof first_call.flags);
+}
+
+double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
+{
+    if (!plan.is_usable || *mode != 0 || !madwarp_host.is_grouped || madwarp_host.has_vector_loop)
+        return madwarp_stock_dsig(legs, weight, mode);
+    if (first_call.is_learnt) {
+        anticipate_first_call((const momentum *)legs);
+        /* A failure in the scales clears CUTSDONE, because another subprocess may pass. */
+        if (!first_call.answer && first_call.flags[ARE_DONE])
+            return 0;
+        first_call.is_answered = true;
+    } else {
+        first_call.watched = (const momentum *)legs;
+    }
+    return madwarp_stock_dsig(legs, weight, mode);
+}

@@ -1,8 +1,0 @@
-/* What the hook on SAMPLE_FULL owes the stand-ins and the counters. */
-#ifndef MADWARP_STANDINS_STANDINS_H
-#define MADWARP_STANDINS_STANDINS_H
-
-/* Writes to the log which stand-ins worked, and where the time went. */
-void madwarp_standins_report(void);
-
-#endif

@@ -1,0 +1,147 @@
+/* The vector sampler on a GPU against the CPU's, on the same Philox numbers. `-m perf` also times both. */
+#include "physics/phase_space/gpu.h"
+#include "tests/physics/trees.h"
+
+#include <glib.h>
+
+/* No whole number of blocks, and trial numbers that need more than 32 bits. */
+enum { CHECKED_TRIALS = 4000 };
+static const uint64_t FIRST_TRIAL = 5000000000;
+
+static const madwarp_stream stream = {1, 2, 3, 4, 5};
+static madwarp_trials warp;
+
+static void assert_no(const char *failure)
+{
+    g_assert_cmpstr(failure, ==, NULL);
+}
+
+static bool skips(void)
+{
+    const char *absence = madwarp_gpu_sampler_absence();
+    if (absence)
+        g_test_skip(absence);
+    return absence;
+}
+
+static void map_on_cpu(const madwarp_channel *channel, uint64_t first)
+{
+    madwarp_trials_draw(&warp, &stream, first, madwarp_channel_variables(channel));
+    madwarp_trials_map(&warp, channel);
+}
+
+/* A sum, so that a NaN anywhere shows. */
+static double deviation_of(const madwarp_gpu_sampler *gpu, const madwarp_channel *channel, size_t trial)
+{
+    const size_t count = gpu->count, lane = trial % MADWARP_SAMPLER_WARP;
+    const double *column = gpu->rows + trial, weight = column[MADWARP_ROW_WEIGHT * count];
+    if (warp.weight[lane] == 0)
+        return weight != 0;
+    double deviation = fabs(weight / warp.weight[lane] - 1);
+    deviation += fabs(column[MADWARP_ROW_RAPIDITY * count] - warp.rapidity[lane]);
+    for (int beam = 0; beam < 2; beam++)
+        deviation += fabs(column[(MADWARP_ROW_PARTON_X + beam) * count] / warp.parton_x[beam][lane] - 1);
+    for (int row = 0; row < 4 * channel->legs; row++)
+        deviation += fabs(column[(MADWARP_ROW_MOMENTA + row) * count] -
+                          warp.momenta[madwarp_line(row / 4 + 1)][row % 4][lane]) /
+                     warp.momenta[madwarp_line(1)][0][lane];
+    const uint8_t *bins = madwarp_rows_bins(channel, gpu->rows, count) + trial;
+    for (int variable = 0; variable < madwarp_channel_variables(channel); variable++)
+        deviation += fabs(column[madwarp_row_of_variable(channel, variable) * count] -
+                          warp.variables[variable][lane]) +
+                     (bins[variable * count] != warp.bins[variable][lane]);
+    return deviation;
+}
+
+/* Both use only operations whose rounding IEEE 754 fixes, so no bit may differ. */
+static void agreement(gconstpointer data)
+{
+    if (skips())
+        return;
+    g_autofree madwarp_channel *channel = channel_of(data);
+    madwarp_gpu_sampler gpu;
+    assert_no(madwarp_gpu_sampler_open(&gpu, channel, CHECKED_TRIALS));
+    assert_no(madwarp_gpu_sampler_run(&gpu, &stream, FIRST_TRIAL, true));
+    int weighted = 0, wrong = 0;
+    double worst = 0;
+    for (size_t trial = 0; trial < CHECKED_TRIALS; trial++) {
+        if (trial % MADWARP_SAMPLER_WARP == 0)
+            map_on_cpu(channel, FIRST_TRIAL + trial);
+        const double deviation = deviation_of(&gpu, channel, trial);
+        weighted += warp.weight[trial % MADWARP_SAMPLER_WARP] > 0;
+        wrong += deviation != 0;
+        worst = fmax(worst, deviation);
+    }
+    madwarp_gpu_sampler_close(&gpu);
+    g_test_message("%d trials with weight, %d that differ, the worst by %.1e", weighted, wrong, worst);
+    g_assert_cmpint(weighted, >, CHECKED_TRIALS / 4);
+    g_assert_cmpint(wrong, ==, 0);
+}
+
+typedef enum place { ON_CPU, LEFT_ON_GPU, COPIED_BACK } place;
+
+/* The best of several batches, in wall time. */
+static double nanoseconds_a_trial(madwarp_gpu_sampler *gpu, const madwarp_channel *channel, place where)
+{
+    const double enough_seconds = 0.1;
+    g_autoptr(GTimer) all = g_timer_new();
+    double best = INFINITY;
+    for (uint64_t batch = 0; batch < 3 || g_timer_elapsed(all, NULL) < enough_seconds; batch++) {
+        const double start = g_timer_elapsed(all, NULL);
+        if (where != ON_CPU)
+            assert_no(madwarp_gpu_sampler_run(gpu, &stream, batch * gpu->count, where == COPIED_BACK));
+        for (size_t trial = 0; where == ON_CPU && trial < gpu->count; trial += MADWARP_SAMPLER_WARP)
+            map_on_cpu(channel, batch * gpu->count + trial);
+        best = fmin(best, g_timer_elapsed(all, NULL) - start);
+    }
+    return 1e9 * best / (double)gpu->count;
+}
+
+/* Collisions of partons with the trees of gg > ttg and gu > e+e-ggu. */
+static void speed(void)
+{
+    static const example timed[] = {
+        {"5 legs", 5, 2, 2, {{1, 3}, {-1, 4}, {-2, 5}}, {173, 173}, 2, false},
+        {"7 legs", 7, 2, 2, {{7, 6}, {1, 3}, {-2, -1}, {-3, 4}, {-4, 5}}, {0, 0}, 2, true}};
+    static const size_t batches[] = {1024, 8192, 1 << 19};
+    for (size_t row = 0; !skips() && row < G_N_ELEMENTS(timed) * G_N_ELEMENTS(batches); row++) {
+        const example *given = &timed[row / G_N_ELEMENTS(batches)];
+        g_autofree madwarp_channel *channel = channel_of(given);
+        madwarp_gpu_sampler gpu;
+        assert_no(madwarp_gpu_sampler_open(&gpu, channel, batches[row % G_N_ELEMENTS(batches)]));
+        g_test_message("%s, batches of %zu, ns a trial: one core %.1f, GPU %.2f, with the copy %.2f",
+                       given->name, gpu.count, nanoseconds_a_trial(&gpu, channel, ON_CPU),
+                       nanoseconds_a_trial(&gpu, channel, LEFT_ON_GPU),
+                       nanoseconds_a_trial(&gpu, channel, COPIED_BACK));
+        madwarp_gpu_sampler_close(&gpu);
+    }
+}
+
+/* It runs first. A job pays this once, unless its matrix elements are on the GPU too. */
+static void start_up(void)
+{
+    g_test_timer_start();
+    if (skips())
+        return;
+    g_autofree madwarp_channel *channel = channel_of(examples);
+    madwarp_gpu_sampler gpu;
+    assert_no(madwarp_gpu_sampler_open(&gpu, channel, 1));
+    assert_no(madwarp_gpu_sampler_run(&gpu, &stream, 0, true));
+    g_test_message("the first trial took %.3f s", g_test_timer_elapsed());
+    madwarp_gpu_sampler_close(&gpu);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_set_nonfatal_assertions();
+    if (g_test_perf()) {
+        g_test_add_func("/sampler/gpu/start-up", start_up);
+        g_test_add_func("/sampler/gpu/speed", speed);
+    }
+    for (size_t index = 0; index < EXAMPLE_COUNT; index++) {
+        g_autofree char *path = g_strconcat("/sampler/gpu/", examples[index].name, NULL);
+        g_test_add_data_func(path, &examples[index], agreement);
+    }
+    return g_test_run();
+}
