@@ -1,10 +1,8 @@
 /* The tick that charges a job's CPU time to its phases. */
 #include "base/counters.h"
 
-#include "fortran_iface/host/job.h"
-
 #include <stdbool.h>
-#include <stdio.h>
+#include <stddef.h>
 #include <sys/time.h>
 #include <time.h>
 
@@ -47,18 +45,11 @@ void madwarp_counters_start(void)
     setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
 }
 
-void madwarp_counters_report(void)
+void madwarp_counters_stop(double charges[MADWARP_PHASE_COUNT])
 {
-#define KEY(constant, key, title) key,
-    static const char *const keys[] = {MADWARP_PHASES(KEY)};
     if (owns_tick)
         setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     charge(MADWARP_PHASE_OTHER);
-
-    char text[64 * MADWARP_PHASE_COUNT];
-    size_t length = 0;
     for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++)
-        length += snprintf(text + length, sizeof text - length, " %s=%.6f/%ld", keys[phase], seconds[phase],
-                           madwarp_phase_calls[phase]);
-    madwarp_job_log(MADWARP_PHASE_RECORD "%s", text);
+        charges[phase] = seconds[phase];
 }

@@ -33,7 +33,7 @@ static inline void madwarp_phase_leave(madwarp_phase outer)
 /* Charges all the time so far to initialisation, and starts the tick. */
 void madwarp_counters_start(void);
 
-/* Stops the tick, and writes the job's record to its log. */
-void madwarp_counters_report(void);
+/* Stops the tick, and gives the CPU seconds that each phase was charged. */
+void madwarp_counters_stop(double charges[MADWARP_PHASE_COUNT]);
 
 #endif

@@ -12,6 +12,21 @@ void none_pass_(int *trials), madwarp_stock_none_pass(int *trials);
 
 long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
 
+static void report_phases(void)
+{
+#define KEY(constant, key, title) key,
+    static const char *const keys[] = {MADWARP_PHASES(KEY)};
+    double seconds[MADWARP_PHASE_COUNT];
+    madwarp_counters_stop(seconds);
+
+    char text[64 * MADWARP_PHASE_COUNT];
+    size_t length = 0;
+    for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++)
+        length += snprintf(text + length, sizeof text - length, " %s=%.6f/%ld", keys[phase], seconds[phase],
+                           madwarp_phase_calls[phase]);
+    madwarp_job_log(MADWARP_PHASE_RECORD "%s", text);
+}
+
 void madwarp_standins_report(void)
 {
     char text[48 * MADWARP_FEATURE_COUNT] = "";
@@ -24,7 +39,7 @@ void madwarp_standins_report(void)
     if (madwarp_lhapdf_points)
         madwarp_job_log("LHAPDF gave all flavours of %ld points at once", madwarp_lhapdf_points);
     madwarp_sampler_report();
-    madwarp_counters_report();
+    report_phases();
 }
 
 /* A channel without any weight ends here, and never returns from SAMPLE_FULL. */
