@@ -27,22 +27,23 @@ typedef struct shape {
 static void describe(const madwarp_settings *settings, shape batch)
 {
     const char *backend = madwarp_matrix_summarise()->backend;
-    madwarp_job_log("version %s, backend %s, precision %s, warp_size %ld, nb_warp %ld, driver %s",
-                    madwarp_version(), backend,
-                    strcmp(backend, "fortran") != 0 ? settings->of[MADWARP_KEY_PRECISION].value : "double",
-                    batch.warp_size, batch.nb_warp, settings->of[MADWARP_KEY_DRIVER].value);
+    madwarp_job_remark(MADWARP_REMARK_VERSION,
+                       "%s, backend %s, precision %s, warp_size %ld, nb_warp %ld, driver %s",
+                       madwarp_version(), backend,
+                       strcmp(backend, "fortran") != 0 ? settings->of[MADWARP_KEY_PRECISION].value : "double",
+                       batch.warp_size, batch.nb_warp, settings->of[MADWARP_KEY_DRIVER].value);
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         if (strcmp(settings->of[key].origin, "default") != 0)
             madwarp_job_log("setting: %s is %s, from %s", madwarp_settings_name(key), settings->of[key].value,
                             settings->of[key].origin);
     if (madwarp_host.refusals[MADWARP_FEATURE_sampling] &&
         madwarp_settings_is(settings, MADWARP_KEY_SAMPLING, "vector"))
-        madwarp_job_log("stock: the job keeps stock's sampling: %s",
-                        madwarp_host.refusals[MADWARP_FEATURE_sampling]);
+        madwarp_job_remark(MADWARP_REMARK_STOCK, "the job keeps stock's sampling: %s",
+                           madwarp_host.refusals[MADWARP_FEATURE_sampling]);
     for (madwarp_feature feature = MADWARP_FIRST_STANDIN; feature < MADWARP_FEATURE_COUNT; feature++)
         if (madwarp_host.refusals[feature] && madwarp_settings_wants(settings, feature))
-            madwarp_job_log("stock: the stand-in %s is off: %s", madwarp_feature_name(feature),
-                            madwarp_host.refusals[feature]);
+            madwarp_job_remark(MADWARP_REMARK_STOCK, "the stand-in %s is off: %s",
+                               madwarp_feature_name(feature), madwarp_host.refusals[feature]);
 }
 
 /* Its arrays were sized when it was compiled, so a job can only use fewer warps. */
@@ -94,7 +95,8 @@ static shape start_driver(const madwarp_settings *settings)
                             ? (usual_batch(kernels->backend) - 1) / batch.warp_size + 1
                             : 1;
     if (obstacle_to_batches()) {
-        madwarp_job_log("unbatched: events run one at a time, which is slower: %s", obstacle_to_batches());
+        madwarp_job_remark(MADWARP_REMARK_UNBATCHED, "events run one at a time, which is slower: %s",
+                           obstacle_to_batches());
         return (shape){1, 1};
     }
     /* With kernels even a batch of one is served, so that fast-math in DSIGn cannot make it differ. */
@@ -117,6 +119,9 @@ static void report(void)
 {
     const madwarp_matrix_summary *kernels = madwarp_matrix_summarise();
     const madwarp_driver_summary *driver = madwarp_driver_summarise();
+    madwarp_job_summary.has_counts = true;
+    madwarp_job_summary.on_kernels = kernels->on_kernels;
+    madwarp_job_summary.in_fortran = kernels->in_fortran;
     madwarp_job_log(
         "%ld matrix elements on kernels, %ld in Fortran; %ld events in %ld batches, %ld rolled back; "
         "ended on %s",

@@ -52,7 +52,7 @@ static void fall_back(evaluator *self, const char *reason)
     if (madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_FALLBACK, "error"))
         madwarp_job_fail("%s would stay in Fortran, and madwarp_fallback is error: %s", self->matrix->name,
                          reason);
-    madwarp_job_warn("fallback: %s stays in Fortran: %s", self->matrix->name, reason);
+    madwarp_job_warn(MADWARP_REMARK_FALLBACK, "%s stays in Fortran: %s", self->matrix->name, reason);
     leave_to_fortran(self);
 }
 
@@ -61,8 +61,9 @@ static void fall_back(evaluator *self, const char *reason)
  * only the Fortran's own noise will do. That is no fault of the kernel's. */
 static void leave_noise_to_fortran(evaluator *self, const char *reason)
 {
-    madwarp_job_log("stock: %s: %s, so the Fortran supplies the rounding errors that are left",
-                    self->matrix->name, reason);
+    madwarp_job_remark(MADWARP_REMARK_STOCK,
+                       "%s: %s, so the Fortran supplies the rounding errors that are left",
+                       self->matrix->name, reason);
     leave_to_fortran(self);
 }
 

@@ -67,44 +67,65 @@ static void append_to_record(void)
         perror("madwarp: the record of the run");
 }
 
-static void keep_line(const char *line)
+madwarp_summary madwarp_job_summary;
+
+static void close_log(void)
+{
+    fortran_flush(&(const int){STANDARD_OUTPUT_UNIT});
+    madwarp_summary_write(&madwarp_job_summary, stdout);
+    fflush(stdout);
+    madwarp_summary_write(&madwarp_job_summary, lines.stream);
+    append_to_record();
+}
+
+/* Writes to the log, and to `copy` unless that is NULL. */
+static void write_line(FILE *copy, const char *heading, const char *text)
 {
     if (!lines.stream && (lines.stream = open_memstream(&lines.text, &lines.size))) {
         char folder[PATH_MAX];
         fprintf(lines.stream, "job %s\n", getcwd(folder, sizeof folder) ? folder : "");
-        atexit(append_to_record);
+        atexit(close_log);
     }
-    if (lines.stream)
-        fprintf(lines.stream, "madwarp: %s\n", line);
-}
-
-/* Writes to the log, and to `copy` unless that is NULL. */
-__attribute__((format(printf, 2, 0))) static void write_line(FILE *copy, const char *format,
-                                                             va_list arguments)
-{
-    char line[LONGEST_LINE];
-    vsnprintf(line, sizeof line, format, arguments);
     fortran_flush(&(const int){STANDARD_OUTPUT_UNIT});
-    printf("madwarp: %s\n", line);
+    FILE *const files[] = {stdout, lines.stream, copy};
+    for (size_t i = 0; i < sizeof files / sizeof(FILE *); i++)
+        if (files[i])
+            fprintf(files[i], "madwarp: %s%s\n", heading, text);
     fflush(stdout);
-    keep_line(line);
-    if (copy)
-        fprintf(copy, "madwarp: %s\n", line);
 }
 
 void madwarp_job_log(const char *format, ...)
 {
+    char text[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    write_line(NULL, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    write_line(NULL, "", text);
 }
 
-void madwarp_job_warn(const char *format, ...)
+__attribute__((format(printf, 3, 0))) static void write_remark(FILE *copy, madwarp_remark_kind kind,
+                                                               const char *format, va_list arguments)
+{
+    char text[LONGEST_LINE];
+    vsnprintf(text, sizeof text, format, arguments);
+    madwarp_summary_remark(&madwarp_job_summary, kind, text);
+    write_line(copy, madwarp_remark_heading(kind), text);
+}
+
+void madwarp_job_remark(madwarp_remark_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    write_line(stderr, format, arguments);
+    write_remark(NULL, kind, format, arguments);
+    va_end(arguments);
+}
+
+void madwarp_job_warn(madwarp_remark_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_remark(stderr, kind, format, arguments);
     va_end(arguments);
 }
 
@@ -127,7 +148,7 @@ void madwarp_job_fail(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    madwarp_job_warn("stopped: %s", line);
+    madwarp_job_warn(MADWARP_REMARK_STOPPED, "%s", line);
 
     /* MadGraph reports what it finds in DIR/error. */
     FILE *report = access("../../subproc.mg", F_OK) == 0 ? fopen("../../../error", "w") : NULL;

@@ -2,6 +2,7 @@
 #ifndef MADWARP_FORTRAN_IFACE_HOST_JOB_H
 #define MADWARP_FORTRAN_IFACE_HOST_JOB_H
 
+#include "base/summary.h"
 #include "vector_inc/settings.h"
 
 /* The run_card's settings as they were when madevent was built, under the job's environment. */
@@ -19,8 +20,16 @@ static inline bool madwarp_job_uses(madwarp_feature feature)
 /* Writes one line that starts with "madwarp: " to the job's log, in order with the Fortran's output. */
 void madwarp_job_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* What `madwarp status` reads. It closes the log when the job exits. */
+extern madwarp_summary madwarp_job_summary;
+
+/* A line of the log, after the kind's heading, that goes into the summary too. */
+void madwarp_job_remark(madwarp_remark_kind kind, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /* The same, and on standard error too. */
-void madwarp_job_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void madwarp_job_warn(madwarp_remark_kind kind, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Shows on standard error what the build has left for the console, unless another job has done so. */
 void madwarp_job_show_notice(void);

@@ -139,7 +139,8 @@ static void take_channel(int *numbers[4])
         refusal = agrees_with_stock(numbers) ? NULL : "this genps.f maps it in another way";
     }
     if (refusal) {
-        madwarp_job_warn("stock: channel %d keeps stock's sampling: %s", held.channel, refusal);
+        madwarp_job_warn(MADWARP_REMARK_STOCK, "channel %d keeps stock's sampling: %s", held.channel,
+                         refusal);
         sampling = STOCK;
     }
 }
@@ -183,7 +184,8 @@ void gen_mom_(int *number, int *first_channel, int *last_channel, int *grids, do
 void madwarp_sampler_report(void)
 {
     if (is_asked_for() && sampling == UNSTARTED)
-        madwarp_job_warn("stock: the job keeps stock's sampling: calls of gen_mom cannot be redirected");
+        madwarp_job_warn(MADWARP_REMARK_STOCK,
+                         "the job keeps stock's sampling: calls of gen_mom cannot be redirected");
     if (madwarp_sampler_trials)
         madwarp_job_log("vector sampling: %llu trials", (unsigned long long)madwarp_sampler_trials);
 }

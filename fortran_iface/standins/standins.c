@@ -7,6 +7,7 @@
 #include "fortran_iface/standins/sampler.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void none_pass_(int *trials), madwarp_stock_none_pass(int *trials);
 
@@ -16,8 +17,10 @@ static void report_phases(void)
 {
 #define KEY(constant, key, title) key,
     static const char *const keys[] = {MADWARP_PHASES(KEY)};
-    double seconds[MADWARP_PHASE_COUNT];
+    double *seconds = madwarp_job_summary.seconds;
     madwarp_counters_stop(seconds);
+    memcpy(madwarp_job_summary.calls, madwarp_phase_calls, sizeof madwarp_phase_calls);
+    madwarp_job_summary.has_phases = true;
 
     char text[64 * MADWARP_PHASE_COUNT];
     size_t length = 0;
