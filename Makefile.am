@@ -34,8 +34,8 @@ madwarp_LDADD = libcommand.la libmadwarp.la
 madwarp_LDFLAGS = -static
 noinst_LTLIBRARIES += libcommand.la
 libcommand_la_SOURCES = cli/support/glib_additions.h
-libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS)
-libcommand_la_LIBADD = $(GLIB_LIBS) -lm
+libcommand_la_CPPFLAGS = $(AM_CPPFLAGS) $(GLIB_CFLAGS) $(JSON_GLIB_CFLAGS)
+libcommand_la_LIBADD = $(JSON_GLIB_LIBS) $(GLIB_LIBS) -lm
 
 # Like the shared library, the installed archive shows only names with our prefix, so none meets one of the user's.
 all-local: sealed/libmadwarp.a

@@ -41,3 +41,10 @@ AC_DEFUN([MADWARP_NEED_GLIB], [
       [pkgconf-pkg-config glib2-devel], [pkg-config glib])])
   GLIB_CFLAGS="$GLIB_CFLAGS -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56"
 ])
+
+# 1.4 is EL8's, and the same holds.
+AC_DEFUN([MADWARP_NEED_JSON_GLIB], [
+  PKG_CHECK_MODULES([JSON_GLIB], [json-glib-1.0 >= 1.4 gio-2.0], [],
+    [MADWARP_MISSING([pkg-config found no json-glib 1.4 or later], [libjson-glib-dev], [json-glib-devel], [json-glib])])
+  JSON_GLIB_CFLAGS="$JSON_GLIB_CFLAGS -DJSON_VERSION_MIN_REQUIRED=JSON_VERSION_1_4 -DJSON_VERSION_MAX_ALLOWED=JSON_VERSION_1_4"
+])

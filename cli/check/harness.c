@@ -2,13 +2,14 @@
  */
 #include "cli/check/harness.h"
 
-#include "cli/commands/command.h"
-#include "cli/directory/linked.h"
+#include "cli/directory/matrix_source.h"
 #include "cli/directory/param_card.h"
 #include "cli/kernels/kernels.h"
+#include "cli/support/failure.h"
+#include "cli/support/files.h"
 #include "cli/support/installation.h"
-#include "cli/support/scratch.h"
 #include "cli/support/tool.h"
+#include "compiler/fortran/file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -16,29 +17,6 @@
 #include <unistd.h>
 
 enum { MOST_POINTS = 1000000 };
-
-GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntry *own)
-{
-    const GOptionEntry common[] = {
-        {"backend", 0, 0, G_OPTION_ARG_STRING, &options->backends,
-         "Only these backends, with commas between (default: all that this machine has)", "LIST"},
-        {"precision", 0, 0, G_OPTION_ARG_STRING, &options->precisions,
-         "These of double (the default), mixed and single", "LIST"},
-        {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &options->disabled_passes,
-         "Compile without these passes; `madwarp compile --help` lists them", "LIST"},
-        {"subprocess", 0, 0, G_OPTION_ARG_STRING, &options->only,
-         "Only the subprocesses whose names match, as in 'P1_gg_*'", "PATTERN"},
-        {"points", 0, 0, G_OPTION_ARG_INT, &options->points,
-         "Use this many phase-space points (check: 101, or one a channel; bench: 1024)", "N"},
-        {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options->keep,
-         "Also leave the programs in this folder, to run on a machine without gfortran", "FOLDER"},
-    };
-    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (; own->long_name; own++)
-        g_array_append_vals(entries, own, 1);
-    g_array_append_vals(entries, common, G_N_ELEMENTS(common));
-    return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
-}
 
 void harness_options_clear(harness_options *options)
 {
@@ -52,7 +30,7 @@ void harness_options_clear(harness_options *options)
 void harness_close(harness *self)
 {
     g_clear_pointer(&self->source, directory_free);
-    g_clear_pointer(&self->folder, scratch_remove);
+    g_clear_pointer(&self->folder, files_remove_scratch);
     g_clear_pointer(&self->kernels, g_key_file_unref);
     g_free(self->backends);
     g_free(self->precisions);
@@ -102,10 +80,21 @@ static gboolean add_file(const char *folder, const char *name, const char *text,
     return g_file_set_contents(path, text, -1, error);
 }
 
+/* Copies one function out of a file whose other routines would need the rest of madevent. */
+static gboolean add_function(const char *folder, const char *name, const char *from_folder,
+                             const char *from_name, GError **error)
+{
+    g_autofree char *path = g_build_filename(from_folder, from_name, NULL),
+                    *copy = g_strconcat(name, ".f", NULL);
+    g_autoptr(fortran_file) file = fortran_file_read(path);
+    return file->refusal ? command_fail(error, "%s; mend it, or generate the directory again", file->refusal)
+                         : add_file(folder, copy, fortran_file_routine(file, name), error);
+}
+
 static gboolean keep_file(const harness *self, const char *path, const char *name, GError **error)
 {
     g_autofree char *kept = g_build_filename(self->options->keep, name, NULL);
-    return tool_run(NULL, (const char *[]){"cp", "-f", "--", path, kept, NULL}, error);
+    return files_copy(path, kept, TRUE, error);
 }
 
 /* The library, and the modules that it may open. */
@@ -130,8 +119,9 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
     if (!self->source || !apply_options(self, error))
         return NULL;
     g_autofree char *parameters = param_card_assignments(self->source, self->defaulted, error);
-    const char *folder = self->folder = parameters ? scratch_make(error) : NULL;
+    const char *folder = self->folder = parameters ? files_make_scratch(error) : NULL;
     if (!folder || !add_file(folder, "param_card.inc", parameters, error) ||
+        !add_function(folder, "dot", self->source->path, "Source/kin_functions.f", error) ||
         !add_link(folder, "process", g_strdup(self->source->path), error) ||
         !add_link(folder, "package", installation_source(""), error) ||
         !add_link(folder, "lib", installation_library(""), error) ||
@@ -153,7 +143,15 @@ char *harness_refusal(const harness *self, const subprocess *of)
     return kernels_refusal(self->kernels, of);
 }
 
-static char *subject_source(const harness *self, const subprocess *of, const linked_source *linked)
+/* The run_card's me_frame, as the last launch wrote it. */
+static guint frame_of_jobs(const harness *self)
+{
+    g_autofree char *path = g_build_filename(self->source->path, "Source", "run_card.inc", NULL);
+    g_autoptr(fortran_file) settings = fortran_file_read(path);
+    return (guint)fortran_file_integer(settings, "frame_id", 0);
+}
+
+static char *subject_source(const harness *self, const subprocess *of, const matrix_source *linked)
 {
     GString *text = g_string_new("#include \"cli/check/program/subject.h\"\n");
     g_autofree char *refusal = harness_refusal(self, of);
@@ -164,40 +162,46 @@ static char *subject_source(const harness *self, const subprocess *of, const lin
         g_string_append_printf(
             text, "    .process = madwarp_process_%s,\n    .copy_parameters = madwarp_parameters_%s,\n",
             of->name, of->name);
-    linked_source_append_rows(linked, text, "recycled_count", "recycled_helicities");
+    if (linked->recycled)
+        g_string_append_printf(text, "    .frame_id = %uu,\n", frame_of_jobs(self));
+    matrix_source_append_rows(linked, text, "recycled_count", "recycled_helicities");
     return g_string_free(g_string_append(text, "};\n"), FALSE);
 }
 
 /* The macros of cli/check/program/host.F. Versions are told apart by what the source declares. */
-static char *host_defines(const subprocess *of, const linked_source *linked, GError **error)
+static char *host_defines(const subprocess *of, const matrix_source *linked, GError **error)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(of->source, &text, NULL, error))
+    g_autoptr(matrix_source) own = matrix_source_read(of, error);
+    if (!own)
         return NULL;
-    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
-    gboolean grouped = *of->number != '\0';
-    gboolean vector = g_regex_match_simple("subroutine +smatrix\\d* *\\(p, *rhel", text, flags, 0);
-    gboolean per_mirror = g_regex_match_simple("goodhel *\\(ncomb, *2\\)", text, flags, 0);
-    gboolean per_subprocess = g_regex_match_simple("goodhel *\\(ncomb, *maxsproc\\)", text, flags, 0);
-    const char *columns = per_mirror ? "2" : "1";
+    if (own->refusal || linked->refusal) {
+        command_fail(error, "%s; mend it, or generate the directory again",
+                     own->refusal ? own->refusal : linked->refusal);
+        return NULL;
+    }
+    const char *const columns[] = {
+        [GOODHEL_ONE_COLUMN] = "1", [GOODHEL_BY_MIRROR] = "2", [GOODHEL_BY_SUBPROCESS] = "maxsproc"};
+    const gboolean grouped = *of->number != '\0';
     return g_strdup_printf(
         "DEFINES=-DSMATRIX_N=smatrix%s -DNUMBER=%s -DGROUPED=%d -DVECTOR=%d -DHELICITIES=%u "
         "-DCOLUMNS=%s -DCOLUMN=%s",
-        of->number, grouped ? of->number : "1", grouped, vector,
-        linked->helicities->len / MAX(linked->legs, 1), per_subprocess ? "maxsproc" : columns,
-        per_subprocess ? of->number : "1");
+        of->number, grouped ? of->number : "1", grouped, own->takes_randoms,
+        linked->helicities->len / MAX(linked->legs, 1), columns[own->goodhel],
+        own->goodhel == GOODHEL_BY_SUBPROCESS ? of->number : "1");
 }
 
 char *harness_build(const harness *self, const subprocess *of, GError **error)
 {
-    g_autoptr(linked_source) linked = linked_source_read(of, error);
+    g_autoptr(matrix_source) linked = matrix_source_read_linked(of, error);
     g_autofree char *defines = linked ? host_defines(of, linked, error) : NULL;
     if (!defines)
         return NULL;
     g_autofree char *folder = g_build_filename(self->folder, of->name, NULL);
     g_autofree char *subject = subject_source(self, of, linked);
     g_mkdir_with_parents(folder, 0700);
-    if (!add_link(folder, "group", g_path_get_dirname(of->source), error) ||
+    g_autofree char *group = g_path_get_dirname(of->source);
+    if (!add_link(folder, "group", g_strdup(group), error) ||
+        !add_function(folder, "get_channel_cut", group, "genps.f", error) ||
         !add_file(folder, "subject.c", subject, error))
         return NULL;
 

@@ -15,8 +15,6 @@ typedef struct harness_options {
     int points;
 } harness_options;
 
-/* The option entries for `options`, followed by `own`. Free the array with g_free(). */
-GOptionEntry *harness_option_entries(harness_options *options, const GOptionEntry *own);
 void harness_options_clear(harness_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(harness_options, harness_options_clear)
 

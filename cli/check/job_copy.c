@@ -4,8 +4,9 @@
 
 #include "cli/check/job_run.h"
 #include "cli/directory/attach.h"
+#include "cli/support/failure.h"
+#include "cli/support/files.h"
 #include "cli/support/progress.h"
-#include "cli/support/scratch.h"
 #include "cli/support/tool.h"
 
 #include <glib/gstdio.h>
@@ -23,7 +24,7 @@ void job_copy_close(job_copy *self)
 {
     g_array_unref(self->channels);
     g_clear_pointer(&self->place, attachment_free);
-    g_clear_pointer(&self->folder, scratch_remove);
+    g_clear_pointer(&self->folder, files_remove_scratch);
     g_free(self);
 }
 
@@ -110,8 +111,8 @@ static gboolean run_survey(job_copy *self, gboolean as_stock, const char *log)
     return ran && self->channels->len > 0;
 }
 
-/* A speed-up that is still in doubt must not decide which channels have a cross-section. A log that says what
- * went wrong outlives the copy. */
+/* For `attach --trust` the survey is stock's, since a speed-up that is in doubt must not decide which
+ * channels have a cross-section. The log of a survey that failed is kept outside the copy. */
 static gboolean survey(job_copy *self, GError **error)
 {
     const gboolean as_stock = (self->options & JOB_COPY_TRUSTING) != 0;
@@ -173,7 +174,8 @@ static gboolean attach_copy(job_copy *self, GError **error)
 {
     const GPtrArray *groups = self->place->source->groups;
     for (guint i = 0; self->options & JOB_COPY_TRUSTING && i < groups->len; i++)
-        g_key_file_set_string(self->place->record, ATTACHMENT_TRUST, groups->pdata[i], ATTACHMENT_TRUST_ANY);
+        g_key_file_set_string(self->place->manifest, ATTACHMENT_TRUST, groups->pdata[i],
+                              ATTACHMENT_TRUST_ANY);
     return attach_files(self->place, error);
 }
 
@@ -187,7 +189,7 @@ job_copy *job_copy_open(const char *path, guint options, GError **error)
     madwarp_settings built;
     progress_show(1, STEPS, "copying the directory");
     gboolean done = original && attachment_settings(original, &built, &self->settings, error) &&
-                    (self->folder = scratch_make(error)) && copy_files(self, original, error) &&
+                    (self->folder = files_make_scratch(error)) && copy_files(self, original, error) &&
                     attach_copy(self, error);
     progress_show(2, STEPS, "training grids");
     /* What is to be trusted must be built as a launch builds it, from the templates and the custom functions.

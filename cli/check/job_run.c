@@ -1,9 +1,11 @@
 /* Runs one madevent job, as MadGraph's scripts do. */
 #include "cli/check/job_run.h"
 
-#include "cli/commands/command.h"
-#include "cli/support/tool.h"
+#include "cli/support/failure.h"
+#include "cli/support/files.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <sys/resource.h>
 
 static double seconds_of_children(void)
@@ -21,32 +23,23 @@ static gboolean prepare(const char *folder, const job_request *request, GError *
     g_autofree char *input =
         g_strdup_printf("%d %d %d\n%.9g\n2\n1\n%d\n%s\n", request->points, request->most_iterations,
                         request->least_iterations, request->accuracy, request->nhel, request->channel);
-    return tool_run(NULL, (const char *[]){"rm", "-rf", "--", folder, NULL}, error) &&
-           tool_run(NULL, (const char *[]){"mkdir", "--", folder, NULL}, error) &&
+    return files_remove(folder, error) &&
+           (g_mkdir(folder, 0777) == 0 ||
+            command_fail(error, "cannot make %s: %s", folder, g_strerror(errno))) &&
            g_file_set_contents(input_path, input, -1, error) &&
-           (!request->grid ||
-            tool_run(NULL, (const char *[]){"cp", "--", request->grid, grid_path, NULL}, error));
+           (!request->grid || files_copy(request->grid, grid_path, FALSE, error));
 }
 
 double job_run(const char *folder, const job_request *request, GError **error)
 {
-    g_auto(GStrv) environment = g_get_environ();
-    for (const char *const *setting = request->settings; setting && *setting; setting += 2)
-        environment = g_environ_setenv(environment, setting[0], setting[1], TRUE);
-    g_autofree char *limit = g_strdup_printf("%d", request->most_seconds);
-    const char *const command[] = {
-        "sh",
-        "-c",
-        "[ \"$1\" = 0 ] || ulimit -t \"$1\"; exec \"../$0\" <input_app.txt >log.txt 2>&1",
-        request->program,
-        limit,
-        NULL};
+    const char *const command[] = {"sh", "-c", "exec \"../$0\" <input_app.txt >log.txt 2>&1",
+                                   request->program, NULL};
     if (!prepare(folder, request, error))
         return -1;
     const double before = seconds_of_children();
     int status = 0;
-    if (!g_spawn_sync(folder, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
-                      &status, error))
+    if (!g_spawn_sync(folder, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status,
+                      error))
         return -1;
     if (status == 0)
         return seconds_of_children() - before;

@@ -10,9 +10,7 @@ typedef struct job_request {
     int points, most_iterations, least_iterations;
     double accuracy; /* or minus the luminosity that is wanted */
     gboolean nhel;
-    const char *grid;            /* the path of a trained grid, or NULL */
-    const char *const *settings; /* NAME, VALUE, NAME, VALUE and NULL, for the environment; may be NULL */
-    int most_seconds;            /* of CPU time; 0 for no limit */
+    const char *grid; /* the path of a trained grid, or NULL */
 } job_request;
 
 /* Runs it in `folder`, which lies in a P directory and is made afresh. The output goes to log.txt there.

@@ -1,7 +1,6 @@
 /* `madwarp check`: compares every subprocess's kernels with the directory's own Fortran, and prints TAP. */
-#include "cli/commands/check.h"
-
 #include "cli/check/job_pairs.h"
+#include "cli/commands/command.h"
 #include "cli/support/progress.h"
 
 #include <string.h>
@@ -38,6 +37,26 @@ static gboolean check_subprocess(const harness *programs, guint index, tap *test
     return TRUE;
 }
 
+gboolean check_print_events(const job_copy *copy, tap *tests, GError **error)
+{
+    if (!job_pairs_check_settings(copy, error))
+        return FALSE;
+    for (guint i = 0; i < copy->channels->len; i++) {
+        const job_channel *channel = &g_array_index(copy->channels, job_channel, i);
+        progress_show(i + 1, copy->channels->len, "comparing events");
+        g_auto(job_comparison) found = {0};
+        if (!job_pairs_compare(copy, channel, &found, error))
+            return FALSE;
+        g_autofree char *outcome = found.difference ? g_strconcat(": ", found.difference, NULL)
+                                   : found.fallback ? g_strconcat(" # SKIP ", found.fallback, NULL)
+                                                    : g_strdup("");
+        g_autofree char *description =
+            g_strdup_printf("%s channel %s gives stock's events%s", channel->group, channel->name, outcome);
+        tap_report(tests, !found.difference, description);
+    }
+    return TRUE;
+}
+
 int check_command(int argc, char **argv, GError **error)
 {
     g_auto(harness_options) options = {0};
@@ -48,7 +67,7 @@ int check_command(int argc, char **argv, GError **error)
                                 {"all-channels", 0, 0, G_OPTION_ARG_NONE, &all_channels,
                                  "The same, in every channel and not only the leading ones", NULL},
                                 {0}};
-    g_autofree GOptionEntry *entries = harness_option_entries(&options, own);
+    g_autofree GOptionEntry *entries = command_harness_entries(&options, own);
     const char *path =
         command_parse(argc, argv,
                       "Compares every subprocess's kernels with DIR's own Fortran, point by point.\n"
@@ -69,7 +88,7 @@ int check_command(int argc, char **argv, GError **error)
             return 0;
     g_autoptr(job_copy) copy =
         events ? job_copy_open(path, all_channels ? JOB_COPY_ALL_CHANNELS : 0, error) : NULL;
-    if (events && !(copy && job_pairs_check(copy, &tests, error)))
+    if (events && !(copy && check_print_events(copy, &tests, error)))
         return 0;
     tap_finish(&tests);
     return tests.failures > 0;

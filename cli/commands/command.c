@@ -5,15 +5,6 @@
 
 #include <stdlib.h>
 
-gboolean command_fail(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(COMMAND_ERROR, 0, format, arguments));
-    va_end(arguments);
-    return FALSE;
-}
-
 void command_print_version(void)
 {
     g_print("%s\n", PACKAGE_STRING);
@@ -48,4 +39,27 @@ const char *command_parse(int argc, char **argv, const char *summary, const GOpt
         return NULL;
     }
     return argv[first];
+}
+
+GOptionEntry *command_harness_entries(harness_options *options, const GOptionEntry *own)
+{
+    const GOptionEntry common[] = {
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &options->backends,
+         "Only these backends, with commas between (default: all that this machine has)", "LIST"},
+        {"precision", 0, 0, G_OPTION_ARG_STRING, &options->precisions,
+         "These of double (the default), mixed and single", "LIST"},
+        {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &options->disabled_passes,
+         "Compile without these passes; `madwarp compile --help` lists them", "LIST"},
+        {"subprocess", 0, 0, G_OPTION_ARG_STRING, &options->only,
+         "Only the subprocesses whose names match, as in 'P1_gg_*'", "PATTERN"},
+        {"points", 0, 0, G_OPTION_ARG_INT, &options->points,
+         "Use this many phase-space points (check: 101, or one a channel; bench: 1024)", "N"},
+        {"keep", 0, 0, G_OPTION_ARG_FILENAME, &options->keep,
+         "Also leave the programs in this folder, to run on a machine without gfortran", "FOLDER"},
+    };
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+    return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
 }

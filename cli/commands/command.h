@@ -1,23 +1,39 @@
-/* What the subcommands of `madwarp` have in common. */
+/* The subcommands of `madwarp`, and what they have in common. They read options and print; the other folders
+ * do the work. */
 #ifndef MADWARP_CLI_COMMANDS_COMMAND_H
 #define MADWARP_CLI_COMMANDS_COMMAND_H
 
-#include "cli/support/glib_additions.h"
-
-/* The domain of the tool's errors. A message names the cause and the cure. */
-#define COMMAND_ERROR g_quark_from_static_string("madwarp")
+#include "cli/check/harness.h"
+#include "cli/check/job_copy.h"
+#include "cli/commands/tap.h"
+#include "cli/support/failure.h"
 
 /* A subcommand gets its own name as argv[0] and returns the exit status. If it sets `error`, main() prints
  * the message and exits with status 2. */
 typedef int command_function(int argc, char **argv, GError **error);
 
-/* Sets `error` and returns FALSE. */
-gboolean command_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+command_function attach_command, detach_command, compile_command, check_command, bench_command,
+    status_command;
+/* steps.c: those that `madwarp --help` does not list. */
+command_function prepare_command, link_command, note_command, routines_command;
 
 /* Parses `entries`, --help and --version, and returns the one DIR argument, or NULL after an error. */
 const char *command_parse(int argc, char **argv, const char *summary, const GOptionEntry *entries,
                           GError **error);
 
 void command_print_version(void);
+
+/* `own`, followed by the entries for the options that `check` and `bench` share. Free it with g_free(). */
+GOptionEntry *command_harness_entries(harness_options *options, const GOptionEntry *own);
+
+/* check.c. Reports for each of the copy's channels whether our job gives stock's events. */
+gboolean check_print_events(const job_copy *copy, tap *tests, GError **error);
+
+/* bench_jobs.c. `madwarp bench --jobs`. */
+gboolean bench_print_jobs(const char *path, gboolean as_json, GError **error);
+
+/* status.c. A line for each subprocess, with its backend or why it stays in Fortran, and one for each other
+ * speed-up that is off. `kernels` is the report of kernels.h. */
+void status_print_speed_ups(const attachment *place, GKeyFile *kernels, const madwarp_settings *settings);
 
 #endif

@@ -1,6 +1,5 @@
 /* `madwarp compile`: builds a directory's matrix elements as an archive that any program can link. */
-#include "cli/commands/compile.h"
-
+#include "cli/commands/command.h"
 #include "cli/kernels/fbridge.h"
 #include "cli/kernels/kernels.h"
 

@@ -1,14 +1,5 @@
 /* The `madwarp` command: picks a subcommand and reports its failure. */
-#include "cli/commands/bench.h"
-#include "cli/commands/check.h"
 #include "cli/commands/command.h"
-#include "cli/commands/compile.h"
-#include "cli/commands/status.h"
-#include "cli/directory/attach.h"
-#include "cli/link/link.h"
-#include "cli/link/prepare.h"
-#include "cli/trust/forecast.h"
-#include "cli/trust/notes.h"
 
 #include <locale.h>
 

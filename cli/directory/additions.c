@@ -1,7 +1,7 @@
 /* The lines that `madwarp attach` adds to MadGraph's makefiles and scripts. */
 #include "cli/directory/additions.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +43,8 @@ static const struct {
      "\n\t     if [ -s log.txt ]"},
 };
 
-/* The first is the one in make_opts, which MadGraph writes anew and experiments replace. */
+/* The first edit is made again before each build, since MadGraph and experiments' scripts rewrite make_opts.
+ */
 enum { RENEWED_EDITS = 1 };
 
 gboolean additions_check(const attachment *self, GError **error)

@@ -3,8 +3,8 @@
 
 #include "cli/directory/attachment.h"
 
-#include "cli/commands/command.h"
 #include "cli/directory/vector_file.h"
+#include "cli/support/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,26 +16,26 @@ void attachment_free(attachment *self)
 {
     g_clear_pointer(&self->source, directory_free);
     g_free(self->home);
-    g_key_file_unref(self->record);
+    g_key_file_unref(self->manifest);
     g_free(self);
 }
 
 attachment *attachment_open_any(const char *path, GError **error)
 {
     g_autoptr(attachment) self = g_new0(attachment, 1);
-    self->record = g_key_file_new();
+    self->manifest = g_key_file_new();
     if (!(self->source = directory_open_any(path, error)))
         return NULL;
     self->home = g_build_filename(self->source->path, ATTACHMENT_HOME, NULL);
-    g_autofree char *record = g_build_filename(self->home, ATTACHMENT_RECORD, NULL);
+    g_autofree char *manifest = g_build_filename(self->home, ATTACHMENT_MANIFEST, NULL);
     g_autofree char *makefile = g_build_filename(self->home, ATTACHMENT_MAKEFILE, NULL);
-    self->is_attached = g_key_file_load_from_file(self->record, record, G_KEY_FILE_NONE, NULL) &&
+    self->is_attached = g_key_file_load_from_file(self->manifest, manifest, G_KEY_FILE_NONE, NULL) &&
                         g_file_test(makefile, G_FILE_TEST_EXISTS);
 
-    const int format = g_key_file_get_integer(self->record, "attach", "format", NULL);
+    const int format = g_key_file_get_integer(self->manifest, "attach", "format", NULL);
     if (format <= ATTACHMENT_FORMAT)
         return g_steal_pointer(&self);
-    g_autofree char *version = g_key_file_get_string(self->record, "attach", "version", NULL);
+    g_autofree char *version = g_key_file_get_string(self->manifest, "attach", "version", NULL);
     command_fail(error,
                  "%s was attached by madwarp %s in format %d, and " PACKAGE_STRING
                  " knows only format %d: use that release or a newer one",
@@ -51,7 +51,24 @@ attachment *attachment_open(const char *path, GError **error)
 
 gboolean attachment_is_static(const attachment *self)
 {
-    return g_key_file_get_boolean(self->record, "attach", "static", NULL);
+    return g_key_file_get_boolean(self->manifest, "attach", "static", NULL);
+}
+
+void attachment_set_static(attachment *self, gboolean is_static)
+{
+    g_key_file_set_boolean(self->manifest, "attach", "static", is_static);
+}
+
+gboolean attachment_set_default(attachment *self, madwarp_key key, const char *text, const char *option,
+                                GError **error)
+{
+    madwarp_settings parsed;
+    madwarp_error problem;
+    if (text && madwarp_settings_set(&parsed, key, text, option, &problem) != 0)
+        return command_fail(error, "%s", problem.message);
+    if (text)
+        g_key_file_set_string(self->manifest, "attach", madwarp_settings_name(key), parsed.of[key].value);
+    return TRUE;
 }
 
 static int apply_defaults(const attachment *self, madwarp_settings *settings, madwarp_error *problem)
@@ -60,7 +77,7 @@ static int apply_defaults(const attachment *self, madwarp_settings *settings, ma
     const long counts[] = {[MADWARP_KEY_WARP_SIZE] = host.warp_size, [MADWARP_KEY_NB_WARP] = host.nb_warp};
     for (madwarp_key key = MADWARP_KEY_WARP_SIZE; key <= MADWARP_KEY_NB_WARP; key++) {
         g_autofree char *value =
-            g_key_file_get_string(self->record, "attach", madwarp_settings_name(key), NULL);
+            g_key_file_get_string(self->manifest, "attach", madwarp_settings_name(key), NULL);
         const char *origin = value ? "attach" : "vector.inc";
         if (!value && host.warp_size * host.nb_warp > 1)
             value = g_strdup_printf("%ld", counts[key]);
@@ -130,8 +147,9 @@ gboolean attachment_write(const char *path, const char *contents, GError **error
            g_rename(draft, target) == 0;
     if (done)
         return TRUE;
-    command_fail(error, "cannot write %s (%s): make room or get leave to write there, and try again", path,
-                 g_strerror(errno));
+    command_fail(error,
+                 "cannot write %s (%s): free some space or get permission to write there, and try again",
+                 path, g_strerror(errno));
     g_remove(draft);
     return FALSE;
 }

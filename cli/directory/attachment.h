@@ -9,22 +9,23 @@
 enum { ATTACHMENT_FORMAT = 3 };
 
 #define ATTACHMENT_HOME "lib/madwarp"
-#define ATTACHMENT_RECORD "attachment.ini"
+#define ATTACHMENT_MANIFEST "attachment.ini"
 #define ATTACHMENT_EXIT_SCRIPT "exit_status.py"
 #define ATTACHMENT_MAKEFILE "madwarp.mk" /* written last and removed first: it switches the hooks on */
 #define ATTACHMENT_NOTES_MAKEFILE "notes.mk"
+#define ATTACHMENT_NOTES "notes"          /* a note's path in here is its object's path in the directory */
 #define ATTACHMENT_WORK "madwarp"         /* in each P directory: the link step's folder */
 #define ATTACHMENT_DRAFT ".madwarp-draft" /* ends the name of a file while it is being written */
 
-/* A group of the record. For each P directory it lists the digests of the sources that the user has accepted.
- * The copy in which `attach --trust` compares events accepts any. */
+/* A group of the manifest. For each P directory it lists the digests of the sources that the user has
+ * accepted. The copy in which `attach --trust` compares events accepts any. */
 #define ATTACHMENT_TRUST "trust"
 #define ATTACHMENT_TRUST_ANY "any"
 
 typedef struct attachment {
     directory *source;
-    char *home;       /* DIR/lib/madwarp */
-    GKeyFile *record; /* its group `attach` has format, version, build, static, vector_size and nb_warp */
+    char *home;         /* DIR/lib/madwarp */
+    GKeyFile *manifest; /* its group `attach` has format, version, build, static, vector_size and nb_warp */
     gboolean is_attached;
 } attachment;
 
@@ -36,6 +37,11 @@ void attachment_free(attachment *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(attachment, attachment_free)
 
 gboolean attachment_is_static(const attachment *self);
+void attachment_set_static(attachment *self, gboolean is_static);
+
+/* Puts a default into the manifest, unless `text` is NULL. An error names `option` as its origin. */
+gboolean attachment_set_default(attachment *self, madwarp_key key, const char *text, const char *option,
+                                GError **error);
 
 /* Applies the directory's defaults and its run_card to `built`, and then the environment to `in_force`. */
 gboolean attachment_settings(const attachment *self, madwarp_settings *built, madwarp_settings *in_force,

@@ -1,7 +1,7 @@
 /* Recognises a leading-order madevent directory and lists its matrix elements. */
 #include "cli/directory/directory.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
 #include <string.h>
 
@@ -52,10 +52,10 @@ static gboolean check_kind(const directory *self, const char *path, GError **err
 /* Recycled output keeps the unrecycled code in _orig.f. */
 static gboolean add_subprocess(directory *self, const char *group, const char *number)
 {
-    const char *const endings[] = {"_orig.f", ".f"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+    const char *const suffixes[] = {"_orig.f", ".f"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         g_autofree char *source =
-            g_strconcat(self->path, "/SubProcesses/", group, "/matrix", number, endings[i], NULL);
+            g_strconcat(self->path, "/SubProcesses/", group, "/matrix", number, suffixes[i], NULL);
         if (!g_file_test(source, G_FILE_TEST_IS_REGULAR))
             continue;
         subprocess *found = g_new(subprocess, 1);

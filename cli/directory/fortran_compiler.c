@@ -2,7 +2,7 @@
  * strings, arrays and I/O statements to those in another way, so a job would crash. */
 #include "cli/directory/fortran_compiler.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 #include "cli/support/tool.h"
 
 gboolean fortran_compiler_check(const char *command, GError **error)

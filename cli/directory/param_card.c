@@ -1,7 +1,7 @@
 /* Turns a directory's param_card into the Fortran assignments that its model includes. */
 #include "cli/directory/param_card.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,8 +6,8 @@
  * repeats its own. */
 #include "cli/directory/vector_file.h"
 
-#include "cli/commands/command.h"
-#include "cli/directory/fortran_text.h"
+#include "cli/support/failure.h"
+#include "compiler/fortran/file.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -25,16 +25,16 @@ static char *path_of(const attachment *place)
     return g_build_filename(place->source->path, "Source", "vector.inc", NULL);
 }
 
-static long constant(const char *statements, const char *assignment)
+static long constant(const fortran_file *file, const char *name)
 {
-    const char *found = statements ? strstr(statements, assignment) : NULL;
-    return found ? (long)CLAMP(g_ascii_strtoll(found + strlen(assignment), NULL, 10), 1, G_MAXINT32) : 0;
+    const gint64 value = fortran_file_integer(file, name, G_MININT64);
+    return value == G_MININT64 ? 0 : (long)CLAMP(value, 1, G_MAXINT32);
 }
 
 static vector_shape shape_in(const char *path)
 {
-    g_autofree char *statements = fortran_text_statements(path);
-    return (vector_shape){constant(statements, "warp_size="), constant(statements, "nb_warp=")};
+    g_autoptr(fortran_file) file = fortran_file_read(path);
+    return (vector_shape){constant(file, "warp_size"), constant(file, "nb_warp")};
 }
 
 vector_shape vector_file_shape(const attachment *place)
@@ -103,8 +103,8 @@ static gboolean choose_host_shape(const attachment *place, const madwarp_setting
                                   vector_shape *shape, GError **error)
 {
     g_autofree char *path = g_build_filename(place->source->path, "Source", "coupl.inc", NULL);
-    g_autofree char *couplings = fortran_text_statements(path);
-    if (couplings && !strstr(couplings, "vecsize_memmax"))
+    g_autoptr(fortran_file) couplings = fortran_file_read(path);
+    if (!couplings->refusal && !fortran_file_find(couplings, "vecsize_memmax"))
         return command_fail(error,
                             "madwarp_driver is madevent, but this directory has no arrays of couplings for "
                             "that loop: use madwarp, or give MadGraph's `output` a --vector_size");

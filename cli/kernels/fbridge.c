@@ -1,24 +1,26 @@
 /* Builds the libraries that link in cudacpp's place. */
 #include "cli/kernels/fbridge.h"
 
-#include "cli/commands/command.h"
 #include "cli/kernels/kernels.h"
+#include "cli/support/failure.h"
 #include "cli/support/installation.h"
 #include "cli/support/tool.h"
+#include "compiler/fortran/file.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
 
 gboolean fbridge_read_interface(const directory *source, gboolean *has_igraph, GError **error)
 {
-    g_autofree char *path = g_build_filename(source->path, "SubProcesses", "fbridge.inc", NULL), *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
+    g_autofree char *path = g_build_filename(source->path, "SubProcesses", "fbridge.inc", NULL);
+    g_autoptr(fortran_file) interface = fortran_file_read(path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return command_fail(
             error, "cannot read %s, so this is no directory for cudacpp: use `madwarp attach`", path);
-    /* Statements start after column 5, and comments before it. */
-    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW;
-    *has_igraph = g_regex_match_simple("^[ \\t][^!\\n]*\\bIGRAPH\\b", text, flags, 0);
-    return g_regex_match_simple("^[ \\t][^!\\n]*\\bCHANID *\\( *\\* *\\)", text, flags, 0) ||
+    if (interface->refusal)
+        return command_fail(error, "%s", interface->refusal);
+    *has_igraph = fortran_file_find(interface, "igraph") != NULL;
+    return fortran_file_find(interface, "chanid(*)") ||
            command_fail(error, "%s has no array CHANID: generate the directory with MadGraph 3.6 or later",
                         path);
 }

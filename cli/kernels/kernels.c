@@ -2,10 +2,10 @@
  */
 #include "cli/kernels/kernels.h"
 
-#include "cli/commands/command.h"
 #include "cli/kernels/objects.h"
+#include "cli/support/failure.h"
+#include "cli/support/files.h"
 #include "cli/support/progress.h"
-#include "cli/support/scratch.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -51,7 +51,7 @@ static gboolean build(const compiler *from, const directory *source, const GArra
         checksum && write_process_sources(folder, source, results, variants, checksum, files, error) &&
         build_kernel_archive(folder, KERNELS_ARCHIVE, variants, checksum, files, error) &&
         move_out(folder, CODELET_SOURCE, output, error) && move_out(folder, KERNELS_ARCHIVE, output, error);
-    scratch_remove(g_steal_pointer(&folder));
+    files_remove_scratch(g_steal_pointer(&folder));
     return done;
 }
 

@@ -3,7 +3,7 @@
  * again. */
 #include "cli/kernels/objects.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 #include "cli/support/progress.h"
 #include "cli/support/tool.h"
 

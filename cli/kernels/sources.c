@@ -1,7 +1,7 @@
 /* Writes the C files of a directory's kernels into a folder. */
 #include "cli/kernels/sources.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 #include "codelet_support.inc"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* Turns lists of backends and precisions into compilations. */
 #include "cli/kernels/variants.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 #include "codelet_support.inc"
 
 #include <string.h>

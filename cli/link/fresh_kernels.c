@@ -1,9 +1,9 @@
 /* Keeps a directory's kernels in step with the contents of its Fortran. One archive serves every P directory.
  * Each of them checks what all share and what is its own, and the first to find a change builds for all. */
-#include "cli/commands/command.h"
 #include "cli/kernels/kernels.h"
 #include "cli/kernels/processor.h"
 #include "cli/link/linking.h"
+#include "cli/support/failure.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
@@ -97,7 +97,7 @@ char *linking_update_kernels(linking *self, GError **error)
 {
     g_clear_pointer(&self->kernels, g_key_file_unref);
     const kernels_options options = wanted_kernels(self);
-    g_autofree char *build = g_key_file_get_string(self->place->record, "attach", "build", NULL);
+    g_autofree char *build = g_key_file_get_string(self->place->manifest, "attach", "build", NULL);
     g_autofree char *salt = g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
     g_autofree char *shared = checksum_of_files(self, self->group,
                                                 "Source/*.inc Source/kin_functions.f Source/DHELAS/*.f "

@@ -1,7 +1,7 @@
 /* Takes over routines of madevent without touching their source. In a copy of the routine's object its symbol
  * is made weak, so that ours wins, and a second name is added, by which ours can call it. */
-#include "cli/commands/command.h"
 #include "cli/link/linking.h"
+#include "cli/support/failure.h"
 #include "cli/support/tool.h"
 #include "cli/trust/accesses.h"
 
@@ -90,8 +90,8 @@ gboolean linking_is_hooked(const linking *self, const char *name)
                       !routine_fits(found, "smatrix smatrix# sample_full")));
 }
 
-/* The hook gets its second name in any case. If it is not to take over, it is the one that `yielding` makes
- * weak. */
+/* Stock's routine gets its second name in any case, since the hooks refer to that. If the hook is to take
+ * over, stock's symbol is made weak. If not, the hook's is, by the objcopy command `yielding`. */
 static const symbol *take_over(const linking *self, GArray *copies, GPtrArray *yielding, const char *name,
                                const char *symbol_name)
 {

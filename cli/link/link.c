@@ -75,7 +75,8 @@ static const char *run_time_path(const linking *self)
     return g_intern_string(both);
 }
 
-/* All that the program depends on, and the program itself. */
+/* A text that changes with any input of the link, or with the program itself. While it stays the same,
+ * nothing is linked. */
 static char *describe(const linking *self, const char *kernel_checksum)
 {
     g_autofree char *command = g_strjoinv(" ", self->command);
@@ -85,7 +86,7 @@ static char *describe(const linking *self, const char *kernel_checksum)
         g_string_append_printf(text, "%s, %s\n", self->built.of[key].value, self->built.of[key].origin);
     for (guint i = 0; i < self->inputs->len; i++)
         add_file_facts(text, self->inputs->pdata[i]);
-    add_file_facts(text, LINKING_HOME "/" ATTACHMENT_RECORD);
+    add_file_facts(text, LINKING_HOME "/" ATTACHMENT_MANIFEST);
     add_file_facts(text, self->command[self->output_index]);
     return g_string_free(text, FALSE);
 }
@@ -182,8 +183,8 @@ static void judge(linking *self)
     self->verdicts = verdicts_reach(self->place, self->group, self->routines, self->kernels, reader);
 }
 
-/* A kernel that is not of the linked source may be the older of the two: an included file can lie anywhere.
- */
+/* If a kernel and its object differ, the kernel may be the stale one, since the checksum of the sources
+ * misses files that are included from elsewhere. So the kernels are built again once. */
 static gboolean reach_verdicts(linking *self, GError **error)
 {
     g_autoptr(GPtrArray) objects = linking_note_objects(self, error);
@@ -246,16 +247,15 @@ static gboolean update(linking *self, GError **error)
         if (!after || !g_file_set_contents(WORK("linked.txt"), after, -1, error))
             return FALSE;
     }
-    record_note_build(self->place, self->group, &self->in_force, self->verdicts);
+    run_log_note_build(self->place, self->group, &self->in_force, self->verdicts);
     return TRUE;
 }
 
-int link_command(int argc, char **argv, GError **error)
+gboolean link_madevent(char **command, GError **error)
 {
-    (void)argc;
     g_autofree char *here = g_get_current_dir();
     g_auto(linking) self = {.group = g_path_get_basename(here),
-                            .command = argv + 1,
+                            .command = command,
                             .hooks = LINKING_HOME "/" LINKING_HOOKS,
                             .inputs = g_ptr_array_new_with_free_func(g_free),
                             .copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
@@ -263,9 +263,10 @@ int link_command(int argc, char **argv, GError **error)
                             .blocks = g_array_new(FALSE, FALSE, sizeof(linked_block))};
     g_array_set_clear_func(self.blocks, block_clear);
     /* An older program may hold stale kernels, so it must not outlive a failure. */
-    if (!update(&self, error) && self.place) {
+    const gboolean done = update(&self, error);
+    if (!done && self.place) {
         g_remove(self.command[self.output_index]);
-        record_note_failure(self.place, *error);
+        run_log_note_failure(self.place, *error);
     }
-    return 0;
+    return done;
 }

@@ -3,8 +3,9 @@
 #ifndef MADWARP_CLI_LINK_LINK_H
 #define MADWARP_CLI_LINK_LINK_H
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
-command_function link_command;
+/* Runs stock's `command` in the present P directory, with the hooks and kernels added. It ends with NULL. */
+gboolean link_madevent(char **command, GError **error);
 
 #endif

@@ -63,7 +63,8 @@ static void add_symbols(const linked_object *object, const GPtrArray *symbols, G
             add_reference(whole, ((const symbol *)symbols->pdata[i])->name);
 }
 
-/* The hooks take these from the include files as they are now. The second kind are the same in Source. */
+/* The hooks take their array bounds from the include files as they are now, so an object must agree with
+ * those. Source was compiled with the first P directory's, and need not agree on the bounds in `own`. */
 static char *stale_dimension(const outline *of, const outline *present, gboolean is_shared)
 {
     static const char own[] = " nexternal nincoming maxamps maxflow maxproc maxsproc n_max_cl ";

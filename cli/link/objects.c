@@ -2,7 +2,7 @@
  * compiled again, which gives it one. */
 #include "cli/link/linking.h"
 #include "cli/link/prepare.h"
-#include "cli/support/scratch.h"
+#include "cli/support/files.h"
 #include "cli/support/tool.h"
 #include "cli/trust/notes.h"
 
@@ -31,7 +31,7 @@ static void add_object(GPtrArray *objects, GHashTable *notes, const char *file, 
 
 static gboolean add_members(GPtrArray *objects, GHashTable *notes, const char *archive, GError **error)
 {
-    char *folder = scratch_make(error);
+    char *folder = files_make_scratch(error);
     g_autofree char *here = g_get_current_dir(), *path = g_build_filename(here, archive, NULL);
     const gboolean done = folder && tool_run(folder, (const char *[]){"ar", "x", path, NULL}, error);
     g_autoptr(GDir) entries = done ? g_dir_open(folder, 0, NULL) : NULL;
@@ -43,7 +43,7 @@ static gboolean add_members(GPtrArray *objects, GHashTable *notes, const char *a
         g_autofree char *copy = g_build_filename(folder, *member, NULL);
         add_object(objects, notes, archive, *member, copy);
     }
-    g_clear_pointer(&folder, scratch_remove);
+    g_clear_pointer(&folder, files_remove_scratch);
     return done;
 }
 
@@ -65,9 +65,9 @@ static GPtrArray *list_objects(const linking *self, GError **error)
 /* The name of the object's source in that folder, or NULL. */
 static char *source_in(const char *folder, const char *object)
 {
-    static const char *const endings[] = {"f", "F", "f90", "F90", "cc", "cpp", "c"};
-    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *name = g_strdup_printf("%.*s%s", (int)strlen(object) - 1, object, endings[i]);
+    static const char *const suffixes[] = {"f", "F", "f90", "F90", "cc", "cpp", "c"};
+    for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *name = g_strdup_printf("%.*s%s", (int)strlen(object) - 1, object, suffixes[i]);
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&name);

@@ -2,11 +2,11 @@
 #ifndef MADWARP_CLI_LINK_PREPARE_H
 #define MADWARP_CLI_LINK_PREPARE_H
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
 /* In the environment of a make that madwarp runs while it holds the directory. */
 #define PREPARE_NESTED "MADWARP_PREPARING"
 
-command_function prepare_command;
+gboolean prepare_directory(const char *path, GError **error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Writes a P directory's madwarp_host, which fortran_iface/host/host.h describes, as C. */
-#include "cli/directory/linked.h"
+#include "cli/directory/matrix_source.h"
 #include "cli/directory/vector_file.h"
 #include "cli/link/linking.h"
 
@@ -25,12 +25,11 @@ static void add_blocks(GString *code, const GArray *blocks)
     g_string_append(code, "    {NULL}};\n\n");
 }
 
-static const char *form_of(const linked_source *linked)
+static const char *form_of(const matrix_source *linked)
 {
     if (linked->recycled)
         return "MADWARP_FORM_RECYCLED";
-    return strstr(linked->statements, "goodhel(ncomb,2)") ? "MADWARP_FORM_BY_MIRROR"
-                                                          : "MADWARP_FORM_BY_ITSELF";
+    return linked->goodhel == GOODHEL_BY_MIRROR ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
 }
 
 /* A call that the compiler has not left to the linker reaches the hook on SMATRIXn, one event at a time. */
@@ -47,7 +46,8 @@ static void add_hooks(const linking *self, const subprocess *of, int index, GStr
                                    : "");
 }
 
-/* Before MadGraph 3.6 it is a PARAMETER, and then a member of a COMMON block. */
+/* The share of the sum below which a helicity is dropped. Before MadGraph 3.6 LIMHEL is a PARAMETER, and then
+ * a member of a COMMON block. */
 static double limhel_of(const routine *sum)
 {
     for (char **constant = sum->outline->lists[LIST_CONSTANTS]; *constant; constant++) {
@@ -57,13 +57,6 @@ static double limhel_of(const routine *sum)
             return g_ascii_strtod(g_strdelimit(number, "dq", 'e'), NULL);
     }
     return 0;
-}
-
-static int polarised_beams(const char *statements)
-{
-    if (strstr(statements, "if(pol(jj).ne."))
-        return 3;
-    return (strstr(statements, "if(pol(1).ne.") ? 1 : 0) | (strstr(statements, "if(pol(2).ne.") ? 2 : 0);
 }
 
 static void add_kernel(const linking *self, const subprocess *of, GString *code, GString *entry)
@@ -85,7 +78,7 @@ static void add_kernel(const linking *self, const subprocess *of, GString *code,
 static gboolean add_matrix(const linking *self, const subprocess *of, int index, GString *code,
                            GString *entries, GError **error)
 {
-    g_autoptr(linked_source) linked = linked_source_read(of, error);
+    g_autoptr(matrix_source) linked = matrix_source_read_linked(of, error);
     if (!linked)
         return FALSE;
     g_autofree char *name = g_strconcat("smatrix", of->number, NULL);
@@ -96,11 +89,10 @@ static gboolean add_matrix(const linking *self, const subprocess *of, int index,
         g_string_append_printf(entries,
                                "     .stock = call_%s, .form = %s, .polarised_beams = %d, "
                                ".weighs_spin_states = %d, .is_known = %d, .limhel = %a,\n",
-                               name, form_of(linked), polarised_beams(linked->statements),
-                               strstr(linked->statements, "*nb_spin_state") != NULL, sum->is_known,
-                               limhel_of(sum));
+                               name, form_of(linked), linked->polarised_beams, linked->weighs_spin_states,
+                               sum->is_known, limhel_of(sum));
     }
-    linked_source_append_rows(linked, entries, "live_count", "live_rows");
+    matrix_source_append_rows(linked, entries, "live_count", "live_rows");
     add_kernel(self, of, code, entries);
     g_string_append(entries, "},\n");
     return TRUE;

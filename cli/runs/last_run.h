@@ -1,15 +1,13 @@
-/* What the jobs of a directory's last run did, from the lines that they logged. */
+/* What the jobs of a directory's last run did. */
 #ifndef MADWARP_CLI_RUNS_LAST_RUN_H
 #define MADWARP_CLI_RUNS_LAST_RUN_H
 
 #include "cli/directory/attachment.h"
-#include "cli/runs/phases.h"
+#include "cli/runs/totals.h"
 
 typedef struct last_run {
-    GPtrArray *logs; /* the paths of the files that were read, the record first; none before the first run */
-    long jobs, on_kernels, in_fortran;
-    GPtrArray *remarks; /* each distinct line that names a backend, a fallback or a failure */
-    phase_totals phases;
+    char *log; /* the path of the run's log; NULL before the first run */
+    totals totals;
 } last_run;
 
 last_run last_run_read(const attachment *place);

@@ -1,7 +1,7 @@
 /* Runs outside programs. */
 #include "cli/support/tool.h"
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 
 #include <string.h>
 

@@ -185,13 +185,8 @@ static void add_lepton_densities(const forecast *self, GPtrArray *outlines)
         }
 }
 
-int routines_command(int argc, char **argv, GError **error)
+GStrv forecast_unknown_routines(const attachment *place)
 {
-    const char *path =
-        command_parse(argc, argv, "Prints the lines that known_routines.h lacks.", NULL, error);
-    g_autoptr(attachment) place = path ? attachment_open(path, error) : NULL;
-    if (!place)
-        return 0;
     g_auto(forecast) self = forecast_open(place);
     GHashTable *lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < place->source->groups->len; i++) {
@@ -211,8 +206,5 @@ int routines_command(int argc, char **argv, GError **error)
                     lines, g_strdup_printf("KNOWN(\"%s\", \"%s\")\n", found->key, found->outline->form));
         }
     }
-    g_auto(GStrv) sorted = digest_sorted(lines);
-    for (char **line = sorted; *line; line++)
-        g_print("%s", *line);
-    return 0;
+    return digest_sorted(lines);
 }

@@ -142,20 +142,20 @@ static void write_note(const char *home, const char *top, const compilation *of,
         g_autofree char *group = g_strdup_printf("%u", i + 1);
         outline_save(outlines->pdata[i], note, group);
     }
-    g_autofree char *path = g_build_filename(home, NOTES_FOLDER, relative, NULL),
+    g_autofree char *path = g_build_filename(home, ATTACHMENT_NOTES, relative, NULL),
                     *folder = g_path_get_dirname(path);
     g_autofree char *text = g_key_file_to_data(note, NULL, NULL);
     g_mkdir_with_parents(folder, 0777);
     attachment_write(path, text, NULL);
 }
 
-int note_command(int argc, char **argv, GError **error)
+int notes_compile(char **words, GError **error)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program || argc < 2)
+    if (!program || !*words)
         return program && command_fail(error, "`madwarp note` is run by an attached directory's make");
     g_autofree char *home = g_path_get_dirname(program), *top = g_build_filename(home, "..", "..", NULL);
-    g_auto(compilation) self = read_compilation(argv + 1);
+    g_auto(compilation) self = read_compilation(words);
     g_autoptr(GPtrArray) outlines = g_ptr_array_new_with_free_func((GDestroyNotify)outline_free);
     const gboolean is_noted = !self.links && self.source_count == 1;
     if (is_noted)
@@ -165,9 +165,10 @@ int note_command(int argc, char **argv, GError **error)
                           : NULL,
                       outlines);
     /* Routines are taken over in machine code, which an object for link-time optimisation lacks. */
-    g_autofree char **command = g_new0(char *, argc + 1);
-    memcpy(command, argv + 1, (size_t)(argc - 1) * sizeof *argv);
-    command[argc - 1] = self.links ? NULL : (char *)"-fno-lto";
+    const guint count = g_strv_length(words);
+    g_autofree char **command = g_new0(char *, count + 2);
+    memcpy(command, words, count * sizeof *words);
+    command[count] = self.links ? NULL : (char *)"-fno-lto";
     int status = 0;
     if (!g_spawn_sync(NULL, command, NULL,
                       G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
@@ -198,7 +199,7 @@ GHashTable *notes_read(const char *home, const char *const *folders)
     GHashTable *notes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_key_file_unref);
     for (const char *const *folder = folders; *folder; folder++) {
-        g_autofree char *path = g_build_filename(home, NOTES_FOLDER, *folder, NULL);
+        g_autofree char *path = g_build_filename(home, ATTACHMENT_NOTES, *folder, NULL);
         read_notes_under(path, notes);
     }
     return notes;

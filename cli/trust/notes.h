@@ -4,18 +4,15 @@
 #ifndef MADWARP_CLI_TRUST_NOTES_H
 #define MADWARP_CLI_TRUST_NOTES_H
 
-#include "cli/commands/command.h"
+#include "cli/support/failure.h"
 #include "compiler/outline/outline.h"
-
-/* In ATTACHMENT_HOME. A note has the path there that its object has in the directory. */
-#define NOTES_FOLDER "notes"
 
 /* A key file. This group has `digest`, of the object's bytes, and `command`, the compiler with its options.
  * Each other group is an outline. */
 #define NOTE_OBJECT "object"
 
-/* `madwarp note COMMAND...` runs a compiler, and notes the object that it makes. */
-command_function note_command;
+/* Runs a compiler's command, which ends with NULL, and notes the object that it makes. Returns its status. */
+int notes_compile(char **words, GError **error);
 
 /* A table from an object's digest to its note, for those under these folders of the directory. */
 GHashTable *notes_read(const char *home, const char *const *folders);

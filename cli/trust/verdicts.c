@@ -81,7 +81,7 @@ static char *digest_of_strangers(const judge *self, GHashTable *originals)
 
 static gboolean is_trusted(const attachment *place, const char *group, const char *digest)
 {
-    g_auto(GStrv) accepted = g_key_file_get_string_list(place->record, ATTACHMENT_TRUST, group, NULL, NULL);
+    g_auto(GStrv) accepted = g_key_file_get_string_list(place->manifest, ATTACHMENT_TRUST, group, NULL, NULL);
     return accepted && (g_strv_contains((const char *const *)accepted, digest) ||
                         g_strv_contains((const char *const *)accepted, ATTACHMENT_TRUST_ANY));
 }

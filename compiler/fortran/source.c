@@ -103,17 +103,23 @@ source_dialect source_usual_dialect(workspace *space, const char *path)
                             .folders = workspace_copy(space, folders, sizeof folders)};
 }
 
-GArray *source_read(workspace *space, const char *path, const source_dialect *dialect, location wanted_at)
+const char *source_load(workspace *space, const char *path, gsize *size, location wanted_at)
 {
     GStatBuf facts;
     if (g_stat(path, &facts) == 0 &&
         (!S_ISREG(facts.st_mode) || facts.st_size > (goffset)MOST_MEGABYTES << 20))
         refuse(space, wanted_at, "%s is not a plain file within the limit of %d MB", path, MOST_MEGABYTES);
     char *contents;
-    gsize size;
-    if (!g_file_get_contents(path, &contents, &size, NULL))
+    if (!g_file_get_contents(path, &contents, size, NULL))
         refuse(space, wanted_at, "cannot read %s", path);
-    return source_split(space, path, dialect, workspace_adopt(space, contents, g_free), size);
+    return workspace_adopt(space, contents, g_free);
+}
+
+GArray *source_read(workspace *space, const char *path, const source_dialect *dialect, location wanted_at)
+{
+    gsize size;
+    const char *contents = source_load(space, path, &size, wanted_at);
+    return source_split(space, path, dialect, contents, size);
 }
 
 GArray *source_split(workspace *space, const char *path, const source_dialect *dialect, const char *contents,
@@ -237,7 +243,7 @@ gsize source_type_length(const char *text)
     return 0;
 }
 
-static const char *routine_name(workspace *space, const char *heading)
+const char *source_routine_name(workspace *space, const char *heading)
 {
     const char *name = heading + source_type_length(heading);
     if (g_str_has_prefix(name, "subroutine"))
@@ -268,7 +274,7 @@ void source_index(workspace *space, const char *path, GHashTable *routines)
         if (!source_is_end(g_array_index(statements, source_statement, i).text))
             continue;
         const source_statement *heading = &g_array_index(statements, source_statement, first);
-        source_routine routine = {routine_name(space, heading->text), heading, i - first};
+        source_routine routine = {source_routine_name(space, heading->text), heading, i - first};
         if (routine.name && !g_hash_table_contains(routines, routine.name))
             g_hash_table_insert(routines, (char *)routine.name,
                                 workspace_copy(space, &routine, sizeof routine));

@@ -31,7 +31,10 @@ typedef struct source_dialect {
 /* That of madevent's makefiles, for the file at `path`. */
 source_dialect source_usual_dialect(workspace *space, const char *path);
 
-/* Returns an array of source_statement. Refuses a file that cannot be read, naming `wanted_at`. */
+/* Returns a file's text. Refuses one that cannot be read, naming `wanted_at`. */
+const char *source_load(workspace *space, const char *path, gsize *size, location wanted_at);
+
+/* The same, as an array of source_statement. */
 GArray *source_read(workspace *space, const char *path, const source_dialect *dialect, location wanted_at);
 
 /* The same for text that stands for the file at `path`, such as the preprocessor's output. */
@@ -44,6 +47,9 @@ GPtrArray *source_expand(workspace *space, const source_statement *statements, g
 
 /* Adds the file's routines to a table from names to source_routine. A name that is there already is kept. */
 void source_index(workspace *space, const char *path, GHashTable *routines);
+
+/* The name in a SUBROUTINE or FUNCTION statement; NULL for any other. */
+const char *source_routine_name(workspace *space, const char *heading);
 
 /* The length of the type that `text` starts with (real*8, doubleprecision), or 0. */
 gsize source_type_length(const char *text);

@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     host_sizes sizes = {.legs = (int)madwarp_bridge_count(bridge, MADWARP_COUNT_LEGS), .incoming = 2};
     for (int leg = 0; leg < sizes.legs && leg + 1 < argc; leg++)
         sizes.masses[leg] = strtod(argv[leg + 1], NULL);
-    point_source source = {&sizes, {4, 5, 6}, false};
+    point_source source = {.sizes = &sizes, .state = {4, 5, 6}};
     double parameters[MOST_PARAMETERS], momenta[4 * HOST_MOST_LEGS];
     for (int i = 0; i < MOST_PARAMETERS && madwarp_bridge_parameter(bridge, i); i++)
         parameters[i] = parameter(madwarp_bridge_parameter(bridge, i), argv, &source);

@@ -1,118 +1,100 @@
 #!/usr/bin/env bash
-# What earlier releases left behind, in formats 1 and 2, works with this one. MADWARP_TESTS=all builds those releases
-# from the git history too.
+# What release 0.1.0 left behind works with this one: an attached directory of format 2, its runs, its gridpack and
+# its kernels. That release is built from the git history.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 
-need_madgraph
-unset MAKEFLAGS
-check "gg>tt is launched by stock" launched stock '' 'generate g g > t t~' || finish
-
-# The words of format 1. They must never change.
-attach_in_format_1() {
-    printf '\n-include ../../lib/madwarp/madwarp.mk\n' >>"$1/SubProcesses/makefile"
-    printf '\n-include ../lib/madwarp/madwarp.mk\n' >>"$1/Source/makefile"
-    sed -i '1r /dev/stdin' "$1/bin/internal/Gridpack/run.sh" <<'END'
-# madwarp: keep a record beside the events, and fail if a job was stopped.
-export MADWARP_RECORD=$PWD/madwarp.log; : >"$MADWARP_RECORD"
-trap 'if grep "^madwarp: stopped" "$MADWARP_RECORD" >&2; then exit 1; fi' EXIT
-
-END
-    sed -i '/^root_path = /r /dev/stdin' "$1/bin/generate_events" <<'END'
-# madwarp: fail if a job or a build was stopped.
-madwarp_script = os.path.join(root_path, 'lib/madwarp/exit_status.py')
-if os.path.exists(madwarp_script):
-    exec(open(madwarp_script).read(), {'__file__': madwarp_script})
-
-END
-    mkdir "$1/lib/madwarp" &&
-        touch "$1"/lib/madwarp/{madwarp,libmadwarp.so.0,libmadwarp_hooks.a,host.h,host_dimensions.f,exit_status.py,madwarp.mk} &&
-        printf '%s\n' '[attach]' static=false nb_warp=7 format=1 version=0.1.0 build=0 >"$1/lib/madwarp/attachment.ini"
-}
-
-# What format 2 adds.
-attach_in_format_2() {
-    attach_in_format_1 "$1" && sed -i s/format=1/format=2/ "$1/lib/madwarp/attachment.ini" || return
-    sed -i "$(($(grep -n '^class MyOptParser' "$1/bin/madevent" | cut -d: -f1) - 1))r /dev/stdin" "$1/bin/madevent" <<'END'
-# madwarp: fail if a job or a build was stopped.
-madwarp_script = os.path.join(os.path.dirname(root_path), 'lib/madwarp/exit_status.py')
-if os.path.exists(madwarp_script):
-    exec(open(madwarp_script).read(), {'__file__': madwarp_script})
-
-END
-    sed -i "$(($(grep -nF 'if [ -s log.txt ]' "$1/SubProcesses/refine.sh" | head -n 1 | cut -d: -f1) - 1))r /dev/stdin" \
-        "$1/SubProcesses/refine.sh" <<'END'
-# madwarp: a job that has run is not run again.
-((status_code >= 126)) || echo >>log.txt
-END
-}
-
-# has_option DIR
-has_option() {
-    madwarp status --json "$1" | jq -e '.attached and .settings.nb_warp == {value: "7", origin: "attach"}'
-}
-
-# becomes FOLDER COMMAND: after that command, a directory of the format in hand equals the folder.
-becomes() {
-    rm -rf changed && cp -a "old$format" changed && madwarp "$2" changed && [[ $(fingerprint changed) == "$(fingerprint "$1")" ]]
-}
-
-cp -a stock new && madwarp attach new --nb-warp=7 >/dev/null
-for format in 1 2; do
-    cp -a stock old$format && attach_in_format_$format old$format
-    check "status reads format $format" has_option old$format
-    check "attach turns it into what it would write today, and keeps its option" becomes new attach
-    check "detach restores every byte" becomes stock detach
-done
-
-all_tests || finish
-releases=([1]=6997bb0 [2]=98dc55f)
-if ! git -C "$srcdir" cat-file -e "${releases[1]}:configure.ac" 2>/dev/null || [[ ! -e $srcdir/.git ]]; then
-    skip "the earlier releases themselves" "this needs the git history"
+release=98dc55f
+if [[ ! -e $srcdir/.git ]] || ! git -C "$srcdir" cat-file -e "$release:configure.ac" 2>/dev/null; then
+    skip "an upgrade from 0.1.0" "this needs the git history"
     finish
 fi
+need_madgraph
+unset MAKEFLAGS
+old=$scratch/prefix/bin/madwarp
 
+# Without optimisation, since building it is most of this test's time.
 install_release() {
-    mkdir release && git -C "$srcdir" archive "${releases[format]}" | tar -x -C release &&
-        (cd release && autoreconf --install && ./configure --quiet --prefix="$scratch/prefix" CFLAGS=-O1 &&
-            make --silent install) && rm -r release
+    mkdir release && git -C "$srcdir" archive "$release" | tar -x -C release &&
+        (cd release && autoreconf --install && ./configure --quiet --prefix="$scratch/prefix" \
+            --disable-dependency-tracking CFLAGS=-O0 && make --silent --jobs=2 install) && rm -r release
 }
 
-wrote_those_words() {
-    cp -a stock real && prefix/bin/madwarp attach real --nb-warp=7 && diff -r --no-dereference --exclude=madwarp "old$format" real &&
-        diff <(ls "old$format"/lib/madwarp) <(ls real/lib/madwarp) &&
-        diff <(grep -v ^build= "old$format"/lib/madwarp/attachment.ini) <(grep -v ^build= real/lib/madwarp/attachment.ini)
+# becomes FOLDER COMMAND: after that command of today's, a copy of the old attachment equals the folder.
+becomes() {
+    rm -rf changed && cp -a process changed && madwarp "$2" changed && [[ $(fingerprint changed) == "$(fingerprint "$1")" ]]
+}
+
+# status_holds DIR FILTER
+status_holds() {
+    madwarp status --json "$1" | tee status.json && jq -e "$2" status.json
 }
 
 # launches RUN
 launches() {
-    set_run_card real iseed=1 && prints '^200$' launch real "$1"
+    set_run_card process iseed=1 && prints '^200$' launch process "$1"
 }
 
 # launches_on_kernels RUN
 launches_on_kernels() {
-    launches "$1" && grep -E '^madwarp: [0-9]{4,} matrix elements on kernels' "real/Events/$1/madwarp.log" &&
-        grep 'nb_warp 7,' "real/Events/$1/madwarp.log"
+    launches "$1" && grep -E '^madwarp: [0-9]{4,} matrix elements on kernels' "process/Events/$1/madwarp.log" &&
+        grep 'nb_warp 7,' "process/Events/$1/madwarp.log"
+}
+
+# reports_as_before DIR: the old release's own `status` is the oracle. It rounds seconds to six places.
+reports_as_before() {
+    local run='{last_run, phases: (.phases | map_values(.seconds |= (. * 1e6 | round)))}'
+    status_holds "$1" '.last_run.on_kernels > 100 and .phases.cuts.calls > 100' &&
+        diff <(jq "$run" status.json) <("$old" status --json "$1" | jq "$run")
+}
+
+makes_gridpack() {
+    cp -a process packed && set_run_card packed gridpack=True && { launch packed grid || true; } &&
+        mkdir pack && tar -xzf packed/grid_gridpack.tar.gz -C pack && rm -r packed
+}
+
+gridpack_runs() {
+    (cd pack && ./run.sh 100 7) && (($(count_events pack/events.lhe.gz) == 100))
 }
 
 old_kernels_run() {
     cc -o angles "-I$srcdir/bridge" "$srcdir/examples/angles.c" kernels/libmadwarp_kernels.a \
-        "$builddir/.libs/libmadwarp.a" -lm && ./angles
+        "$builddir/.libs/libmadwarp.a" -lm -ldl -lpthread && ./angles
 }
 
-for format in 1 2; do
-    rm -rf real kernels
-    check "the release of format $format is installed" install_release && check "it writes those words" wrote_those_words || finish
-    check "it compiles kernels" prefix/bin/madwarp compile "$srcdir/examples/top_pairs" --output kernels
-    check "it refuses today's format by name" exits 2 'in format [0-9]+, and' prefix/bin/madwarp detach new
-    rm -r prefix
-    check "its kernels run with today's library" old_kernels_run
-    check "its directory is launched without it" launches_on_kernels before
-    check "today's status reads that run" prints '[1-9] jobs: [0-9]{5,} matrix elements on kernels' madwarp status real
-    check "today's check passes there" madwarp check real --events --points 8
-    check "it is attached again" madwarp attach real && check "and launched" launches_on_kernels after
-    check "it is detached" madwarp detach real && check "and launched as stock" launches detached
-    check "with stock's events" same_events real/Events/{run_01,detached}/unweighted_events.lhe.gz
-done
+# As when a run from before the upgrade is refined after it.
+sums_both_releases() {
+    local log=process/Events/after/madwarp.log total
+    cat process/Events/before/madwarp.log >>$log &&
+        total=$(awk '/^madwarp: [0-9]+ matrix elements/ { sum += $2 } END { print sum }' $log) &&
+        status_holds process ".last_run.on_kernels == $total and .last_run.jobs == $(grep -c '^job ' $log)"
+}
+
+check "gg>tt is launched by stock" launched stock '' 'generate g g > t t~' &&
+    check "the old release is installed" install_release || finish
+cp -a stock process && cp -a stock new && madwarp attach new --nb-warp=7 >/dev/null
+check "it attaches a directory" "$old" attach process --nb-warp=7 &&
+    check "in format 2" grep -x format=2 process/lib/madwarp/attachment.ini || finish
+check "it compiles kernels" "$old" compile "$srcdir/examples/top_pairs" --backend cppnone --output kernels
+check "it refuses today's format by name" exits 2 'in format [0-9]+, and' "$old" detach new
+
+check "today's status reads the attachment" status_holds process '.attached and .settings.nb_warp == {value: "7", origin: "attach"}'
+check "attach turns it into what it would write today, and keeps its option" becomes new attach
+check "detach restores every byte" becomes stock detach
+check "the old kernels run with today's library" old_kernels_run
+
+mv prefix prefix.away
+check "the directory is launched without the old release" launches_on_kernels before
+check "and makes a gridpack" makes_gridpack && check "which runs" gridpack_runs
+mv prefix.away prefix
+check "today's status reports the run as the old one does" reports_as_before process
+check "and the gridpack's" reports_as_before pack/madevent
+rm -r prefix
+
+check "today's check passes in the directory" madwarp check process --events --points 8 --backend cpp
+check "it is attached again" madwarp attach process && check "and launched" launches_on_kernels after
+check "status sums a log that both releases wrote" sums_both_releases
+check "it is detached" madwarp detach process && check "and launched as stock" launches detached
+check "with stock's events" same_events process/Events/{run_01,detached}/unweighted_events.lhe.gz
 finish

@@ -21,7 +21,7 @@ static bool picks(const char *choice, const char *precision, const char *backend
 
 /* Returns the end of what it added. A machine has every instruction set up to the one that `cpp` picks, so of
  * all the backends only later ones may be missing. */
-static contender *open_precision(contender *next, const sample *events, const char *backends,
+static candidate *open_precision(candidate *next, const sample *events, const char *backends,
                                  const char *precision)
 {
     bool all = strcmp(backends, "all") == 0, needed = true;
@@ -34,24 +34,24 @@ static contender *open_precision(contender *next, const sample *events, const ch
         if (bridge ? madwarp_bridge_set_helicities(bridge, events->live, NULL, &error) != 0 : needed)
             harness_fail("%s", error.message);
         if (bridge)
-            *next++ = (contender){bridge, strchr(name, ':') ? name : madwarp_bridge_backend(bridge),
+            *next++ = (candidate){bridge, strchr(name, ':') ? name : madwarp_bridge_backend(bridge),
                                   precision, picks("auto", precision, madwarp_bridge_backend(bridge))};
         needed = needed && !(all && picks("cpp", precision, name));
     }
     return next;
 }
 
-const contender *contenders_open(const sample *events, const char *backends, const char *precisions)
+const candidate *candidates_open(const sample *events, const char *backends, const char *precisions)
 {
     size_t most = (strlen(backends) + sizeof every_backend) * (strlen(precisions) + 1);
-    contender *first = harness_allocate(most, sizeof *first), *next = first;
+    candidate *first = harness_allocate(most, sizeof *first), *next = first;
     char *names = copy(precisions);
     for (const char *precision = NULL; subject.process && (precision = strsep(&names, ","));)
         next = open_precision(next, events, backends, precision);
     return first;
 }
 
-void contender_evaluate(const contender *self, const madwarp_batch *batch)
+void candidate_evaluate(const candidate *self, const madwarp_batch *batch)
 {
     madwarp_error error;
     if (madwarp_bridge_evaluate(self->bridge, batch, &error) != 0)

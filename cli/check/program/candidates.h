@@ -4,16 +4,16 @@
 
 #include "cli/check/program/sample.h"
 
-typedef struct contender {
+typedef struct candidate {
     madwarp_bridge *bridge;       /* limited to the Fortran's live helicities */
     const char *name, *precision; /* the backend, with its layout if one was given */
     bool is_automatic;            /* `auto` picks it */
-} contender;
+} candidate;
 
 /* One for each precision and backend, up to one with no bridge. Both lists are comma-separated. The backend
  * "all" stands for every one that the machine and the kernels have. */
-const contender *contenders_open(const sample *events, const char *backends, const char *precisions);
+const candidate *candidates_open(const sample *events, const char *backends, const char *precisions);
 
-void contender_evaluate(const contender *self, const madwarp_batch *batch);
+void candidate_evaluate(const candidate *self, const madwarp_batch *batch);
 
 #endif

@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A part of a sum may be small through cancellation, so below this share its error counts against the sum. */
+/* A channel or colour weight may be small through cancellation. Below this share of the sum of all, its error
+ * is measured against that share. */
 static const double least_share = 1e-4;
 
 /* A square that is this share of its sum holds nothing but rounding errors. */
@@ -32,7 +33,7 @@ static const char *const quantity_names[] = {"matrix element", "channel weight",
 /* The worst case of one quantity. For a choice, `error` counts the events that differ. */
 typedef struct finding {
     double error, kernel, fortran;
-    const trial *in;
+    const scenario *in;
     size_t event;
 } finding;
 
@@ -53,7 +54,7 @@ static void note_choice(finding *last, finding now)
         *last = now;
 }
 
-static void compare_event(finding *found, const sample *events, const trial *in, size_t event,
+static void compare_event(finding *found, const sample *events, const scenario *in, size_t event,
                           const results *kernel, const results *fortran, double unweighted)
 {
     finding value = {0, kernel->values[event], fortran->values[event], in, event};
@@ -85,18 +86,18 @@ static void compare_event(finding *found, const sample *events, const trial *in,
 }
 
 /* Below double precision, a random number now and then falls between the two sides' boundaries. */
-static double limit(quantity of, const sample *events, const contender *side)
+static double limit(quantity of, const sample *events, const candidate *side)
 {
     bool is_double = strcmp(side->precision, "double") == 0;
     if (of == HELICITY || of == COLOUR)
-        return is_double ? 0 : TRIAL_COUNT * ceil(0.01 * (double)events->count);
+        return is_double ? 0 : SCENARIO_COUNT * ceil(0.01 * (double)events->count);
     if (is_double)
         return 1e-10;
     return strcmp(side->precision, "mixed") == 0 ? 1e-4 : 1e-2;
 }
 
 /* For the findings of one event. */
-static bool is_past_limit(const finding *found, quantity of, const sample *events, const contender *side)
+static bool is_past_limit(const finding *found, quantity of, const sample *events, const candidate *side)
 {
     return found[of].error > (of < HELICITY ? limit(of, events, side) : 0);
 }
@@ -104,7 +105,7 @@ static bool is_past_limit(const finding *found, quantity of, const sample *event
 /* Some results are what rounding leaves of a cancellation: an interference that vanishes by colour, or a
  * channel's share where every channel vanishes. The Fortran shows which, by how far it moves when its inputs
  * are nudged. This clears the findings that such a movement explains, and returns whether there were any. */
-static bool excuse_rounding(finding *found, const sample *events, const contender *side, size_t index,
+static bool excuse_rounding(finding *found, const sample *events, const candidate *side, size_t index,
                             size_t event, const results *fortran)
 {
     enum { NUDGES = 4, MARGIN = 30 };
@@ -113,8 +114,9 @@ static bool excuse_rounding(finding *found, const sample *events, const contende
         nudged = results_new(events->count, fortran->flows);
     finding moves[QUANTITY_COUNT] = {{0}};
     for (int nudge = 1; nudge <= NUDGES; nudge++) {
-        run_fortran_event(events, &trials[index], fortran, event, nudge, &nudged);
-        compare_event(moves, events, &trials[index], event, &nudged, &fortran[index], fortran->values[event]);
+        run_fortran_event(events, &scenarios[index], fortran, event, nudge, &nudged);
+        compare_event(moves, events, &scenarios[index], event, &nudged, &fortran[index],
+                      fortran->values[event]);
     }
     double margin = MARGIN * (strcmp(side->precision, "double") == 0 ? 1 : FLT_EPSILON / DBL_EPSILON);
     double value_move = fmax(moves[MATRIX_ELEMENT].error, moves[CHANNEL_WEIGHT].error);
@@ -146,17 +148,18 @@ static void add_results(uint64_t *checksum, const results *of)
     add_to_checksum(checksum, of->colours, of->count * sizeof *of->colours);
 }
 
-/* Adds one trial's findings to `worst`, and returns how many events had some that rounding explains.
+/* Adds one scenario's findings to `worst`, and returns how many events had some that rounding explains.
  * Counts in `noisy` those where it was the matrix element itself. */
-static size_t compare_trial(finding *worst, const sample *events, const contender *side, size_t index,
-                            const results *fortran, size_t *noisy, uint64_t *checksum)
+static size_t compare_scenario(finding *worst, const sample *events, const candidate *side, size_t index,
+                               const results *fortran, size_t *noisy, uint64_t *checksum)
 {
-    results kernel = run_kernel(events, side, &trials[index], fortran[index].count, fortran);
+    results kernel = run_kernel(events, side, &scenarios[index], fortran[index].count, fortran);
     add_results(checksum, &kernel);
     size_t excused = 0;
     for (size_t event = 0; event < kernel.count; event++) {
         finding found[QUANTITY_COUNT] = {{0}};
-        compare_event(found, events, &trials[index], event, &kernel, &fortran[index], fortran->values[event]);
+        compare_event(found, events, &scenarios[index], event, &kernel, &fortran[index],
+                      fortran->values[event]);
         bool differs = false;
         for (quantity of = 0; of < QUANTITY_COUNT; of++)
             differs = differs || is_past_limit(found, of, events, side);
@@ -171,14 +174,15 @@ static size_t compare_trial(finding *worst, const sample *events, const contende
     return excused;
 }
 
-static bool report(const sample *events, const contender *side, const finding *found, const size_t *excused,
+static bool report(const sample *events, const candidate *side, const finding *found, const size_t *excused,
                    size_t noisy)
 {
-    set_strategy(side, &trials[0], NULL);
+    set_strategy(side, &scenarios[0], NULL);
     long flops = madwarp_bridge_count(side->bridge, MADWARP_COUNT_FLOPS);
     bool agrees = true, cancels = 2 * excused[0] > events->count;
-    /* Noise now and then holds still when nudged. A kernel that failed to cancel would be far larger than it.
-     */
+    /* Where the matrix element is pure rounding noise, a nudge leaves a few points unmoved by chance, and
+     * those are not excused. They are allowed a margin, which a kernel that missed the cancellation would far
+     * exceed. */
     bool is_noise = 2 * noisy > events->count && found[MATRIX_ELEMENT].error <= MARGIN_OF_PURE_NOISE;
     for (quantity of = 0; of < QUANTITY_COUNT; of++)
         agrees = agrees &&
@@ -191,10 +195,10 @@ static bool report(const sample *events, const contender *side, const finding *f
     if (flops > 0)
         printf("; %ld flops an event", flops);
     puts(agrees && cancels ? " # SKIP its terms cancel, and leave only rounding errors" : "");
-    for (size_t i = 0; i < TRIAL_COUNT; i++)
+    for (size_t i = 0; i < SCENARIO_COUNT; i++)
         if (excused[i])
             printf("#   left out: %zu points (%s) at which rounding moves the Fortran as much\n", excused[i],
-                   trials[i].name);
+                   scenarios[i].name);
     for (quantity of = 0; of < QUANTITY_COUNT; of++) {
         const finding *worst = &found[of];
         if (!agrees && worst->error > limit(of, events, side))
@@ -206,16 +210,16 @@ static bool report(const sample *events, const contender *side, const finding *f
     return agrees;
 }
 
-int harness_compare(const sample *events, const contender *contenders)
+int harness_compare(const sample *events, const candidate *candidates)
 {
-    results fortran[TRIAL_COUNT] = {results_new(events->count, 0)};
+    results fortran[SCENARIO_COUNT] = {results_new(events->count, 0)};
     int skipped = 0;
-    for (size_t i = 0; i < TRIAL_COUNT; i++) {
+    for (size_t i = 0; i < SCENARIO_COUNT; i++) {
         madwarp_error error;
-        if (set_strategy(contenders, &trials[i], &error))
-            fortran[i] = run_fortran(events, &trials[i], &fortran[0]);
+        if (set_strategy(candidates, &scenarios[i], &error))
+            fortran[i] = run_fortran(events, &scenarios[i], &fortran[0]);
         else
-            skipped += printf("ok - %s %s # SKIP %s\n", subject.name, trials[i].name, error.message) > 0;
+            skipped += printf("ok - %s %s # SKIP %s\n", subject.name, scenarios[i].name, error.message) > 0;
     }
     size_t vanishing = 0;
     for (size_t event = 0; event < events->count; event++)
@@ -225,15 +229,15 @@ int harness_compare(const sample *events, const contender *contenders)
            madwarp_bridge_count(events->facts, MADWARP_COUNT_HELICITIES));
 
     int count = 0, status = 0;
-    for (; contenders[count].bridge; count++) {
+    for (; candidates[count].bridge; count++) {
         finding found[QUANTITY_COUNT] = {{0}};
-        size_t excused[TRIAL_COUNT], noisy = 0;
+        size_t excused[SCENARIO_COUNT], noisy = 0;
         uint64_t checksum = 0xcbf29ce484222325u;
-        for (size_t i = 0; i < TRIAL_COUNT; i++)
-            excused[i] = compare_trial(found, events, &contenders[count], i, fortran, &noisy, &checksum);
-        status |= !report(events, &contenders[count], found, excused, noisy);
+        for (size_t i = 0; i < SCENARIO_COUNT; i++)
+            excused[i] = compare_scenario(found, events, &candidates[count], i, fortran, &noisy, &checksum);
+        status |= !report(events, &candidates[count], found, excused, noisy);
         printf("#   checksum %016" PRIx64 " of %s in %s\n", checksum, subject.name,
-               contenders[count].precision);
+               candidates[count].precision);
     }
     printf("1..%d\n", skipped + count);
     return status;

@@ -19,13 +19,13 @@ static size_t read_momenta(const sample *events)
     return count / stride;
 }
 
-static double *matrix_elements(const sample *events, const contender *side, size_t count)
+static double *matrix_elements(const sample *events, const candidate *side, size_t count)
 {
     madwarp_batch batch = sample_batch(events, 0, count);
     batch.channels = batch.configs = NULL;
     batch.helicity_randoms = NULL;
     batch.matrix_elements = harness_allocate(count, sizeof(double));
-    contender_evaluate(side, &batch);
+    candidate_evaluate(side, &batch);
     return batch.matrix_elements;
 }
 
@@ -35,15 +35,15 @@ static int compare_numbers(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-int harness_measure_errors(const sample *events, const contender *contenders)
+int harness_measure_errors(const sample *events, const candidate *candidates)
 {
-    if (!contenders[0].bridge || !contenders[1].bridge)
+    if (!candidates[0].bridge || !candidates[1].bridge)
         harness_fail("name one backend and several precisions: --backend cpp --precision double,single");
     size_t count = read_momenta(events);
-    const double *exact = matrix_elements(events, contenders, count);
+    const double *exact = matrix_elements(events, candidates, count);
     printf("%-24s %-9s %8s %9s %8s %8s %8s %8s\n", "subprocess", "precision", "points", "mean", "median",
            "99%", "99.9%", "worst");
-    for (const contender *side = contenders + 1; side->bridge; side++) {
+    for (const candidate *side = candidates + 1; side->bridge; side++) {
         double *errors = matrix_elements(events, side, count), sum = 0;
         for (size_t i = 0; i < count; i++) {
             double error = errors[i] == exact[i] ? 0 : errors[i] / exact[i] - 1;

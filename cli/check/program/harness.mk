@@ -18,7 +18,7 @@ include process/Source/make_opts
 include process/Source/MODEL/makeinc.inc
 compile = $(FC) $(FFLAGS) -w -I. $(own_includes) -Iprocess/Source -c -o $@ $<
 # Source has the includes of the first P directory, so the subprocess's own come before it.
-$(NAME)/host.o $(NAME)/channel_cut.o: own_includes = -I$(NAME)/group
+$(NAME)/host.o $(NAME)/get_channel_cut.o: own_includes = -I$(NAME)/group
 
 # $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date.
 reuse = $(if $(wildcard $1),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
@@ -34,7 +34,7 @@ run_time = -Llib -lmadwarp -Wl,-rpath,'$$ORIGIN' -Wl,-rpath,'$$ORIGIN/../lib' $(
 static_fortran = $(wildcard $(foreach name,gfortran quadmath,$(shell $(FC) -print-file-name=lib$(name).a)))
 static_fortran += -static-libgcc -Wl,--as-needed
 
-$(NAME)/program: $(addprefix $(NAME)/,subject.o host.o channel_cut.o) $(matrix) $(model) $(sampler) dot.o $(vertices)
+$(NAME)/program: $(addprefix $(NAME)/,subject.o host.o get_channel_cut.o) $(matrix) $(model) $(sampler) dot.o $(vertices)
 	$(FC) $(FFLAGS) -Wl,--gc-sections -o $@ $^ libmadwarp_harness.a libmadwarp_kernels.a $(run_time)
 
 $(NAME)/subject.o: $(NAME)/subject.c
@@ -72,17 +72,9 @@ DiscreteSampler.o: StringCast.o
 $(sampler): %.o: process/Source/%.f
 	$(compile) -O0
 
-# One function each, cut out of files that would need the rest of madevent.
-extract = sed -En '/^ {6}.*function +$1 *\(/I,/^\s+end( *function.*)?\s*$$/Ip' $< >$@
-
-dot.f: process/Source/kin_functions.f
-	$(call extract,dot)
-
-$(NAME)/channel_cut.f: $(NAME)/group/genps.f
-	$(call extract,get_channel_cut)
-
+# The command has copied these two functions out of their files.
 dot.o: dot.f
 	$(compile)
 
-$(NAME)/channel_cut.o: $(NAME)/channel_cut.f
+$(NAME)/get_channel_cut.o: $(NAME)/get_channel_cut.f
 	$(compile) $(QUICK)

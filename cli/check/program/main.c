@@ -92,8 +92,8 @@ int main(int argc, char **argv)
         printf("%s fortran double 0 0\n", subject.name);
         return 0;
     }
-    const contender *contenders = contenders_open(events, asked.backends, asked.precisions);
+    const candidate *candidates = candidates_open(events, asked.backends, asked.precisions);
     if (times)
-        return harness_time(events, contenders, &asked.timing);
-    return checks ? harness_compare(events, contenders) : harness_measure_errors(events, contenders);
+        return harness_time(events, candidates, &asked.timing);
+    return checks ? harness_compare(events, candidates) : harness_measure_errors(events, candidates);
 }

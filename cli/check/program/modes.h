@@ -4,12 +4,12 @@
 
 #include "cli/check/program/candidates.h"
 
-/* Prints TAP: one unnumbered line for each contender, and then the plan. */
-int harness_compare(const sample *events, const contender *contenders);
+/* Prints TAP: one unnumbered line for each candidate, and then the plan. */
+int harness_compare(const sample *events, const candidate *candidates);
 
 /* Takes the events' momenta from standard input, as many as it has, and prints how the relative difference
- * between each later contender's matrix element and the first's is distributed. */
-int harness_measure_errors(const sample *events, const contender *contenders);
+ * between each later candidate's matrix element and the first's is distributed. */
+int harness_measure_errors(const sample *events, const candidate *candidates);
 
 typedef struct timing_options {
     double seconds; /* for each side */
@@ -18,9 +18,9 @@ typedef struct timing_options {
 } timing_options;
 
 /* Prints "subprocess backend precision events-a-second flops-an-event" for the Fortran and for each
- * contender, with "auto" after those that a job would pick. The rate is 0 if there is no phase space. A GPU
+ * candidate, with "auto" after those that a job would pick. The rate is 0 if there is no phase space. A GPU
  * has two more lines: backend@kept with madwarp_bridge_keep_arrays(), and backend@device for data that stay
  * on it. */
-int harness_time(const sample *events, const contender *contenders, const timing_options *options);
+int harness_time(const sample *events, const candidate *candidates, const timing_options *options);
 
 #endif

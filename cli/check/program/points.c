@@ -138,6 +138,20 @@ static void change_frame(const host_sizes *sizes, four_vector *p)
     points_boost(*p, sizes->legs, frame);
 }
 
+/* As in madevent, there is no boost for legs 1 and 2, which are the default, or for all the products. */
+static void boost_to_frame(const host_sizes *sizes, unsigned frame_id, four_vector *p)
+{
+    const unsigned all = (2u << sizes->legs) - 2, incoming = (2u << sizes->incoming) - 2, first_two = 6;
+    const unsigned legs = frame_id & all;
+    if (!legs || frame_id == first_two || legs == all - incoming)
+        return;
+    four_vector frame = {0};
+    for (int leg = 0; leg < sizes->legs; leg++)
+        for (int k = 0; k < 4 && (legs & (2u << leg)); k++)
+            frame[k] += p[leg][k];
+    points_boost(*p, sizes->legs, frame);
+}
+
 void points_next(point_source *source, double *momenta)
 {
     const host_sizes *sizes = source->sizes;
@@ -165,4 +179,5 @@ void points_next(point_source *source, double *momenta)
     give_masses(outgoing, sizes->masses + sizes->incoming, count, energy);
     if (source->changes_frames && erand48(source->state) < 0.125)
         change_frame(sizes, p);
+    boost_to_frame(sizes, source->frame_id, p);
 }

@@ -9,7 +9,9 @@
 typedef struct point_source {
     const host_sizes *sizes;
     unsigned short state[3];
-    bool changes_frames; /* some points are given in the rest frame of products */
+    /* With neither of these, points are in the frame of the collision. */
+    bool changes_frames; /* one point in eight is in the rest frame of some products */
+    unsigned frame_id;   /* every point is in the rest frame of these legs, as in madevent: bit n for leg n */
 } point_source;
 
 /* In [0, 1), and exact in single precision, as ungrouped code's random numbers are. */

@@ -90,7 +90,7 @@ sample *sample_create(size_t count)
     host_set_collider_energy(points_collider_energy(&self.sizes));
     host_set_channel_strategy(1, -1);
     host_scale_coupling(1);
-    point_source source = {&self.sizes, {1, 2, 3}, false};
+    point_source source = {.sizes = &self.sizes, .state = {1, 2, 3}, .frame_id = subject.frame_id};
     run_helicity_filter(&self, &source);
 
     if (subject.process) {
@@ -104,7 +104,9 @@ sample *sample_create(size_t count)
         self.channel_count += host_channel(config) != 0;
     size_t usual = self.channel_count > USUAL_POINTS ? self.channel_count : USUAL_POINTS;
     self.count = count ? count : usual;
-    source.changes_frames = true;
+    /* Recycling drops the helicities and amplitudes that vanished in a launch, and some vanish only in the
+     * frame that its jobs use. In any other, that code is not the matrix element. */
+    source.changes_frames = !subject.recycled_count;
     draw_events(&self, &source);
     return &self;
 }

@@ -1,14 +1,14 @@
-/* The ways in which a sample is evaluated for a comparison, by the Fortran and by a contender. */
+/* The ways in which a sample is evaluated for a comparison, by the Fortran and by a candidate. */
 #include "cli/check/program/scenarios.h"
 
 #include <float.h>
 
-/* Trials that do not visit every channel. The count is odd, so that the last warp is ragged. */
-enum { SHORT_TRIAL = 37 };
+/* Scenarios that do not visit every channel. The count is odd, so that the last warp is ragged. */
+enum { SHORT_SCENARIO = 37 };
 
-/* The first gives the others their scale. With sde_strategy=1, stock's tmin_for_channel reads an unset
- * variable. */
-const trial trials[TRIAL_COUNT] = {
+/* The first gives the whole matrix element, of which the others' channel weights are shares. None has a
+ * tmin_for_channel with sde_strategy=1, since stock then reads an unset variable. */
+const scenario scenarios[SCENARIO_COUNT] = {
     {"no channel", -1, 0, false, false},
     {"sde_strategy=1", -1, 1, false, false},
     {"sde_strategy=2", -1, 2, false, false},
@@ -41,7 +41,7 @@ double colour_sum(const results *of, size_t event, int row)
 }
 
 /* madevent's rule: by JAMP2 among the flows that the configuration allows, or among all if those vanish. */
-int choose_colour(const sample *events, const trial *in, const results *of, size_t event)
+int choose_colour(const sample *events, const scenario *in, const results *of, size_t event)
 {
     int row = in->sde_strategy ? events->colour_rows[event] : 0;
     row = colour_sum(of, event, row) != 0 ? row : 0;
@@ -54,9 +54,9 @@ int choose_colour(const sample *events, const trial *in, const results *of, size
     return 0;
 }
 
-/* A fixed helicity is the one that the first trial chose, which therefore does not vanish. */
-void run_fortran_event(const sample *events, const trial *of, const results *first, size_t event, int nudge,
-                       results *got)
+/* A fixed helicity is the one that the first scenario chose, which therefore does not vanish. */
+void run_fortran_event(const sample *events, const scenario *of, const results *first, size_t event,
+                       int nudge, results *got)
 {
     double momenta[4 * HOST_MOST_LEGS], factor = 1 + 3 * nudge * DBL_EPSILON;
     for (int i = 0; i < 4 * events->sizes.legs; i++)
@@ -76,9 +76,9 @@ void run_fortran_event(const sample *events, const trial *of, const results *fir
     got->colours[event] = choose_colour(events, of, got, event);
 }
 
-results run_fortran(const sample *events, const trial *of, const results *first)
+results run_fortran(const sample *events, const scenario *of, const results *first)
 {
-    size_t count = of->is_short && events->count > SHORT_TRIAL ? SHORT_TRIAL : events->count;
+    size_t count = of->is_short && events->count > SHORT_SCENARIO ? SHORT_SCENARIO : events->count;
     if (of->fixes_helicity && subject.recycled_count)
         count = 0;
     results got = results_new(count, (size_t)events->sizes.colour_flows);
@@ -87,13 +87,13 @@ results run_fortran(const sample *events, const trial *of, const results *first)
     return got;
 }
 
-bool set_strategy(const contender *side, const trial *of, madwarp_error *error)
+bool set_strategy(const candidate *side, const scenario *of, madwarp_error *error)
 {
     return madwarp_bridge_set_channel_strategy(side->bridge, of->sde_strategy ? of->sde_strategy : 1,
                                                of->tmin_for_channel, error) == 0;
 }
 
-results run_kernel(const sample *events, const contender *side, const trial *of, size_t count,
+results run_kernel(const sample *events, const candidate *side, const scenario *of, size_t count,
                    const results *first)
 {
     results got = results_new(count, (size_t)madwarp_bridge_count(side->bridge, MADWARP_COUNT_COLOUR_FLOWS));
@@ -108,7 +108,7 @@ results run_kernel(const sample *events, const contender *side, const trial *of,
     batch.colour_weights = got.colour_weights;
     batch.channel_weights = got.channel_weights;
     set_strategy(side, of, NULL);
-    contender_evaluate(side, &batch);
+    candidate_evaluate(side, &batch);
     /* Where every channel vanishes, the Fortran leaves its matrix element whole. */
     for (size_t event = 0; event < count; event++)
         if (got.channel_weights[event] == MADWARP_NO_CHANNEL_WEIGHT)

@@ -11,6 +11,7 @@ typedef struct harness_subject {
     void (*copy_parameters)(int ivec, double *values);
     int recycled_count;             /* 0 if the Fortran is not recycled */
     const int *recycled_helicities; /* [row][leg] */
+    unsigned frame_id;              /* madevent's FRAME_ID when the Fortran was recycled */
 } harness_subject;
 
 extern const harness_subject subject;

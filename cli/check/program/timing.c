@@ -1,4 +1,4 @@
-/* Times the directory's Fortran and each contender on one sample. */
+/* Times the directory's Fortran and each candidate on one sample. */
 #include "cli/check/program/modes.h"
 
 #include "bridge/measure.h"
@@ -16,7 +16,7 @@ enum { LEAST_BATCH = 32 };
 
 /* What is timed. Without a bridge it is the Fortran. */
 typedef struct side {
-    const contender *of;
+    const candidate *of;
     size_t next_event;
     double rate, rate_if_kept, rate_on_device;
 } side;
@@ -51,14 +51,15 @@ static void measure_on_device(side *self, const madwarp_batch *batch, double sec
         self->rate_on_device = fmax(self->rate_on_device, repeats * (double)batch->event_count / elapsed);
 }
 
-/* Calls go round the sample. The Fortran's couplings are set once, since a bridge gets its own ready-made. */
+/* Each call takes the next events of the sample, and starts again at its end. The Fortran's couplings are set
+ * once, since a bridge gets its own ready-made. */
 static void evaluate(side *self, const sample *events, const madwarp_batch *outputs, size_t count)
 {
     size_t first = self->next_event + count <= events->count ? self->next_event : 0;
     self->next_event = first + count;
     if (self->of->bridge) {
         madwarp_batch batch = batch_of(events, outputs, first, count);
-        contender_evaluate(self->of, &batch);
+        candidate_evaluate(self->of, &batch);
         return;
     }
     for (size_t event = first; event < first + count; event++)
@@ -101,21 +102,21 @@ static void measure(side *self, const sample *events, const madwarp_batch *outpu
     }
 }
 
-int harness_time(const sample *events, const contender *contenders, const timing_options *options)
+int harness_time(const sample *events, const candidate *candidates, const timing_options *options)
 {
     const madwarp_batch outputs = {.matrix_elements = harness_allocate(events->count, sizeof(double)),
                                    .helicities = harness_allocate(events->count, sizeof(int)),
                                    .colours = harness_allocate(events->count, sizeof(int))};
     size_t count = 0;
     host_set_channel_strategy(options->sde_strategy, -1);
-    for (madwarp_error error; contenders[count].bridge; count++)
-        if (madwarp_bridge_set_channel_strategy(contenders[count].bridge, options->sde_strategy, -1,
+    for (madwarp_error error; candidates[count].bridge; count++)
+        if (madwarp_bridge_set_channel_strategy(candidates[count].bridge, options->sde_strategy, -1,
                                                 &error) != 0)
             harness_fail("%s", error.message);
 
     side *sides = harness_allocate(count + 1, sizeof *sides);
     for (size_t i = 0; i <= count; i++)
-        sides[i].of = &contenders[i];
+        sides[i].of = &candidates[i];
     /* The first round only warms up. */
     for (int round = 0; round <= ROUNDS; round++)
         for (size_t i = 0; i <= count; i++)
@@ -123,7 +124,7 @@ int harness_time(const sample *events, const contender *contenders, const timing
 
     printf("%s fortran double %.6g 0\n", subject.name, sides[count].rate);
     for (const side *timed = sides; timed->of->bridge; timed++) {
-        const contender *of = timed->of;
+        const candidate *of = timed->of;
         long flops = madwarp_bridge_count(of->bridge, MADWARP_COUNT_FLOPS);
         printf("%s %s %s %.6g %ld%s\n", subject.name, of->name, of->precision, timed->rate, flops,
                of->is_automatic ? " auto" : "");

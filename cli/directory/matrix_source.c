@@ -1,0 +1,120 @@
+/* Reads what the Fortran of a subprocess's SMATRIX declares. */
+#include "cli/directory/matrix_source.h"
+
+#include "cli/support/failure.h"
+#include "compiler/fortran/file.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void matrix_source_free(matrix_source *self)
+{
+    g_free(self->path);
+    g_free(self->refusal);
+    g_array_unref(self->helicities);
+    g_free(self);
+}
+
+static char *linked_path(const subprocess *of)
+{
+    g_autofree char *folder = g_path_get_dirname(of->source);
+    char *recycled = g_strconcat(folder, "/matrix", of->number, "_optim.f", NULL);
+    if (g_str_has_suffix(of->source, "_orig.f") && g_file_test(recycled, G_FILE_TEST_IS_REGULAR))
+        return recycled;
+    g_free(recycled);
+    return g_strdup(of->source);
+}
+
+/* The values of `DATA (NHEL(I,5),I=1,4) /-1,1,1,-1/`, or NULL for another statement. Recycled code starts at
+ * I=0, and that entry is the row's number in the unrecycled code. */
+static GPtrArray *row_in(workspace *space, const char *statement)
+{
+    char first = 0;
+    int start = 0;
+    sscanf(statement, "data(nhel(i,%*[0-9]),i=%c,%*[0-9])/%n", &first, &start);
+    const size_t length = strspn(statement + start, "+-," G_CSET_DIGITS);
+    if (!start || !strchr("01", first) || !length || statement[start + length] != '/')
+        return NULL;
+    GPtrArray *values = source_list(space, statement + start, length);
+    if (first == '0')
+        g_ptr_array_remove_index(values, 0);
+    return values;
+}
+
+/* Returns whether all have the same length. */
+static gboolean read_rows(matrix_source *self, const fortran_file *file)
+{
+    for (guint i = 0; i < file->count; i++) {
+        const GPtrArray *row = row_in(file->space, file->statements[i].text);
+        if (!row)
+            continue;
+        if (self->helicities->len > 0 && self->legs != row->len)
+            return FALSE;
+        self->legs = row->len;
+        for (guint leg = 0; leg < row->len; leg++) {
+            const int helicity = (int)g_ascii_strtoll(row->pdata[leg], NULL, 10);
+            g_array_append_val(self->helicities, helicity);
+        }
+    }
+    return TRUE;
+}
+
+static int polarised_beams(const fortran_file *file)
+{
+    const gboolean both = fortran_file_find(file, "if(pol(jj).ne.") != NULL;
+    return (both || fortran_file_find(file, "if(pol(1).ne.") ? 1 : 0) |
+           (both || fortran_file_find(file, "if(pol(2).ne.") ? 2 : 0);
+}
+
+static matrix_source *read_path(const subprocess *of, const char *path, GError **error)
+{
+    if (access(path, R_OK) != 0) {
+        command_fail(error, "cannot read %s: mend its permissions, or generate the directory again", path);
+        return NULL;
+    }
+    g_autoptr(fortran_file) file = fortran_file_read(path);
+    /* Unrecycled code has a FUNCTION MATRIX, for one helicity. */
+    const char *all_helicities = workspace_printf(file->space, "subroutinematrix%s(", of->number);
+    const char *with_randoms = workspace_printf(file->space, "subroutinesmatrix%s(p,rhel", of->number);
+    g_autoptr(matrix_source) self = g_new(matrix_source, 1);
+    *self = (matrix_source){.path = g_strdup(path),
+                            .refusal = g_strdup(file->refusal),
+                            .recycled = fortran_file_find(file, all_helicities) != NULL,
+                            .goodhel = fortran_file_find(file, "goodhel(ncomb,2)") ? GOODHEL_BY_MIRROR
+                                       : fortran_file_find(file, "goodhel(ncomb,maxsproc)")
+                                           ? GOODHEL_BY_SUBPROCESS
+                                           : GOODHEL_ONE_COLUMN,
+                            .takes_randoms = fortran_file_find(file, with_randoms) != NULL,
+                            .polarised_beams = polarised_beams(file),
+                            .weighs_spin_states = fortran_file_find(file, "*nb_spin_state") != NULL,
+                            .helicities = g_array_new(FALSE, FALSE, sizeof(int))};
+    if (read_rows(self, file) && !(self->recycled && self->helicities->len == 0))
+        return g_steal_pointer(&self);
+    command_fail(error, "%s has no readable DATA NHEL rows: launch again, or generate the directory again",
+                 path);
+    return NULL;
+}
+
+matrix_source *matrix_source_read(const subprocess *of, GError **error)
+{
+    return read_path(of, of->source, error);
+}
+
+matrix_source *matrix_source_read_linked(const subprocess *of, GError **error)
+{
+    g_autofree char *path = linked_path(of);
+    return read_path(of, path, error);
+}
+
+void matrix_source_append_rows(const matrix_source *self, GString *code, const char *count, const char *rows)
+{
+    if (!self->recycled)
+        return;
+    g_string_append_printf(code, "     .%s = %u, .%s = (const int[]){", count,
+                           self->helicities->len / self->legs, rows);
+    for (guint i = 0; i < self->helicities->len; i++)
+        g_string_append_printf(code, "%s%d,", i % self->legs ? " " : "\n         ",
+                               g_array_index(self->helicities, int, i));
+    g_string_append(code, "},\n");
+}
