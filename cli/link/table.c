@@ -2,10 +2,9 @@
 #include "cli/directory/matrix_source.h"
 #include "cli/directory/vector_file.h"
 #include "cli/link/linking.h"
+#include "fortran_iface/host/releases.h"
 
 #include <string.h>
-
-enum { WARPS_ARGUMENTS = 8 }; /* of SMATRIXn_MULTI, before MadGraph 3.7.1 added IGRAPH */
 
 static void add_text(GString *code, const char *text)
 {
@@ -32,18 +31,28 @@ static const char *form_of(const matrix_source *linked)
     return linked->goodhel == GOODHEL_BY_MIRROR ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
 }
 
+static madwarp_release_name release_of(const linking *self)
+{
+    if (vector_file_shape(self->place).warp_size <= 0)
+        return MADWARP_RELEASE_2_6;
+    const routine *warps = program_find(self->routines, "smatrix1_multi");
+    warps = warps ? warps : program_find(self->routines, "smatrix_multi");
+    return warps && warps->outline->argument_count >=
+                        madwarp_release_since(MADWARP_RELEASE_3_7_1)->multi_arguments
+               ? MADWARP_RELEASE_3_7_1
+               : MADWARP_RELEASE_3_6;
+}
+
 /* A call that the compiler has not left to the linker reaches the hook on SMATRIXn, one event at a time. */
 static void add_hooks(const linking *self, const subprocess *of, int index, GString *code)
 {
-    const gboolean has_vector_loop = vector_file_shape(self->place).warp_size > 0;
+    const madwarp_release *release = madwarp_release_since(release_of(self));
     g_autofree char *warps = g_strconcat("smatrix", of->number, "_multi", NULL);
     g_string_append_printf(code, "MADWARP_HOOK_%s_MATRIX(smatrix%s, %d)\n",
-                           has_vector_loop ? "VECTOR" : "SCALAR", of->number, index);
+                           release->returns_choices ? "VECTOR" : "SCALAR", of->number, index);
     if (linking_is_hooked(self, warps))
         g_string_append_printf(code, "MADWARP_HOOK_WARPS(smatrix%s, %d, %s)\n", of->number, index,
-                               program_find(self->routines, warps)->outline->argument_count > WARPS_ARGUMENTS
-                                   ? "int *igraph,"
-                                   : "");
+                               release->multi_takes_igraph ? "int *igraph," : "");
 }
 
 /* The share of the sum below which a helicity is dropped. Before MadGraph 3.6 LIMHEL is a PARAMETER, and then
@@ -126,9 +135,9 @@ char *linking_table_source(const linking *self, GError **error)
         code,
         "};\n\nconst madwarp_host_table madwarp_host = {\n"
         "    .blocks = blocks, .matrices = matrices, .matrix_count = %u, .is_grouped = %d,\n"
-        "    .has_vector_loop = %d, .warp_size = %ld, .nb_warp = %ld,\n"
+        "    .release = %d, .warp_size = %ld, .nb_warp = %ld,\n"
         "    .refusals = refusals, .settings = settings};\n",
-        subprocesses->len, symbols_find_routine(self->symbols, "smatrix_") == NULL, shape.warp_size > 0,
+        subprocesses->len, symbols_find_routine(self->symbols, "smatrix_") == NULL, (int)release_of(self),
         shape.warp_size, shape.nb_warp);
     return g_string_free(g_steal_pointer(&code), FALSE);
 }

@@ -1,6 +1,7 @@
 /* Applies each rule of trust to a program, and says what comes of it. */
 #include "cli/kernels/kernels.h"
 #include "cli/trust/judge.h"
+#include "fortran_iface/host/releases.h"
 
 #include <string.h>
 
@@ -150,12 +151,14 @@ GKeyFile *verdicts_reach(const attachment *place, const char *group, const progr
 
 gboolean verdicts_can_hook(const program *in, const routine *of)
 {
-    const gboolean has_vector_loop = program_find(in, "select_color") != NULL;
+    const madwarp_release *latest = madwarp_release_since(MADWARP_RELEASE_3_7_1);
+    const madwarp_release *release =
+        program_find(in, "select_color") ? latest : madwarp_release_since(MADWARP_RELEASE_2_6);
     const guint count = of->outline->argument_count;
     if (routine_fits(of, "smatrix smatrix#"))
-        return count == (has_vector_loop ? 8 : 2);
+        return count == release->smatrix_arguments;
     if (routine_fits(of, "sample_full"))
-        return count == 8 || (count == 7 && !has_vector_loop);
+        return count >= release->sample_full_arguments && count <= latest->sample_full_arguments;
     return of->is_known || (routine_fits(of, "update_as_param") && count <= 1);
 }
 

@@ -1,5 +1,3 @@
-/* Compares a kernel's result with the Fortran's, and tells a fault from what rounding leaves of a
- * cancellation. */
 #include "fortran_iface/driver/comparison.h"
 
 #include "base/error.h"
@@ -8,7 +6,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 enum { MARGIN = 100 }; /* rounding errors may be so many times their estimate */
 
@@ -33,8 +30,7 @@ static bool has_same_colour_weights(const madwarp_queue *queue, size_t slot, dou
 
 /* The tolerances are far above rounding, even where gauge cancellations magnify it, and below any fault of
  * the kind that this is to catch: a kernel built from other source than the Fortran that is linked. */
-bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
-                         madwarp_error *difference)
+static bool agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran, madwarp_error *difference)
 {
     const bool is_double = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "double");
     const double tolerance = is_double ? 1e-6 : 1e-2, ours = madwarp_queue_value(queue, slot);
@@ -43,7 +39,7 @@ bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer
                                   fortran.value);
     if (fortran.value == 0)
         return true;
-    if (!madwarp_host.has_vector_loop && !has_same_colour_weights(queue, slot, tolerance))
+    if (!madwarp_host_release()->returns_choices && !has_same_colour_weights(queue, slot, tolerance))
         return !madwarp_error_set(difference, "its kernel's colour weights are not the Fortran's");
     /* In the other precisions, rounding moves a draw to the next helicity too often. */
     if (is_double && (ours * fortran.value < 0 || !madwarp_queue_has_choices(queue, slot, fortran)))
@@ -55,7 +51,7 @@ bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer
 /* The size of the rounding errors shows in how far the result moves when the momenta change in their last
  * digits. A kernel may also cancel exactly what the Fortran does not: the colour flows give the scale then.
  */
-bool madwarp_slot_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
+static bool cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
     enum { NUDGES = 4 };
     const double epsilon = epsilon_of_job(), ours = fabs(madwarp_queue_value(queue, slot));
@@ -73,11 +69,12 @@ bool madwarp_slot_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fort
            fabs(fortran.value) <= MARGIN * fmax(move, DBL_EPSILON * terms);
 }
 
+/* If not, the slot is left with the sum over helicities, which is what cancels() must then judge. */
 bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
     const bool is_single = madwarp_settings_is(madwarp_job_settings(), MADWARP_KEY_PRECISION, "single");
     const double negligible = is_single ? 1e-10 : 1e-20, ours = madwarp_queue_value(queue, slot);
-    if (queue->fixes_helicity && madwarp_slot_cancels(queue, slot, fortran))
+    if (queue->fixes_helicity && cancels(queue, slot, fortran))
         return true;
     const int channel = queue->channels[slot];
     queue->fixed_helicities[slot] = queue->channels[slot] = 0;
@@ -85,33 +82,19 @@ bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer for
     const double both = fabs(ours) + fabs(fortran.value), whole = fabs(madwarp_queue_value(queue, slot));
     if (queue->fixes_helicity)
         return both <= negligible * whole;
-    /* Gram matrices leave an error of a diagram that vanishes in its square, and not in its amplitude. */
+    /* A kernel squares a diagram by Gram matrices. So one that vanishes leaves a square of the order of
+     * epsilon, where a squared amplitude would leave epsilon squared. */
     queue->channels[slot] = channel;
     madwarp_queue_evaluate(queue, slot, 1);
     return both <= MARGIN * epsilon_of_job() * whole;
 }
 
-madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call)
+madwarp_comparison madwarp_slot_compare(madwarp_queue *queue, size_t slot, madwarp_answer fortran,
+                                        madwarp_error *difference)
 {
-    const size_t channels = queue->diagrams + 1;
-    const size_t size = (queue->fixes_helicity ? queue->rows + 1 : 1) * channels;
-    const size_t row = queue->fixes_helicity ? hel_picked_.hel_picked : 0;
-    const size_t entry = row * channels + madwarp_queue_channel(queue, call);
-    /* The bridge refuses a pick that is out of range. Until then it has the spare entry at the end. */
-    if (!queue->picks)
-        queue->picks = memset(madwarp_job_resize(NULL, size + 1, 1), MADWARP_WEIGHT_UNKNOWN, size + 1);
-    return queue->picks + (entry < size ? entry : size);
-}
-
-bool madwarp_pick_vanishes(madwarp_queue *queue, const madwarp_call *call)
-{
-    madwarp_weight *weight = madwarp_pick_weight(queue, call);
-    if (*weight == MADWARP_WEIGHT_UNKNOWN) {
-        const size_t slot = madwarp_queue_add(queue, call, 0, 0);
-        madwarp_queue_evaluate(queue, slot, 1);
-        *weight = madwarp_slot_vanishes(queue, slot, (madwarp_answer){0}) ? MADWARP_WEIGHT_NONE
-                                                                          : MADWARP_WEIGHT_SOME;
-        queue->count--;
-    }
-    return *weight == MADWARP_WEIGHT_NONE;
+    if (agrees(queue, slot, fortran, difference))
+        return fortran.value != 0 ? MADWARP_BOTH_AGREE : MADWARP_BOTH_VANISH;
+    if (madwarp_slot_vanishes(queue, slot, fortran))
+        return MADWARP_BOTH_VANISH;
+    return cancels(queue, slot, fortran) ? MADWARP_BOTH_CANCEL : MADWARP_BOTH_DIFFER;
 }

@@ -1,26 +1,22 @@
 /* Compares a kernel's result with the Fortran's, and tells a fault from what rounding leaves of a
- * cancellation. */
+ * cancellation. Both functions evaluate the slot again in other ways, so its results are lost. */
 #ifndef MADWARP_FORTRAN_IFACE_DRIVER_COMPARISON_H
 #define MADWARP_FORTRAN_IFACE_DRIVER_COMPARISON_H
 
 #include "fortran_iface/driver/queue.h"
 
-/* Whether the slot's results are what the Fortran has just given. */
-bool madwarp_slot_agrees(const madwarp_queue *queue, size_t slot, madwarp_answer fortran,
-                         madwarp_error *difference);
+typedef enum madwarp_comparison {
+    MADWARP_BOTH_AGREE,  /* on a value that is not zero, and on the choices */
+    MADWARP_BOTH_VANISH, /* the picked helicity or the channel has no weight, but for rounding errors */
+    MADWARP_BOTH_CANCEL, /* the whole sum is rounding errors, as in an interference that vanishes by colour */
+    MADWARP_BOTH_DIFFER,
+} madwarp_comparison;
 
-/* Whether the slot's result and the Fortran's are both what rounding leaves of terms that cancel, as in an
- * interference that vanishes by colour. The slot's results are lost. */
-bool madwarp_slot_cancels(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
+/* The Fortran must have answered last, since some of its results are in COMMON. */
+madwarp_comparison madwarp_slot_compare(madwarp_queue *queue, size_t slot, madwarp_answer fortran,
+                                        madwarp_error *difference);
 
-/* The same for a helicity or channel that vanishes. If not, the slot is left with the sum over helicities. */
+/* Whether both results are negligible beside the sum over all helicities and channels. */
 bool madwarp_slot_vanishes(madwarp_queue *queue, size_t slot, madwarp_answer fortran);
-
-/* What is known of the call's channel, in the helicity that madevent has picked or else in their sum. */
-madwarp_weight *madwarp_pick_weight(madwarp_queue *queue, const madwarp_call *call);
-
-/* Whether the helicity that madevent has picked vanishes in the call's channel. The first such call decides.
- */
-bool madwarp_pick_vanishes(madwarp_queue *queue, const madwarp_call *call);
 
 #endif

@@ -1,19 +1,17 @@
 /* Decides from the kernel whether a call of SMATRIXn would add to GOODHEL. */
 #include "fortran_iface/driver/helicities.h"
 
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <math.h>
 
-/* LIMHEL is a PARAMETER in MadGraph 3.5, and comes from the run_card after that. */
-extern double to_limhel_ __attribute__((weak));
-
-bool madwarp_filter_is_sifting(const madwarp_filter *filter, const madwarp_queue *queue)
+bool madwarp_filter_may_skip(const madwarp_helicity_filter *filter, const madwarp_queue *queue)
 {
     /* The call after the last of MAXTRIES starts the integral again. */
     return madwarp_job_uses(MADWARP_FEATURE_helicities) && queue->matrix->is_known && !to_matrix_.isum_hel &&
-           *filter->tries != madwarp_dimensions.maxtries &&
-           (filter->own_tries || queue->matrix->form != MADWARP_FORM_BY_MIRROR);
+           *filter->ntry != madwarp_dimensions.maxtries &&
+           (filter->this_ntry || queue->matrix->form != MADWARP_FORM_BY_MIRROR);
 }
 
 static void weigh(madwarp_queue *queue, const double *weights)
@@ -23,8 +21,9 @@ static void weigh(madwarp_queue *queue, const double *weights)
         madwarp_job_fail("%s: %s", queue->matrix->name, error.message);
 }
 
-/* Their sum bounds each of the helicities that are not yet live. It is negative if there are none. */
-static double sum_of_others(const madwarp_filter *filter, madwarp_queue *queue, size_t slot)
+/* The sum over the helicities that are not yet live, which bounds each of them. Negative if there are none.
+ */
+static double sum_of_others(const madwarp_helicity_filter *filter, madwarp_queue *queue, size_t slot)
 {
     double weights[queue->rows];
     bool has_others = false;
@@ -40,12 +39,12 @@ static double sum_of_others(const madwarp_filter *filter, madwarp_queue *queue, 
     return fabs(queue->matrix_elements[slot]);
 }
 
-bool madwarp_filter_pass(const madwarp_filter *filter, madwarp_queue *queue, size_t slot)
+bool madwarp_filter_skip(const madwarp_helicity_filter *filter, madwarp_queue *queue, size_t slot)
 {
     const double others = sum_of_others(filter, queue, slot);
     madwarp_queue_evaluate(queue, slot, 1);
     /* Half of the Fortran's threshold, so that rounding never decides. */
-    const double limhel = &to_limhel_ ? to_limhel_ : queue->matrix->limhel;
+    const double limhel = madwarp_host_limhel(queue->matrix);
     const double total = fabs(queue->matrix_elements[slot]), bound = total * limhel / 2 / (double)queue->rows;
     /* Under a smaller threshold the Fortran's own rounding errors make a helicity live. */
     const bool adds_none = others < 0 || (limhel > 1e-20 && others <= bound);
@@ -53,9 +52,9 @@ bool madwarp_filter_pass(const madwarp_filter *filter, madwarp_queue *queue, siz
     const bool has_weight = total > 0 && queue->channel_weights[slot] > 1e-14;
     if (!madwarp_queue_is_regular(queue, slot) || !(has_weight && adds_none))
         return false;
-    ++*filter->tries;
-    if (filter->own_tries)
-        ++*filter->own_tries;
+    ++*filter->ntry;
+    if (filter->this_ntry)
+        ++*filter->this_ntry;
     madwarp_standin_served(MADWARP_FEATURE_helicities);
     return true;
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* MadGraph 3.6 and later; IVEC is read from 3.7.1. Some versions write to ICONFIG. */
+/* Only in releases whose SMATRIXn returns its choices. Those before 3.7.1 do not read IVEC. */
 void select_color_(const double *random, const double *jamp2, int *iconfig, const int *iproc, int *colour,
                    const int *ivec) __attribute__((weak));
 
@@ -96,6 +96,7 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
                              .flows = madwarp_bridge_count(bridge, MADWARP_COUNT_COLOUR_FLOWS),
                              .diagrams = madwarp_bridge_count(bridge, MADWARP_COUNT_CHANNELS),
                              .parameter_count = madwarp_bridge_count(bridge, MADWARP_COUNT_PARAMETERS),
+                             .lanes = madwarp_bridge_count(bridge, MADWARP_COUNT_LANES),
                              .fixes_helicity = matrix->form != MADWARP_FORM_RECYCLED && to_matrix_.isum_hel};
     queue->live = madwarp_job_resize(NULL, queue->rows, sizeof *queue->live);
     queue->polarisation = madwarp_job_resize(NULL, queue->rows, sizeof *queue->polarisation);
@@ -116,12 +117,31 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
         status = madwarp_bridge_set_helicities(bridge, queue->live, queue->polarisation, reason);
     if (status == 0)
         return queue;
-    madwarp_bridge_destroy(bridge);
-    free(queue->live);
-    free(queue->polarisation);
-    free(queue->helicity_texts);
-    free(queue);
+    madwarp_queue_close(queue);
     return NULL;
+}
+
+void madwarp_queue_close(madwarp_queue *queue)
+{
+    if (!queue)
+        return;
+    madwarp_bridge_destroy(queue->bridge);
+    void *const arrays[] = {queue->live,
+                            queue->polarisation,
+                            queue->helicity_texts,
+                            queue->momenta,
+                            queue->parameters,
+                            queue->randoms,
+                            queue->matrix_elements,
+                            queue->colour_weights,
+                            queue->channel_weights,
+                            queue->channels,
+                            queue->helicities,
+                            queue->fixed_helicities,
+                            queue->slots};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    free(queue);
 }
 
 void madwarp_queue_set_live(madwarp_queue *queue, const int *goodhel)
@@ -156,13 +176,20 @@ static int number_of(const madwarp_queue *queue)
 
 int madwarp_queue_channel(const madwarp_queue *queue, const madwarp_call *call)
 {
-    if (call->channel)
+    if (madwarp_host_release()->takes_channel)
         return *call->channel;
     return madwarp_host.is_grouped ? to_sub_diag_[number_of(queue) - 1]
                                    : to_mconfigs_[*madwarp_host_iconfig()];
 }
 
-/* The choice among no colour flows has the side effects that the real one would have had by now. */
+/* The entry of the arrays of couplings that holds the call's event. */
+static int ivec_of(const madwarp_call *call)
+{
+    return madwarp_host_release()->has_event_arrays ? *call->ivec : 1;
+}
+
+/* SELECT_COLOR may change ICONFIG, and the rest of this trial must see that although its colour is not yet
+ * known. So it is called now, with no colour flows to choose from. */
 static void note_colour_state(const madwarp_queue *queue, const madwarp_call *call, madwarp_slot *notes)
 {
     select_color_(call->colour_random, &(double){0}, madwarp_host_iconfig(), &(int){number_of(queue)},
@@ -170,23 +197,21 @@ static void note_colour_state(const madwarp_queue *queue, const madwarp_call *ca
     notes->colour_random = *call->colour_random;
     notes->iconfig = *madwarp_host_iconfig();
     notes->igraph = madwarp_host_igraphs()[1];
-    notes->ivec = call->ivec ? *call->ivec : 1;
+    notes->ivec = ivec_of(call);
 }
 
-size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random, size_t trial)
+size_t madwarp_queue_add(madwarp_queue *queue, const madwarp_call *call, double random)
 {
     if (queue->count == queue->capacity)
         grow(queue);
     const size_t slot = queue->count++;
     memcpy(queue->momenta + slot * 4 * queue->legs, call->momenta, 4 * queue->legs * sizeof(double));
-    queue->matrix->parameters(call->ivec ? *call->ivec : 1,
-                              queue->parameters + slot * queue->parameter_count);
+    queue->matrix->parameters(ivec_of(call), queue->parameters + slot * queue->parameter_count);
     queue->channels[slot] = madwarp_queue_channel(queue, call);
     queue->randoms[slot] = random;
     queue->fixed_helicities[slot] = hel_picked_.hel_picked;
     queue->slots[slot].jacobian = queue->fixes_helicity ? hel_picked_.hel_jacobian : 1;
-    queue->slots[slot].trial = trial;
-    if (madwarp_host.has_vector_loop)
+    if (madwarp_host_release()->returns_choices)
         note_colour_state(queue, call, &queue->slots[slot]);
     return slot;
 }
@@ -267,7 +292,7 @@ static int colour_of(const madwarp_queue *queue, size_t slot)
 
 madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot)
 {
-    if (madwarp_host.has_vector_loop)
+    if (madwarp_host_release()->returns_choices)
         return (madwarp_answer){madwarp_queue_value(queue, slot), helicity_of(queue, slot),
                                 colour_of(queue, slot)};
     fill_jamp2(queue, slot, madwarp_host_jamp2());
@@ -277,7 +302,7 @@ madwarp_answer madwarp_queue_deliver(const madwarp_queue *queue, size_t slot)
 
 bool madwarp_queue_has_choices(const madwarp_queue *queue, size_t slot, madwarp_answer fortran)
 {
-    if (madwarp_host.has_vector_loop)
+    if (madwarp_host_release()->returns_choices)
         return fortran.helicity == helicity_of(queue, slot) && fortran.colour == colour_of(queue, slot);
     return memcmp(to_helicity_, helicity_text(queue, helicity_of(queue, slot)), MADWARP_HEL_BUFF_LENGTH) == 0;
 }

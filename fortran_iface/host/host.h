@@ -12,6 +12,13 @@
 /* Likewise: lines for the launch's console, which the first job to find them shows. */
 #define MADWARP_NOTICE "lib/madwarp/notice"
 
+/* The first of a run of MadGraph's releases that are alike to the hooks. releases.h has their table. */
+typedef enum madwarp_release_name {
+    MADWARP_RELEASE_2_6,
+    MADWARP_RELEASE_3_6,
+    MADWARP_RELEASE_3_7_1,
+} madwarp_release_name;
+
 /* When the driver saves a COMMON block. Sets of roles are bit masks. */
 typedef enum madwarp_role {
     MADWARP_ROLE_OTHER = 0, /* a library's own */
@@ -72,8 +79,8 @@ typedef struct madwarp_host_table {
     const madwarp_host_block *blocks; /* ends with a NULL name */
     const madwarp_host_matrix *matrices;
     int matrix_count;
-    bool is_grouped;                      /* false under group_subprocesses False */
-    bool has_vector_loop;                 /* MadGraph 3.6 and later */
+    bool is_grouped; /* false under group_subprocesses False */
+    madwarp_release_name release;
     long warp_size, nb_warp;              /* as its vector.inc had them when it was compiled */
     const char *const *refusals;          /* by madwarp_feature: why it must stay off, or NULL */
     const madwarp_host_setting *settings; /* by madwarp_key, as they were without the environment */
@@ -83,7 +90,7 @@ extern const madwarp_host_table madwarp_host;
 
 /* What the hooks on SMATRIXn and SMATRIXn_MULTI call. The second gets the first entry of each array. */
 void madwarp_driver_matrix(int matrix, const madwarp_call *call);
-void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count);
+void madwarp_driver_warps(int matrix, const madwarp_call *first, int count);
 
 #define MADWARP_HOOK_SCALAR_MATRIX(name, index)                                                              \
     void madwarp_stock_##name(double *momenta, double *answer);                                              \
@@ -114,7 +121,7 @@ void madwarp_matrix_warps(int matrix, const madwarp_call *first, int count);
     void name##_multi_(double *p, double *rhel, double *rcol, int *channels, __VA_ARGS__ double *out,        \
                        int *ihel, int *icol, int *used)                                                      \
     {                                                                                                        \
-        madwarp_matrix_warps(index, &(madwarp_call){p, out, rhel, rcol, channels, NULL, ihel, icol}, *used); \
+        madwarp_driver_warps(index, &(madwarp_call){p, out, rhel, rcol, channels, NULL, ihel, icol}, *used); \
     }
 
 #endif

@@ -1,7 +1,7 @@
 /* One madevent job: its settings, its log, and what it does when something cannot be done. */
 #include "fortran_iface/host/job.h"
 
-#include "fortran_iface/host/host.h"
+#include "fortran_iface/host/releases.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -27,7 +27,7 @@ const madwarp_settings *madwarp_job_settings(void)
             madwarp_job_fail("%s", error.message);
     }
     if (madwarp_settings_read_environment(&settings, &error) != 0 ||
-        madwarp_settings_check(&settings, madwarp_host.has_vector_loop, &error) != 0)
+        madwarp_settings_check(&settings, madwarp_host_release()->has_vector_loop, &error) != 0)
         madwarp_job_fail("%s", error.message);
     ready = true;
     return &settings;

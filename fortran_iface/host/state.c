@@ -4,6 +4,7 @@
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/host/job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void madwarp_state_add(madwarp_state *state, void *address, size_t size)
@@ -38,6 +39,12 @@ void madwarp_state_add_served_parts(madwarp_state *state, unsigned roles)
             madwarp_span part = served_part(block);
             madwarp_state_add(state, part.address, part.size);
         }
+}
+
+void madwarp_state_clear(madwarp_state *state)
+{
+    free(state->spans);
+    *state = (madwarp_state){0};
 }
 
 /* Most spans are a few words long, and a call of memcpy() would cost more than moving them. */

@@ -23,6 +23,9 @@ void madwarp_state_add_blocks(madwarp_state *state, unsigned roles);
 /* Likewise, but of a large block only the part that serving an event reads. */
 void madwarp_state_add_served_parts(madwarp_state *state, unsigned roles);
 
+/* Forgets the pieces. */
+void madwarp_state_clear(madwarp_state *state);
+
 void madwarp_state_save(const madwarp_state *state, char *copy);
 void madwarp_state_restore(const madwarp_state *state, const char *copy);
 

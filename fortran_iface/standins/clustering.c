@@ -3,7 +3,8 @@
  *
  * Stock intersects lists of diagrams, and computes a momentum fraction and two pseudorapidities for every
  * pair at every step. Lepton colliders, decays and the Pythia measure are left to it. */
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 #include "physics/clustering/frames.h"
 #include "physics/clustering/graphs.h"
 
@@ -302,7 +303,7 @@ int cluster_(const momentum *legs, int *event)
                             (to_collider_.beam_types[0] || to_collider_.beam_types[1]) &&
                             to_cluster_.measure != PYTHIA_MEASURE && *ickkw != CKKW;
     const madwarp_graphs *graphs = is_covered ? madwarp_graphs_get() : NULL;
-    if (!graphs || !cluster_legs(legs, graphs, madwarp_host.has_vector_loop ? *event - 1 : 0))
+    if (!graphs || !cluster_legs(legs, graphs, madwarp_host_release()->has_event_arrays ? *event - 1 : 0))
         return madwarp_stock_cluster(legs, event);
     madwarp_standin_served(MADWARP_FEATURE_clustering);
     return true;

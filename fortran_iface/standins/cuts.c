@@ -12,7 +12,8 @@
 #include "fortran_iface/standins/cuts.h"
 
 #include "base/counters.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 #include "physics/momentum.h"
 
 #include <string.h>
@@ -22,7 +23,6 @@ double madwarp_stock_dsig(double *legs, double *weight, int *mode);
 
 extern double to_cuts_[];
 
-enum { ARE_DONE, ARE_PASSED }; /* in COMMON /TO_CUTSDONE/ */
 enum { MOST_OUTGOING = 14, MOST_PAIRS = MOST_OUTGOING * (MOST_OUTGOING - 1) / 2 };
 
 /* Far above any rounding error here, and the 1e-8 by which stock keeps cosines from 1. */
@@ -55,7 +55,8 @@ static struct {
     void *diagrams; /* COMMON /TO_SUB_DIAG/ */
     size_t size_of_diagrams;
     bool is_answered; /* for this trial, and DSIG has not asked yet */
-    int answer, flags[2];
+    int answer;
+    madwarp_host_cut_flags flags;
 } first_call;
 
 /* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
@@ -114,17 +115,17 @@ static int ask_stock(const momentum *legs, int *events)
 }
 
 /* DSIG clears CUTSPASSED for each trial, so if it is set, `passed` is of this one and all its scales still
- * stand. From MadGraph 3.6 the scales are set elsewhere. */
+ * stand. */
 static int check(const momentum *legs, int *events)
 {
     const int choice[] = {*madwarp_host_iconfig(), to_mirror_.iproc, to_mirror_.imirror};
     const size_t size = madwarp_dimensions.nexternal * sizeof *legs;
-    const bool repeats = to_cutsdone_[ARE_PASSED] && !madwarp_host.has_vector_loop &&
+    const bool repeats = to_cutsdone_.are_passed && madwarp_host_release()->cuts_set_scales &&
                          memcmp(choice, passed.choice, sizeof choice) == 0 &&
                          memcmp(legs, passed.legs, size) == 0;
     madwarp_standin_served(MADWARP_FEATURE_cuts);
     if (repeats || is_too_soft(legs)) {
-        to_cutsdone_[ARE_DONE] = true;
+        to_cutsdone_.are_done = true;
         return repeats;
     }
     if (!ask_stock(legs, events))
@@ -160,18 +161,18 @@ static void learn_first_call(const momentum *legs)
     first_call.is_learnt = true;
 }
 
-int madwarp_cuts_pass(const double *legs, int *events)
+int madwarp_cuts_passcuts(const double *legs, int *events)
 {
     if (first_call.is_answered) {
         first_call.is_answered = false;
-        memcpy(to_cutsdone_, first_call.flags, sizeof first_call.flags);
+        to_cutsdone_ = first_call.flags;
         return first_call.answer;
     }
     if (first_call.watched)
         learn_first_call((const momentum *)legs);
     /* Every subprocess asks again, and is told what CUTSDONE remembers. */
-    if (plan.is_ready && to_cutsdone_[ARE_DONE])
-        return plan.is_usable ? to_cutsdone_[ARE_PASSED] : madwarp_stock_passcuts(legs, events);
+    if (plan.is_ready && to_cutsdone_.are_done)
+        return plan.is_usable ? to_cutsdone_.are_passed : madwarp_stock_passcuts(legs, events);
     const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_CUTS);
     const int passes =
         plan.is_usable ? check((const momentum *)legs, events) : madwarp_stock_passcuts(legs, events);
@@ -191,19 +192,19 @@ static void anticipate_first_call(const momentum *given)
     to_mirror_.iproc = first_call.iproc;
     to_mirror_.imirror = first_call.imirror;
     memcpy(to_sub_diag_, first_call.diagrams, first_call.size_of_diagrams);
-    to_cutsdone_[ARE_DONE] = to_cutsdone_[ARE_PASSED] = false;
-    first_call.answer = madwarp_cuts_pass((const double *)legs, &(int){1});
-    memcpy(first_call.flags, to_cutsdone_, sizeof first_call.flags);
+    to_cutsdone_.are_done = to_cutsdone_.are_passed = false;
+    first_call.answer = madwarp_cuts_passcuts((const double *)legs, &(int){1});
+    first_call.flags = to_cutsdone_;
 }
 
 double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
 {
-    if (!plan.is_usable || *mode != 0 || !madwarp_host.is_grouped || madwarp_host.has_vector_loop)
+    if (!plan.is_usable || *mode != 0 || !madwarp_host.is_grouped || madwarp_host_release()->cuts_before_dsig)
         return madwarp_stock_dsig(legs, weight, mode);
     if (first_call.is_learnt) {
         anticipate_first_call((const momentum *)legs);
         /* A failure in the scales clears CUTSDONE, because another subprocess may pass. */
-        if (!first_call.answer && first_call.flags[ARE_DONE])
+        if (!first_call.answer && first_call.flags.are_done)
             return 0;
         first_call.is_answered = true;
     } else {

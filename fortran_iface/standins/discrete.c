@@ -1,8 +1,9 @@
 /* The `discrete` stand-in: the DiscreteSampler routines that run for every point, which choose the subprocess
  * and the helicity. They work in place on the module's own grids, where stock copies three whole grids to
  * draw one bin. A grid that is still being probed, or that has no weight, is left to stock. */
+#include "fortran_iface/host/commons.h"
 #include "fortran_iface/host/gfortran.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <math.h>
 #include <string.h>

@@ -13,7 +13,8 @@
 #include "events/record.h"
 #include "events/rescue.h"
 #include "events/spool.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,8 @@
 /* The hook on SAMPLE_PUT_POINT, which adds each trial to the integral and the grids, and ends iterations. */
 #include "base/counters.h"
+#include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/events.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 
 /* MadGraph 3.6 added the last argument. */
 typedef void filling_routine(double *weight, double *point, int *iteration, int *channel, void *may_update);

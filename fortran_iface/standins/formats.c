@@ -7,7 +7,7 @@
 
 #include "base/decimal.h"
 #include "base/format.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* Turns madevent's lists of diagrams into sets of bits. */
 #include "physics/clustering/graphs.h"
 
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <string.h>
 

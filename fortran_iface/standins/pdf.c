@@ -2,8 +2,9 @@
  * mirror of a point. This remembers the last few (x, scale) pairs, whichever library answers. It
  * interpolates the built-in NNPDF grids itself, and asks LHAPDF for all flavours at once. */
 #include "base/counters.h"
+#include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/lhapdf.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 #include "physics/pdf/grid.h"
 
 #include <stdlib.h>

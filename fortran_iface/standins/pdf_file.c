@@ -1,7 +1,8 @@
 /* The `pdf_file` stand-in: reads an NNPDF grid of one member, 84,000 numbers, at the start of every job. A
  * file with anything unusual in it is left to stock READPDFSET. */
 #include "base/decimal.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 #include "physics/pdf/grid.h"
 
 #include <limits.h>

@@ -3,7 +3,6 @@
 
 #include "base/counters.h"
 #include "fortran_iface/standins/lhapdf.h"
-#include "fortran_iface/standins/madevent.h"
 #include "fortran_iface/standins/sampler.h"
 
 #include <stdio.h>

@@ -3,7 +3,8 @@
 #ifndef MADWARP_FORTRAN_IFACE_STANDINS_VEGAS_H
 #define MADWARP_FORTRAN_IFACE_STANDINS_VEGAS_H
 
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/standins.h"
 #include "physics/sampling/peak.h"
 
 extern double data_grid_[], to_brietwigner_[], narrow_width_;

@@ -1,5 +1,5 @@
 /* What the stand-ins under test need of a job, without a madevent. */
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <glib.h>
 

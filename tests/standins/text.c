@@ -1,6 +1,6 @@
 /* The conversions of numbers and the `formats` stand-in, against libgfortran and strtod(). */
 #include "base/decimal.h"
-#include "fortran_iface/standins/madevent.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <float.h>
 #include <glib.h>

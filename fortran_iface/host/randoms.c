@@ -1,6 +1,6 @@
 /* A look at the numbers that madevent's two generators will give next, without drawing them. RANMAR keeps its
  * state in COMMON, which can be put back. XRAN1 does not, so what is drawn early waits in a queue. */
-#include "fortran_iface/driver/randoms.h"
+#include "fortran_iface/host/randoms.h"
 
 #include "fortran_iface/host/job.h"
 

@@ -1,6 +1,6 @@
 /* A look at the numbers that madevent's two generators will give next, without drawing them. */
-#ifndef MADWARP_FORTRAN_IFACE_DRIVER_RANDOMS_H
-#define MADWARP_FORTRAN_IFACE_DRIVER_RANDOMS_H
+#ifndef MADWARP_FORTRAN_IFACE_HOST_RANDOMS_H
+#define MADWARP_FORTRAN_IFACE_HOST_RANDOMS_H
 
 #include <stddef.h>
 
