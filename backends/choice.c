@@ -5,19 +5,22 @@
 #include "backends/reference/reference.h"
 #include "backends/simd/simd.h"
 #include "base/error.h"
+#include "plan/backends.h"
 
 #include <stdio.h>
 
 static const char *const precisions[SIMD_PRECISION_COUNT] = {"double", "mixed", "single"};
 
-static const platform *const platforms[] = {
-#if WITH_CUDA
-    &cuda_platform,
-#endif
-#if WITH_HIP
-    &hip_platform,
-#endif
-    NULL};
+/* The vendors that this build has. A second macro lets WITH_CUDA become 0 or 1 before it is pasted. */
+#define PLATFORM(name, built) PLATFORM_IF(name, built)
+#define PLATFORM_IF(name, built) PLATFORM_IF_##built(name)
+#define PLATFORM_IF_0(name)
+#define PLATFORM_IF_1(name) &name##_platform,
+static const platform *const platforms[] = {EACH_GPU(PLATFORM) NULL};
+
+#define BUILT_NAME(name, built) built(", " #name)
+#define GPU_NAME(name, built) ", " #name
+#define BACKEND_NAMES "auto, cpp" EACH_INSTRUCTION_SET(BUILT_NAME) EACH_GPU(GPU_NAME) " or reference"
 
 static const void *codelets_for(const madwarp_process *process, const char *name, const char *precision)
 {
@@ -41,10 +44,12 @@ static const backend *choose_simd(const madwarp_process *process, const char *na
                                   const void **codelets, madwarp_error *error)
 {
     bool any = strcmp(name, "auto") == 0 || strcmp(name, "cpp") == 0;
-    madwarp_error_set(
-        error, "`%s` is not a backend here: use auto, cpp, " SIMD_NAMES ", cuda, hip or reference", name);
-    for (const instruction_set *set = simd_instruction_sets; set->is_available; set++) {
-        const backend *candidate = set->backends[variant];
+    madwarp_error_set(error, "`%s` is not a backend here: use " BACKEND_NAMES, name);
+    const instruction_set *set = simd_instruction_sets;
+    while (set->is_available)
+        set++;
+    while (set > simd_instruction_sets) {
+        const backend *candidate = (--set)->backends[variant];
         if (!any && strcmp(name, candidate->name) != 0)
             continue;
         if (!set->is_available())
@@ -65,7 +70,7 @@ static const backend *choose_automatically(const madwarp_process *process, int v
     for (const platform *const *vendor = platforms; cpu && *vendor; vendor++) {
         gpu_choice choice = {
             *vendor, codelets_for(process, (*vendor)->name, cpu->precision), cpu->precision, {0}};
-        if (choice.image && process->version >= OLDEST_GPU_VERSION)
+        if (choice.image)
             return automatic_open(cpu, &choice, error);
     }
     return cpu;
@@ -90,13 +95,6 @@ static const backend *choose_gpu(const madwarp_process *process, const char *kin
     snprintf(set, sizeof set, "%s%s", kind, choice.vendor && choice.options.unbounded ? "_unbounded" : "");
     if (!(choice.image = codelets_for(process, set, choice.precision)))
         return not_built(set, choice.precision, error);
-    if (process->version < OLDEST_GPU_VERSION) {
-        madwarp_error_set(error,
-                          "the %s kernels have format %u, which madwarp %s runs only on a CPU: compile again "
-                          "with this release, or use the backend auto or cpp",
-                          kind, process->version, madwarp_version());
-        return NULL;
-    }
     if (!choice.options.automatic)
         return gpu_open(&choice, error);
     const backend *cpu = choose_simd(process, "cpp", variant, codelets, error);
@@ -120,7 +118,8 @@ const backend *backend_choose(const madwarp_process *process, const char *name, 
     if (strcmp(name, "auto") == 0)
         return choose_automatically(process, variant, codelets, error);
     size_t length = strcspn(name, ":");
-    for (const char *const *kind = (const char *const[]){"cuda", "hip", "emulated", NULL}; *kind; kind++)
+    for (const char *const *kind = (const char *const[]){EACH_GPU(BACKEND_AS_ITEM) "emulated", NULL}; *kind;
+         kind++)
         if (strlen(*kind) == length && strncmp(name, *kind, length) == 0)
             return choose_gpu(process, *kind, name + length, variant, codelets, error);
     return choose_simd(process, name, variant, codelets, error);

@@ -49,7 +49,7 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
 {
     if (!process)
         return madwarp_error_set(error, "no process was given");
-    if (process->version < OLDEST_PROCESS_VERSION || process->version > PROCESS_VERSION)
+    if (process->version != PROCESS_VERSION)
         return madwarp_error_set(error,
                                  "the kernels have format %u and madwarp %s reads format %u: attach or "
                                  "compile again with this release",
@@ -113,7 +113,7 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
         return madwarp_error_set(error, "sde_strategy is %d: use 1 or 2", sde_strategy);
     plan_strategy strategy = PLAN_STRATEGY_PROPAGATORS;
     if (sde_strategy == 1)
-        strategy = tmin_for_channel == -1 ? PLAN_STRATEGY_DIAGRAMS : PLAN_STRATEGY_CUT_DIAGRAMS;
+        strategy = tmin_for_channel == -1 ? PLAN_STRATEGY_DIAGRAMS : PLAN_STRATEGY_DAMPED_DIAGRAMS;
     uint32_t refusal = bridge->plan.header->recipes[strategy].refusal;
     if (refusal != PLAN_NONE)
         return madwarp_error_set(

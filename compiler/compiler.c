@@ -51,7 +51,8 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* The vertices and wavefunctions, the model's own functions, and the dot product that the cuts use. */
+/* The vertices and wavefunctions, the model's own functions, and the dot product that GET_CHANNEL_CUT
+ * uses. */
 static void index_model(void *data)
 {
     compiler *self = data;

@@ -10,7 +10,8 @@ typedef struct rule {
     guint number;
     guint input_count, component_count;
     guint input_components[MOST_VERTEX_LEGS];
-    complex_scalar outputs[MOST_COMPONENTS]; /* in INPUT_COMPONENT and INPUT_LEG_MOMENTUM of its inputs */
+    complex_scalar
+        outputs[PLAN_MOST_COMPONENTS]; /* in INPUT_COMPONENT and INPUT_LEG_MOMENTUM of its inputs */
     guint cost;
     double complex *fingerprint;
     /* A rule that is another with its inputs in a different order has no outputs of its own. */

@@ -5,7 +5,7 @@
 
 #include "compiler/fortran/machine.h"
 
-enum { MOST_LEGS = 20, MOST_VERTEX_LEGS = 10, MOST_COMPONENTS = 32, MOST_LEG_STATES = 16, MOST_FLOWS = 3000 };
+enum { MOST_LEGS = 20, MOST_VERTEX_LEGS = 10, MOST_LEG_STATES = 16, MOST_FLOWS = 3000 };
 
 /* A set of external legs, one bit each. */
 typedef guint32 leg_set;
@@ -66,7 +66,7 @@ typedef struct colour_weight {
 
 typedef struct channel {
     guint diagram, config;
-    scalar cuts[PLAN_STRATEGY_COUNT]; /* GET_CHANNEL_CUT, in INPUT_EVENT_MOMENTUM, INPUT_TMIN and the
+    scalar factors[PLAN_STRATEGY_COUNT]; /* GET_CHANNEL_CUT, in INPUT_EVENT_MOMENTUM, INPUT_TMIN and the
                                          parameters */
 } channel;
 

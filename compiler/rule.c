@@ -34,7 +34,7 @@ static scalar renumber(scalar_graph *graph, scalar input, input_kind kind, guint
 static void measure(scalar_graph *graph, rule *made)
 {
     guint count = made->component_count;
-    complex_scalar regrouped[MOST_COMPONENTS];
+    complex_scalar regrouped[PLAN_MOST_COMPONENTS];
     regroup_sums(graph, memcpy(regrouped, made->outputs, sizeof regrouped), count);
     if (calculus_cost(graph, regrouped, count) < calculus_cost(graph, made->outputs, count))
         memcpy(made->outputs, regrouped, sizeof regrouped);

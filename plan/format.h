@@ -1,6 +1,6 @@
 /* The plan: all that the compiler tells the run time about one matrix element.
  *
- * It is a header and then arrays of fixed-size records, each aligned to 8 bytes, in the machine's byte order.
+ * It is a header and then arrays of fixed-size items, each aligned to 8 bytes, in the machine's byte order.
  * Every index counts from 0.
  *
  * A *value* is a short array of reals for one event, made by a codelet or a sum from earlier values. A
@@ -9,6 +9,8 @@
  * every row of NHEL, and the run time leaves out what only dead helicities need. */
 #ifndef MADWARP_PLAN_FORMAT_H
 #define MADWARP_PLAN_FORMAT_H
+
+#include "plan/limits.h"
 
 #include <stdint.h>
 
@@ -119,30 +121,26 @@ typedef struct plan_colour_weight {
 
 /* After JAMP2, each orbit of flows is replaced by its Walsh-Hadamard transform, which makes the colour matrix
  * block diagonal. An orbit is a range of orbit_flows whose length is a power of two, and each flow is in one.
- */
-enum { PLAN_LARGEST_ORBIT = 16 };
-
-/* The matrix is summed in groups of whole rows, which a GPU can give to different threads. */
-enum { PLAN_MOST_COLOUR_GROUPS = 8 };
-
-/* The squared amplitude gains weight * Re(flow row * conjugate of flow column). A row's entries are adjacent,
- * by rising column.
- */
+ *
+ * The squared amplitude then gains weight * Re(flow row * conjugate of flow column). A row's entries are
+ * adjacent, by rising column, and each of colour_groups is a range of whole rows. */
 typedef struct plan_colour_entry {
     uint32_t row, column, weight;
 } plan_colour_entry;
 
-/* How a channel's weight is made, by the run_card's sde_strategy and tmin_for_channel. */
+/* How a channel's weight is made, by the run_card's sde_strategy and tmin_for_channel. The *channel factor*
+ * is madevent's GET_CHANNEL_CUT: a product of the diagram's propagators, or a damping of its t-channel
+ * ones. */
 typedef enum plan_strategy {
-    PLAN_STRATEGY_DIAGRAMS,     /* AMP2 times the cut, at tmin_for_channel -1 */
-    PLAN_STRATEGY_CUT_DIAGRAMS, /* the same at any other */
-    PLAN_STRATEGY_PROPAGATORS,  /* the cut alone */
+    PLAN_STRATEGY_DIAGRAMS,        /* AMP2 times the channel factor, at tmin_for_channel -1 */
+    PLAN_STRATEGY_DAMPED_DIAGRAMS, /* the same at any other */
+    PLAN_STRATEGY_PROPAGATORS,     /* the channel factor alone */
     PLAN_STRATEGY_COUNT
 } plan_strategy;
 
-/* One term of the sum over channels. A cut is a value, or PLAN_NONE for 1. */
+/* One term of the sum over channels. A factor is a value, or PLAN_NONE for 1. */
 typedef struct plan_channel {
-    uint32_t diagram, config, cuts[PLAN_STRATEGY_COUNT];
+    uint32_t diagram, config, factors[PLAN_STRATEGY_COUNT];
 } plan_channel;
 
 /* A small process also has its colour sum as codelets, for one helicity. The flow codelet takes the products
@@ -189,7 +187,7 @@ typedef struct plan_header {
     uint32_t allows_grams; /* whether squares may be summed over helicities by Gram matrices */
     plan_codelet colour_codelet, single_colour_codelet;
     plan_recipe recipes[PLAN_STRATEGY_COUNT];
-#define SECTION(type, name) plan_range name; /* the first byte, and the number of records */
+#define SECTION(type, name) plan_range name; /* the first byte, and the number of items */
     PLAN_SECTIONS(SECTION)
 #undef SECTION
 } plan_header;

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "plan/arithmetic.h"
 
-enum { MOST_COUNT = 1 << 24, MOST_COMPONENTS = 32, MOST_OPERANDS = 1 << 16 };
+enum { MOST_OPERANDS = 1 << 16 };
 
 static bool within(plan_range range, uint32_t count)
 {
@@ -97,7 +97,7 @@ static bool current_is_sound(const plan *self, const plan_current *current)
             return false;
     for (uint32_t i = 0; i < current->states.count; i++) {
         const plan_state *state = &self->states[current->states.first + i];
-        if (!within(state->components, MOST_COMPONENTS))
+        if (!within(state->components, PLAN_MOST_COMPONENTS))
             return false;
         if (state->components.count && (state->value >= header->values.count || state->offset % 2 ||
                                         !within((plan_range){state->offset, 2 * state->components.count},
@@ -110,7 +110,7 @@ static bool current_is_sound(const plan *self, const plan_current *current)
 static bool channel_is_sound(const plan *self, const plan_channel *channel)
 {
     for (int i = 0; i < PLAN_STRATEGY_COUNT; i++)
-        if (channel->cuts[i] != PLAN_NONE && channel->cuts[i] >= self->header->values.count)
+        if (channel->factors[i] != PLAN_NONE && channel->factors[i] >= self->header->values.count)
             return false;
     return channel->diagram < self->header->diagram_count;
 }
@@ -160,12 +160,13 @@ static bool header_is_sound(const plan *self)
          recipe++)
         if (!within(recipe->pairings, header->pairings.count) ||
             !within(recipe->squares, header->squares.count) ||
+            (recipe->flow_codelet.number != PLAN_NONE && header->flow_count > PLAN_MOST_FLOWS_IN_LINE) ||
             (recipe->refusal != PLAN_NONE && !is_text(self, recipe->refusal)))
             return false;
     return header->leg_count && header->helicity_count && header->average && header->colour_groups.count &&
            header->colour_groups.count <= PLAN_MOST_COLOUR_GROUPS &&
-           header->parameter_count <= header->values.count && header->flow_count <= MOST_COUNT &&
-           header->colour_count <= MOST_COUNT && header->diagram_count <= MOST_COUNT &&
+           header->parameter_count <= header->values.count && header->flow_count <= PLAN_MOST_ITEMS &&
+           header->colour_count <= PLAN_MOST_ITEMS && header->diagram_count <= PLAN_MOST_ITEMS &&
            header->helicities.count == (uint64_t)header->helicity_count * header->leg_count &&
            header->colour_allowed.count == (uint64_t)header->config_count * header->colour_count;
 }

@@ -6,10 +6,8 @@
 #include <stdint.h>
 
 /* Compiled kernels also hold all that codelet_headers in backends/local.am say about rows, places and a GPU's
- * work. A change to the meaning of any of those needs a new version. Version 1 differs only in a GPU's
- * tasks, so its kernels still run on a CPU. */
+ * work. A change to the meaning of any of those needs a new version. */
 #define PROCESS_VERSION 2u
-enum { OLDEST_PROCESS_VERSION = 1, OLDEST_GPU_VERSION = 2 };
 
 /* Runs once for each row. A row lists byte offsets into the scratch memory: the result's, then each
  * operand's. */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/backends.h"
 #include "vector_inc/spelling.h"
 
 #include <stdio.h>
@@ -20,8 +21,7 @@ const madwarp_key_spelling madwarp_keys[MADWARP_KEY_COUNT] = {
     [MADWARP_KEY_BACKEND] = {"madwarp_backend",
                              "cudacpp_backend",
                              "MADWARP_BACKEND",
-                             {"auto", "cpp", "cppnone", "cppsse4", "cppavx2", "cpp512y", "cpp512z", "cuda",
-                              "hip", "fortran"}},
+                             {"auto", "cpp", EACH_BACKEND(BACKEND_AS_ITEM) "fortran", NULL}},
     [MADWARP_KEY_PRECISION] = {"madwarp_precision",
                                "floating_type",
                                "MADWARP_PRECISION",

@@ -73,10 +73,10 @@ LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_comple
     take_offsets(self, states, 2 * side);
     const uint32_t shape = take_field(self), norm = take_field(self),
                    components = shape % (1u << COMPONENT_BITS);
-    /* The beat after next is asked for now, and the next is not waited for until the products are made. */
+    /* The packet after next is asked for now, and the next is not waited for until the products are made. */
     if (side == 1)
         positions[0] = take_scaled(self, PAIR_BYTES, base);
-    turn_beat(self);
+    turn_packet(self);
     if (components == 4)
         multiply_states(self->scratch, states, side, 4, products);
     else

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/gpu/work.h"
+#include "plan/backends.h"
 
 #include <stdbool.h>
 
@@ -91,14 +92,14 @@ typedef struct platform {
     const char *(*describe)(void *library, int status);
 } platform;
 
-extern const platform cuda_platform, hip_platform;
+#define DECLARE_PLATFORM(name, built) extern const platform name##_platform;
+EACH_GPU(DECLARE_PLATFORM)
 
 /* driver.c. The vendor's library is opened only now, so a machine without one still runs on its CPU. */
 device *driver_open(const platform *vendor, const void *image, madwarp_error *error);
 
-/* emulator.c: the same kernels on the CPU. It has `memory` bytes, and its launch number `fault` fails; 0 is
- * no limit and no fault. `backwards` is the order of its blocks and threads. */
-device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, bool backwards,
-                      madwarp_error *error);
+/* emulator.c: the same kernels on the CPU. With `backwards` its blocks and threads take their turns in
+ * reverse. */
+device *emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_error *error);
 
 #endif

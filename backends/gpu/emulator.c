@@ -15,38 +15,25 @@ enum { MOST_LOCKS = 2 * LOCKABLE_COUNT };
 typedef struct emulator {
     device base;
     emulated_kernel *const *kernels;
-    size_t memory_left;
-    long launches_to_fault;
     bool backwards;
     const void *locks[MOST_LOCKS]; /* where each starts, or NULL */
 } emulator;
 
-/* A line ahead of the memory keeps its size. */
 static int allocate(device *base, memory_kind kind, size_t size, void **memory, madwarp_error *error)
 {
-    emulator *self = (emulator *)base;
-    size_t charged = kind == MEMORY_DEVICE ? size : 0;
-    char *block = NULL;
-    if (charged > self->memory_left || posix_memalign((void **)&block, GPU_LINE, GPU_LINE + size) != 0) {
+    (void)base, (void)kind;
+    if (posix_memalign(memory, GPU_LINE, size ? size : 1) != 0) {
         madwarp_error_set(error, "the emulated GPU is out of memory");
         return DEVICE_FULL;
     }
-    self->memory_left -= charged;
-    memcpy(block, &charged, sizeof charged);
-    *memory = memset(block + GPU_LINE, NAN_BYTE, size);
+    memset(*memory, NAN_BYTE, size);
     return 0;
 }
 
 static void release(device *base, memory_kind kind, void *memory)
 {
-    (void)kind;
-    if (!memory)
-        return;
-    char *block = (char *)memory - GPU_LINE;
-    size_t charged;
-    memcpy(&charged, block, sizeof charged);
-    ((emulator *)base)->memory_left += charged;
-    free(block);
+    (void)base, (void)kind;
+    free(memory);
 }
 
 static bool replace_lock(emulator *self, const void *before, const void *after)
@@ -70,8 +57,8 @@ static void unlock(device *base, const void *start)
     replace_lock((emulator *)base, start, NULL);
 }
 
-/* With a lock that has outlasted its memory, a card reads the old pages in silence. Here that is a bad read.
- */
+/* If the caller frees memory that is still locked, a card goes on reading the old pages and reports nothing.
+ * Reading each lock here turns that mistake into a crash, or a sanitizer's report. */
 static void touch_locks(const emulator *self)
 {
     for (int i = 0; i < MOST_LOCKS; i++)
@@ -90,13 +77,10 @@ static int copy(device *base, int stream, memory_kind kind, void *to, const void
 
 static int wait_for(device *base, int stream, madwarp_error *error)
 {
-    (void)stream;
-    return ((emulator *)base)->launches_to_fault == 0
-               ? madwarp_error_set(error, "the emulated GPU had a fault")
-               : 0;
+    (void)base, (void)stream, (void)error;
+    return 0;
 }
 
-/* As on a card, a fault shows only when the host waits, and it lasts. */
 static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
                   madwarp_error *error)
 {
@@ -104,11 +88,10 @@ static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const
     emulator *self = (emulator *)base;
     if (shape.threads > base->most_threads || shape.shared_size > base->block_shared_size)
         return madwarp_error_set(error, "the block is too large for the emulated GPU");
-    self->launches_to_fault -= self->launches_to_fault > 0;
     void *shared = NULL;
     if (allocate(base, MEMORY_PINNED, shape.shared_size, &shared, error) != 0)
         return -1;
-    for (uint32_t turn = 0; turn < shape.blocks && self->launches_to_fault != 0; turn++) {
+    for (uint32_t turn = 0; turn < shape.blocks; turn++) {
         const uint32_t block = self->backwards ? shape.blocks - 1 - turn : turn;
         self->kernels[kernel](*work,
                               (emulated_block){block, shape.blocks, shared, shape.threads, self->backwards});
@@ -122,8 +105,7 @@ static void close_emulator(device *base)
     free(base);
 }
 
-device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault, bool backwards,
-                      madwarp_error *error)
+device *emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_error *error)
 {
     emulator *self = malloc(sizeof *self);
     if (!self) {
@@ -133,8 +115,7 @@ device *emulator_open(emulated_kernel *const *kernels, size_t memory, long fault
     *self = (emulator){{PROCESSORS, WARP_SIZE, MOST_BLOCK_THREADS, SHARED_SIZE, SHARED_SIZE, allocate,
                         release, lock, unlock, copy, launch, wait_for, close_emulator},
                        kernels,
-                       memory ? memory : SIZE_MAX,
-                       fault ? fault : -1,
+
                        backwards,
                        {NULL}};
     return &self->base;

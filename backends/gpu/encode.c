@@ -32,9 +32,9 @@ static void put_places(table_maker *self, const uint32_t *offsets, uint32_t coun
         put_place(self, offsets[i]);
 }
 
-void fill_beat(table_maker *self, uint32_t place)
+void fill_packet(table_maker *self, uint32_t place)
 {
-    while ((HEAD_FIELDS + last_task(self)->fields.count) % BEAT_FIELDS != place)
+    while ((HEAD_FIELDS + last_task(self)->fields.count) % PACKET_FIELDS != place)
         put_field(self, 0);
 }
 
@@ -117,7 +117,7 @@ static void encode_dots(table_maker *self, bool in_line, const uint32_t *header,
     for (size_t i = 1; i <= targets; i++) {
         const uint32_t *target = header + QUAD_WORDS * i, imaginary = target[1] & TARGET_IMAGINARY;
         if (i == 1)
-            fill_beat(self, HALF_BEAT);
+            fill_packet(self, HALF_PACKET);
         put_place(self, target[0]);
         put_weight(self, find_factor(self, imaginary ? NULL : target + 2, imaginary ? target + 2 : NULL),
                    target[1] & TARGET_FIRST);
@@ -126,26 +126,26 @@ static void encode_dots(table_maker *self, bool in_line, const uint32_t *header,
 
 static void encode_gram(table_maker *self, const uint32_t *row, uint32_t components)
 {
-    const uint32_t states = row[1], each = components % 2 == 0 && states % HALF_BEAT == 0 ? HALF_BEAT : 1;
+    const uint32_t states = row[1], each = components % 2 == 0 && states % HALF_PACKET == 0 ? HALF_PACKET : 1;
     begin_task(self, each > 1 ? TASK_GRAM_BY_FOURS : TASK_GRAM,
                states * (160 / each + 10 * components * components));
     put_place(self, row[0]);
     put_shape(self, components, states / each);
     for (uint32_t i = 0; i < states; i++) {
         put_place(self, row[2 + i]);
-        for (uint32_t empty = each; empty < HALF_BEAT; empty++)
+        for (uint32_t empty = each; empty < HALF_PACKET; empty++)
             put_field(self, 0);
     }
 }
 
 static void encode_total(table_maker *self, const uint32_t *row)
 {
-    const uint32_t count = row[SHARE_WORDS], length = (count + HALF_BEAT - 1) / HALF_BEAT;
+    const uint32_t count = row[SHARE_WORDS], length = (count + HALF_PACKET - 1) / HALF_PACKET;
     begin_task(self, TASK_TOTAL, MEMORY_CYCLES + 300 * length);
     put_share(self, row);
     put_field(self, length);
-    fill_beat(self, HALF_BEAT);
-    for (uint32_t i = 0; i < HALF_BEAT * length; i++)
+    fill_packet(self, HALF_PACKET);
+    for (uint32_t i = 0; i < HALF_PACKET * length; i++)
         put_field(self, i < count ? row[SHARE_WORDS + 1 + i] / self->pair_bytes + 1 : 0);
 }
 
@@ -162,7 +162,7 @@ static void encode_square(table_maker *self, const uint32_t *row)
     }
 }
 
-static void encode_row(table_maker *self, const schedule *pass, const step *rows, const uint32_t *row,
+static void encode_row(table_maker *self, const schedule *slice, const step *rows, const uint32_t *row,
                        uint32_t length)
 {
     switch ((step_kind)rows->kind) {
@@ -182,7 +182,7 @@ static void encode_row(table_maker *self, const schedule *pass, const step *rows
         break;
     case STEP_BLOCK:
     case STEP_DOT:
-        encode_dots(self, pass->in_line.is_used, pass->words + rows->first_word, row,
+        encode_dots(self, slice->in_line.is_used, slice->words + rows->first_word, row,
                     rows->kind == STEP_BLOCK ? 2 : 1, rows->detail);
         break;
     case STEP_GRAM:
@@ -211,11 +211,11 @@ static void encode_row(table_maker *self, const schedule *pass, const step *rows
     }
 }
 
-void encode_step(table_maker *self, const schedule *pass, const step *rows)
+void encode_step(table_maker *self, const schedule *slice, const step *rows)
 {
-    const uint32_t *starts = pass->row_words + rows->first_row;
+    const uint32_t *starts = slice->row_words + rows->first_row;
     for (uint32_t i = 0; i < rows->row_count; i++) {
         uint32_t end = i + 1 < rows->row_count ? starts[i + 1] : rows->first_word + rows->word_count;
-        encode_row(self, pass, rows, pass->words + starts[i], end - starts[i]);
+        encode_row(self, slice, rows, slice->words + starts[i], end - starts[i]);
     }
 }

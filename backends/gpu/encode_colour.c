@@ -1,4 +1,4 @@
-/* The two levels of a pass's colour sum. All currents are used up by then, so their place takes a *copy* of
+/* The two levels of a slice's colour sum. All currents are used up by then, so their place takes a *copy* of
  * the flows, for the colour matrix to read. It lies behind the prologue's values, which the next tile makes
  * meanwhile.
  *
@@ -13,85 +13,87 @@ static uint32_t parts_of(uint32_t count, uint32_t part)
     return (count + part - 1) / part;
 }
 
-static uint32_t matrix_words(const schedule *pass)
+static uint32_t matrix_words(const schedule *slice)
 {
-    return pass->colour.helicity_count && !pass->in_line.is_used ? pass->word_count - pass->colour.groups[0]
-                                                                 : 0;
+    return slice->colour.helicity_count && !slice->in_line.is_used
+               ? slice->word_count - slice->colour.groups[0]
+               : 0;
 }
 
 /* Each has STAGED_QUADS. */
-static uint32_t matrix_parts(const schedule *pass)
+static uint32_t matrix_parts(const schedule *slice)
 {
-    return parts_of(matrix_words(pass), STAGED_QUADS * QUAD_WORDS);
+    return parts_of(matrix_words(slice), STAGED_QUADS * QUAD_WORDS);
 }
 
-size_t gpu_colour_size(const schedule *pass, bool in_shared_memory)
+size_t gpu_colour_size(const schedule *slice, bool in_shared_memory)
 {
-    return pass->prologue_size + pass->flows_size +
-           (in_shared_memory ? (size_t)matrix_parts(pass) * STAGED_QUADS * QUAD_BYTES : 0);
+    return slice->prologue_size + slice->flows_size +
+           (in_shared_memory ? (size_t)matrix_parts(slice) * STAGED_QUADS * QUAD_BYTES : 0);
 }
 
-static const uint32_t *positions_of(const schedule *pass)
+static const uint32_t *positions_of(const schedule *slice)
 {
-    return pass->words + pass->colour.positions;
+    return slice->words + slice->colour.positions;
 }
 
-static void encode_products(table_maker *self, const schedule *pass, size_t first_flow)
+static void encode_products(table_maker *self, const schedule *slice, size_t first_flow)
 {
     const plan *of = self->request->plan;
-    const uint32_t count = pass->colour.helicity_count;
-    const uint32_t positions = find_coefficients(self, positions_of(pass), parts_of(count, QUAD_WORDS));
-    for (uint32_t i = 0; i < self->record->product_count; i++) {
+    const uint32_t count = slice->colour.helicity_count;
+    const uint32_t positions = find_coefficients(self, positions_of(slice), parts_of(count, QUAD_WORDS));
+    for (uint32_t i = 0; i < self->accumulators->product_count; i++) {
         begin_task(self, TASK_PRODUCT, 30 * count);
-        put_field(self, self->record->products + i);
-        put_place(self, first_flow + (uint64_t)of->colour_weights[i].a * pass->colour.flow_stride);
-        put_place(self, first_flow + (uint64_t)of->colour_weights[i].b * pass->colour.flow_stride);
+        put_field(self, self->accumulators->products + i);
+        put_place(self, first_flow + (uint64_t)of->colour_weights[i].a * slice->colour.flow_stride);
+        put_place(self, first_flow + (uint64_t)of->colour_weights[i].b * slice->colour.flow_stride);
         put_field(self, positions);
         put_field(self, count);
-        put_field(self, pass->colour.first_position > 0);
+        put_field(self, slice->colour.first_position > 0);
     }
 }
 
-static uint32_t first_square(const table_maker *self, const schedule *pass, uint32_t position)
+static uint32_t first_square(const table_maker *self, const schedule *slice, uint32_t position)
 {
-    return self->record->squares + (pass->colour.first_position + position) * self->record->group_count;
+    return self->accumulators->squares +
+           (slice->colour.first_position + position) * self->accumulators->group_count;
 }
 
-static void encode_flow_codelet(table_maker *self, const schedule *pass)
+static void encode_flow_codelet(table_maker *self, const schedule *slice)
 {
     const plan_header *header = self->request->plan->header;
     for (uint32_t first = 0; first < header->flow_count; first += FLOWS_AT_ONCE)
-        for (uint32_t i = 0; i < pass->colour.helicity_count; i++) {
-            const uint32_t position = positions_of(pass)[i];
+        for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
+            const uint32_t position = positions_of(slice)[i];
             begin_task(self, TASK_CODELET + header->recipes[self->request->strategy].flow_codelet.number,
                        1000);
-            put_place(self, pass->prologue_size + position);
-            put_place(self, position / GPU_LINE * pass->in_line.helicity_stride + position % GPU_LINE);
-            put_place(self, pass->colour.flow_stride);
+            put_place(self, slice->prologue_size + position);
+            put_place(self, position / GPU_LINE * slice->in_line.helicity_stride + position % GPU_LINE);
+            put_place(self, slice->colour.flow_stride);
             put_field(self, first);
         }
 }
 
-static void encode_colour_codelet(table_maker *self, const schedule *pass)
+static void encode_colour_codelet(table_maker *self, const schedule *slice)
 {
     const plan_header *header = self->request->plan->header;
     const plan_codelet *sum =
         self->result->is_mixed ? &header->single_colour_codelet : &header->colour_codelet;
-    for (uint32_t i = 0; i < pass->colour.helicity_count; i++) {
+    for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
         begin_task(self, TASK_CODELET + sum->number, 5 * sum->flops);
-        put_field(self, first_square(self, pass, i));
-        put_place(self, pass->prologue_size + positions_of(pass)[i]);
-        put_place(self, pass->colour.flow_stride);
+        put_field(self, first_square(self, slice, i));
+        put_place(self, slice->prologue_size + positions_of(slice)[i]);
+        put_place(self, slice->colour.flow_stride);
     }
 }
 
-static void put_matrix(table_maker *self, const schedule *pass)
+static void put_matrix(table_maker *self, const schedule *slice)
 {
-    const uint32_t parts = matrix_parts(pass), source = self->words.count / QUAD_WORDS;
+    const uint32_t parts = matrix_parts(slice), source = self->words.count / QUAD_WORDS;
     for (uint32_t i = 0; i < parts * STAGED_QUADS * QUAD_WORDS; i++)
         *LIST_APPEND(self, words, uint32_t) =
-            i < matrix_words(pass) ? pass->words[pass->colour.groups[0] + i] : 0;
-    self->matrix = self->result->in_shared_memory ? gpu_colour_size(pass, false) / QUAD_BYTES : source;
+            i < matrix_words(slice) ? slice->words[slice->colour.groups[0] + i] : 0;
+    self->matrix = self->result->in_shared_memory ? gpu_colour_size(slice, false) / QUAD_BYTES : source;
     for (uint32_t i = 0; self->result->in_shared_memory && i < parts; i++) {
         begin_task(self, TASK_STAGE, 700);
         put_field(self, self->matrix + i);
@@ -100,49 +102,49 @@ static void put_matrix(table_maker *self, const schedule *pass)
     }
 }
 
-static void encode_orbits(table_maker *self, const schedule *pass)
+static void encode_orbits(table_maker *self, const schedule *slice)
 {
-    const uint32_t *orbit = pass->words + pass->colour.orbits;
-    for (uint32_t left = pass->colour.orbit_count; left > 0; left--, orbit += 2)
-        for (uint32_t i = 0; i < pass->colour.helicity_count; i++) {
+    const uint32_t *orbit = slice->words + slice->colour.orbits;
+    for (uint32_t left = slice->colour.orbit_count; left > 0; left--, orbit += 2)
+        for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
             begin_task(self, TASK_ORBIT, 100 * orbit[0]);
             put_field(self, orbit[0]);
-            put_place(self, positions_of(pass)[i]);
-            put_place(self, pass->prologue_size + positions_of(pass)[i]);
+            put_place(self, positions_of(slice)[i]);
+            put_place(self, slice->prologue_size + positions_of(slice)[i]);
             for (uint32_t member = 0; member < orbit[0]; member++)
-                put_place(self, pass->words[orbit[1] + 2 * member]);
+                put_place(self, slice->words[orbit[1] + 2 * member]);
         }
-    for (uint32_t i = first_square(self, pass, 0);
-         self->options->colour_atomic && i < first_square(self, pass, pass->colour.helicity_count); i++) {
+    for (uint32_t i = first_square(self, slice, 0);
+         self->options->colour_atomic && i < first_square(self, slice, slice->colour.helicity_count); i++) {
         begin_task(self, TASK_ZERO, 0);
         put_field(self, i);
     }
 }
 
-static void encode_groups(table_maker *self, const schedule *pass)
+static void encode_groups(table_maker *self, const schedule *slice)
 {
-    const uint32_t *groups = pass->colour.groups;
+    const uint32_t *groups = slice->colour.groups;
     const bool is_atomic = self->options->colour_atomic;
-    for (uint32_t group = 0; group < self->record->group_count; group++)
-        for (uint32_t i = 0; i < pass->colour.helicity_count; i++) {
+    for (uint32_t group = 0; group < self->accumulators->group_count; group++)
+        for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
             begin_task(self, TASK_GROUP, 8 * (groups[group + 1] - groups[group]));
-            put_field(self, first_square(self, pass, i) + (is_atomic ? 0 : group));
-            put_place(self, pass->prologue_size + positions_of(pass)[i]);
+            put_field(self, first_square(self, slice, i) + (is_atomic ? 0 : group));
+            put_place(self, slice->prologue_size + positions_of(slice)[i]);
             put_field(self, self->matrix + (groups[group] - groups[0]) / QUAD_WORDS);
             put_field(self, (groups[group + 1] - groups[group]) / QUAD_WORDS);
             put_field(self, is_atomic);
         }
 }
 
-void encode_colour_level(table_maker *self, const schedule *pass, uint32_t level)
+void encode_colour_level(table_maker *self, const schedule *slice, uint32_t level)
 {
-    if (level == 0 && pass->in_line.is_used) {
-        encode_flow_codelet(self, pass);
+    if (level == 0 && slice->in_line.is_used) {
+        encode_flow_codelet(self, slice);
     } else if (level == 0) {
-        put_matrix(self, pass);
-        encode_orbits(self, pass);
+        put_matrix(self, slice);
+        encode_orbits(self, slice);
     } else {
-        encode_products(self, pass, pass->in_line.is_used ? pass->prologue_size : 0);
-        (pass->in_line.is_used ? encode_colour_codelet : encode_groups)(self, pass);
+        encode_products(self, slice, slice->in_line.is_used ? slice->prologue_size : 0);
+        (slice->in_line.is_used ? encode_colour_codelet : encode_groups)(self, slice);
     }
 }

@@ -1,16 +1,17 @@
 /* How a GPU's thread reads the fields of a task. See work.h.
  *
- * Fields are taken in order from a beat in registers, while the next beat is on its way. The compiler must
- * know where each field lies, or else it waits for that beat at once. So loops go through TAKE_LIST. */
+ * Fields are taken in order from a packet in registers, while the next packet is on its way. The compiler
+ * must know where each field lies, or else it waits for that packet at once. So loops go through
+ * TAKE_LIST. */
 #ifndef MADWARP_BACKENDS_GPU_FIELDS_H
 #define MADWARP_BACKENDS_GPU_FIELDS_H
 
 #include "backends/lanes.h"
 
 /* Short fields all fit in `low`. */
-typedef struct beat {
+typedef struct packet {
     quad low, high;
-} beat;
+} packet;
 
 /* A thread with a task in hand. */
 typedef struct worker {
@@ -22,31 +23,31 @@ typedef struct worker {
     uint32_t
         own_offset; /* in shared memory `scratch` is the whole tile's, and this is the event's place in it */
 
-    beat now, ahead;
+    packet now, ahead;
     uint32_t taken;   /* of the fields of `now` */
-    const quad *last; /* where the beat that was asked for last lies */
+    const quad *last; /* where the packet that was asked for last lies */
 } worker;
 
-LANES_FUNCTION const quad *beats_later(const worker *self, const quad *place, int32_t beats)
+LANES_FUNCTION const quad *packets_later(const worker *self, const quad *place, int32_t packets)
 {
-    return place +
-           (ptrdiff_t)beats * (self->is_short ? SHORT_BEAT_STRIDE : 2 * (int32_t)self->work->beat_stride);
+    return place + (ptrdiff_t)packets *
+                       (self->is_short ? SHORT_PACKET_STRIDE : 2 * (int32_t)self->work->packet_stride);
 }
 
-LANES_FUNCTION beat load_beat(const worker *self, const quad *place)
+LANES_FUNCTION packet load_packet(const worker *self, const quad *place)
 {
-    const beat loaded = {place[0], place[self->is_short ? 0 : 1]};
+    const packet loaded = {place[0], place[self->is_short ? 0 : 1]};
     return loaded;
 }
 
-/* A task that has a second beat starts with this. */
+/* A task that has a second packet starts with this. */
 LANES_FUNCTION void look_ahead(worker *self)
 {
-    self->last = beats_later(self, self->last, 1);
-    self->ahead = load_beat(self, self->last);
+    self->last = packets_later(self, self->last, 1);
+    self->ahead = load_packet(self, self->last);
 }
 
-LANES_FUNCTION void turn_beat(worker *self)
+LANES_FUNCTION void turn_packet(worker *self)
 {
     self->now = self->ahead;
     self->taken = 0;
@@ -61,17 +62,18 @@ LANES_FUNCTION uint32_t word_of(quad part, uint32_t index)
 }
 
 /* Returns the field times `scale`, plus `base`. */
-LANES_FUNCTION uint32_t scaled_field(beat fields, int is_short, uint32_t index, uint32_t scale, uint32_t base)
+LANES_FUNCTION uint32_t scaled_field(packet fields, int is_short, uint32_t index, uint32_t scale,
+                                     uint32_t base)
 {
     if (is_short)
         return scaled_half(word_of(fields.low, index / 2), index % 2, scale, base);
-    return word_of(index < HALF_BEAT ? fields.low : fields.high, index % HALF_BEAT) * scale + base;
+    return word_of(index < HALF_PACKET ? fields.low : fields.high, index % HALF_PACKET) * scale + base;
 }
 
 LANES_FUNCTION uint32_t take_scaled(worker *self, uint32_t scale, uint32_t base)
 {
-    if (self->taken == BEAT_FIELDS)
-        turn_beat(self);
+    if (self->taken == PACKET_FIELDS)
+        turn_packet(self);
     return scaled_field(self->now, self->is_short, self->taken++, scale, base);
 }
 
@@ -116,43 +118,44 @@ LANES_FUNCTION narrow_complex take_factor(worker *self)
     return *(const narrow_complex *)(const void *)take_words(self);
 }
 
-LANES_FUNCTION char *record_of(const gpu_work *work, uint32_t event)
+LANES_FUNCTION char *accumulators_of(const gpu_work *work, uint32_t event)
 {
-    return (char *)(work->records + (size_t)(event / RECORD_LANES) * work->layout.entry_count * RECORD_LANES +
-                    event % RECORD_LANES);
+    return (char *)(work->accumulators +
+                    (size_t)(event / ACCUMULATOR_LANES) * work->layout.entry_count * ACCUMULATOR_LANES +
+                    event % ACCUMULATOR_LANES);
 }
 
 LANES_FUNCTION wide *take_entry(worker *self)
 {
-    return record_at(record_of(self->work, self->event), take_field(self), 0);
+    return accumulator_at(accumulators_of(self->work, self->event), take_field(self), 0);
 }
 
 LANES_FUNCTION void reach_list(worker *self)
 {
-    if (self->taken > HALF_BEAT)
-        turn_beat(self);
+    if (self->taken > HALF_PACKET)
+        turn_packet(self);
 }
 
-#define TAKE_HALF_BEAT(self, first, left, width, action, ...)                                                \
+#define TAKE_HALF_PACKET(self, first, left, width, action, ...)                                              \
     UNROLLED                                                                                                 \
-    for (uint32_t at = (first); at < (first) + HALF_BEAT; at += (width)) {                                   \
+    for (uint32_t at = (first); at < (first) + HALF_PACKET; at += (width)) {                                 \
         (self)->taken = at;                                                                                  \
         if ((left)-- > 0)                                                                                    \
             action(self, __VA_ARGS__);                                                                       \
     }
 
-/* A task may end with a list, which starts in the middle of a beat. Its items have 1, 2 or 4 fields, and
+/* A task may end with a list, which starts in the middle of a packet. Its items have 1, 2 or 4 fields, and
  * `action` takes one. */
 #define TAKE_LIST(self, count, ...)                                                                          \
     ROLLED                                                                                                   \
     for (int left = (int)(count), is_whole = 0; left > 0; is_whole = 1) {                                    \
         if (is_whole) {                                                                                      \
-            TAKE_HALF_BEAT(self, 0, left, __VA_ARGS__)                                                       \
+            TAKE_HALF_PACKET(self, 0, left, __VA_ARGS__)                                                     \
         }                                                                                                    \
-        TAKE_HALF_BEAT(self, HALF_BEAT, left, __VA_ARGS__)                                                   \
+        TAKE_HALF_PACKET(self, HALF_PACKET, left, __VA_ARGS__)                                               \
         if (left <= 0)                                                                                       \
             break;                                                                                           \
-        turn_beat(self);                                                                                     \
+        turn_packet(self);                                                                                   \
     }
 
 #endif

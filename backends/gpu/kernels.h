@@ -6,15 +6,15 @@
 #include "backends/gpu/tasks.h"
 #include "backends/kernel/results.h"
 
-/* A thread's place in its stream, with the first beat of its next task. */
+/* A thread's place in its queue, with the first packet of its next task. */
 typedef struct cursor {
     const quad *place;
-    beat first;
+    packet first;
 } cursor;
 
 LANES_FUNCTION cursor cursor_at(const worker *self, const quad *place)
 {
-    const cursor made = {place, load_beat(self, place)};
+    const cursor made = {place, load_packet(self, place)};
     return made;
 }
 
@@ -26,7 +26,7 @@ LANES_FUNCTION uint32_t run_next_task(worker self, cursor *next)
     self.taken = 0;
     const uint32_t kind = take_field(&self), flags = take_field(&self);
     const int32_t onward = (self.is_short ? (int16_t)flags : (int32_t)flags) >> TASK_FLAG_BITS;
-    *next = cursor_at(&self, beats_later(&self, next->place, onward));
+    *next = cursor_at(&self, packets_later(&self, next->place, onward));
     run_task(&self, kind);
     return flags;
 }
@@ -54,10 +54,10 @@ LANES_FUNCTION worker worker_for(worker self, char *tile, uint32_t first, uint32
     return self;
 }
 
-/* Takes a tile's threads from `rank` on through their streams, tile after tile: on a GPU one, and on a CPU
+/* Takes a tile's threads from `rank` on through their queues, tile after tile: on a GPU one, and on a CPU
  * all of a block's. */
-LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts,
-                                uint32_t backwards)
+LANES_FUNCTION void run_queues(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts,
+                               uint32_t backwards)
 {
     const gpu_work *work = self.work;
     const uint32_t *starts = work->starts + work->first_start;
@@ -68,7 +68,7 @@ LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_
         const size_t start = starts[own_rank / work->tile_events];
         workers[part] = worker_for(self, tile, first, own_rank);
         cursors[part] =
-            cursor_at(&self, (const quad *)(const void *)work->streams + start * (self.is_short ? 1 : 2));
+            cursor_at(&self, (const quad *)(const void *)work->queues + start * (self.is_short ? 1 : 2));
     }
     for (; first < work->batch.event_count; first += self.event_stride) {
         uint32_t flags = 0;
@@ -76,10 +76,10 @@ LANES_FUNCTION void run_streams(worker self, char *tile, uint32_t first, uint32_
             for (uint32_t part = 0; part < parts; part++)
                 do
                     flags = run_next_task(workers[part], &cursors[part]);
-                while (MOST_PARTS_PLAYED > 1 && !(flags & (TASK_ENDS_LEVEL | TASK_ENDS_STREAM)));
+                while (MOST_PARTS_PLAYED > 1 && !(flags & (TASK_ENDS_LEVEL | TASK_ENDS_QUEUE)));
             if (has_flag(&self, flags, TASK_ENDS_LEVEL))
                 group_wait();
-        } while (!has_flag(&self, flags, TASK_ENDS_STREAM));
+        } while (!has_flag(&self, flags, TASK_ENDS_QUEUE));
         for (uint32_t part = 0; part < parts; part++)
             workers[part].event += self.event_stride;
     }
@@ -96,8 +96,7 @@ KERNEL(run_in_shared_memory)
     group_wait();
     const worker self = {&work, 1, 0, block_count() * work.tile_events, coefficients};
     char *tile = address_in_register(start + work.coefficient_count * (uint32_t)sizeof(quad));
-    run_streams(self, tile, block_index() * work.tile_events, group_rank(), parts_played(),
-                plays_backwards());
+    run_queues(self, tile, block_index() * work.tile_events, group_rank(), parts_played(), plays_backwards());
 }
 
 /* A flat grid is one tile, with a thread for each task of one level and each event. */
@@ -110,22 +109,22 @@ KERNEL(run_in_global_memory)
     char *tile =
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
     if (rank < size)
-        run_streams(self, tile, block * events, rank,
-                    parts_played() < size - rank ? parts_played() : size - rank, plays_backwards());
+        run_queues(self, tile, block * events, rank,
+                   parts_played() < size - rank ? parts_played() : size - rank, plays_backwards());
 }
 
 enum { SECTOR_WORDS = 8 }; /* what the first cache fetches at once */
 
-LANES_FUNCTION ending ending_of(const gpu_work *work, const size_t *event)
+LANES_FUNCTION finished_events finished_event(const gpu_work *work, const size_t *event)
 {
-    const ending made = {&work->layout,
-                         work->layout_words,
-                         work->helicity_weights,
-                         &work->batch,
-                         event,
-                         record_of(work, (uint32_t)*event),
-                         0,
-                         1};
+    const finished_events made = {&work->layout,
+                                  work->layout_words,
+                                  work->helicity_weights,
+                                  &work->batch,
+                                  event,
+                                  accumulators_of(work, (uint32_t)*event),
+                                  0,
+                                  1};
     return made;
 }
 
@@ -140,7 +139,7 @@ KERNEL(make_results)
         pretend_to_use(work.layout_words[i]);
     for (uint32_t rank = group_rank(); rank < RESULT_ROLES * events; rank += group_size()) {
         const size_t event = first + rank % events;
-        const ending self = ending_of(&work, &event);
+        const finished_events self = finished_event(&work, &event);
         if (event >= work.batch.event_count)
             continue;
         if (rank / events == RESULT_HELICITIES)
@@ -154,7 +153,7 @@ KERNEL(make_results)
     for (uint32_t rank = group_rank(); rank < events && first + rank < work.batch.event_count;
          rank += group_size()) {
         const size_t event = first + rank;
-        const ending self = ending_of(&work, &event);
+        const finished_events self = finished_event(&work, &event);
         report_matrix_elements(&self, found[RESULT_HELICITIES * events + rank],
                                found[RESULT_CHANNELS * events + rank]);
     }

@@ -1,6 +1,6 @@
 /* Chooses a layout. Rows read much more than they compute, so the scratch memory must be a block's shared
  * memory if it can: a tile has as many events as fit there. If not even one does, its helicities are taken in
- * several passes; and past that, tiles go in global memory. */
+ * several slices; and past that, tiles go in global memory. */
 #include "backends/gpu/layout.h"
 #include "base/error.h"
 
@@ -13,8 +13,8 @@ enum {
     USUAL_COEFFICIENTS_SIZE = 1024,
     MOST_LEVEL_ROUNDS = 3, /* tasks for each worker */
     PROLOGUE_LEVELS = 5,
-    MOST_PASSES = 65,
-    MOST_SHARED_PASSES = 4,
+    MOST_SLICES = 65,
+    MOST_SHARED_SLICES = 4,
     GLOBAL_WINDOW = 1 << 20 /* bytes for a line of events: levels are made no wider than this */
 };
 
@@ -23,10 +23,10 @@ typedef struct planner {
     const device *card;
     const gpu_options *options;
     const request *request;
-    const summary *record;
+    const accumulator_layout *accumulators;
     schedule_format format;
-    schedule passes[MOST_PASSES];
-    uint32_t pass_count;
+    schedule slices[MOST_SLICES];
+    uint32_t slice_count;
     uint32_t threads;           /* 0 for as many as the device allows */
     uint32_t coefficients_size; /* the shared memory that is kept for them */
     madwarp_error *error;
@@ -52,14 +52,14 @@ static uint32_t threads_for(const planner *self)
     return threads > unit ? threads / unit * unit : unit;
 }
 
-static void forget_passes(planner *self)
+static void forget_slices(planner *self)
 {
-    while (self->pass_count > 0)
-        schedule_free(&self->passes[--self->pass_count]);
+    while (self->slice_count > 0)
+        schedule_free(&self->slices[--self->slice_count]);
 }
 
-/* With several parts, the channel weights have a pass of their own. It stops at one that is too large. */
-static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
+/* With several parts, the channel weights have a slice of their own. It stops at one that is too large. */
+static int make_slices(planner *self, uint32_t parts, bool in_shared_memory)
 {
     gpu_layout *result = self->result;
     const request *wanted = self->request;
@@ -69,7 +69,7 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
         result->tile_events < self->card->warp_size ? self->card->warp_size / result->tile_events : 1;
     self->format.level_warps =
         in_shared_memory ? MOST_LEVEL_ROUNDS * threads_for(self) / self->card->warp_size : UINT32_MAX / 2;
-    forget_passes(self);
+    forget_slices(self);
     result->scratch_size = GPU_LINE;
     result->flops = 0;
     parts = wanted->helicity_count ? smaller(parts, wanted->helicity_count) : 1;
@@ -78,10 +78,10 @@ static int make_passes(planner *self, uint32_t parts, bool in_shared_memory)
     for (uint32_t part = 0; part < parts + (parts > 1 && wanted->weighs_channels); part++) {
         uint32_t first = wanted->helicity_count * part / parts,
                  end = wanted->helicity_count * (part + 1) / parts;
-        schedule_pass pass = {first, part < parts ? end - first : 0,
-                              wanted->weighs_channels && (parts == 1 || part == parts)};
-        schedule *made = &self->passes[self->pass_count++];
-        if (schedule_make(made, wanted, self->record, &self->format, &pass, self->error) != 0)
+        schedule_slice slice = {first, part < parts ? end - first : 0,
+                                wanted->weighs_channels && (parts == 1 || part == parts)};
+        schedule *made = &self->slices[self->slice_count++];
+        if (schedule_make(made, wanted, self->accumulators, &self->format, &slice, self->error) != 0)
             return -1;
         result->scratch_size =
             larger(result->scratch_size, larger(made->scratch_size, gpu_colour_size(made, in_shared_memory)));
@@ -97,9 +97,9 @@ static double guess_cycles(const planner *self)
 {
     enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
     double cycles = 0;
-    for (const schedule *pass = self->passes; pass < self->passes + self->pass_count; pass++)
-        cycles += (double)LEVEL_CYCLES * gpu_period(pass) +
-                  (double)(pass->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * pass->warp_count;
+    for (const schedule *slice = self->slices; slice < self->slices + self->slice_count; slice++)
+        cycles += (double)LEVEL_CYCLES * gpu_period(slice) +
+                  (double)(slice->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * slice->warp_count;
     return cycles;
 }
 
@@ -128,20 +128,20 @@ static int try_shared(planner *self, tiling *tried)
     result->tile_events = tried->events;
     self->format.level_budget = size / lines;
     self->format.inlines_colours = tried->inlines_colours;
-    if (make_passes(self, tried->parts, true) != 0)
+    if (make_slices(self, tried->parts, true) != 0)
         return -1;
     if (result->scratch_size <= size / lines)
         tried->rate = tried->events / guess_cycles(self);
     return 0;
 }
 
-/* A tile that barely fits has many narrow levels, and can lose to a smaller one or to more passes. */
+/* A tile that barely fits has many narrow levels, and can lose to a smaller one or to more slices. */
 static int find_tiling(planner *self, uint32_t fixed_events, bool inlines_colours, tiling *best)
 {
-    const uint32_t passes = self->options->passes;
-    tiling next = {fixed_events ? fixed_events : self->card->warp_size, passes ? passes : 1, inlines_colours,
+    const uint32_t slices = self->options->slices;
+    tiling next = {fixed_events ? fixed_events : self->card->warp_size, slices ? slices : 1, inlines_colours,
                    0};
-    for (double last_rate = 0; next.parts <= (passes ? passes : MOST_SHARED_PASSES); last_rate = next.rate) {
+    for (double last_rate = 0; next.parts <= (slices ? slices : MOST_SHARED_SLICES); last_rate = next.rate) {
         if (try_shared(self, &next) != 0)
             return -1;
         if (last_rate > 0 && next.rate <= last_rate)
@@ -192,13 +192,13 @@ static int choose(planner *self)
         self->format.inlines_colours = may_inline;
         self->format.level_budget =
             threads_for(self) == result->tile_events && !options->flat ? 0 : GLOBAL_WINDOW;
-        if (make_passes(self, options->passes ? options->passes : 1, false) != 0)
+        if (make_slices(self, options->slices ? options->slices : 1, false) != 0)
             return -1;
     }
     result->threads = threads_for(self);
     result->inlines_colours = self->format.inlines_colours;
     result->warp_tasks = result->flat ? 1 : self->format.warp_rows;
-    result->beat_stride = result->in_shared_memory ? SHORT_BEAT_STRIDE : result->warp_tasks;
+    result->packet_stride = result->in_shared_memory ? SHORT_PACKET_STRIDE : result->warp_tasks;
     /* Blocks of a set size share a processor as far as their threads and memory allow. */
     if (result->in_shared_memory && self->threads && !options->blocks)
         result->blocks = self->card->most_threads / result->threads;
@@ -215,8 +215,8 @@ static int try_layout(planner *self)
         .line_events = GPU_LINE / (2 * (self->format.single_currents ? sizeof(float) : sizeof(double)))};
     if (choose(self) != 0)
         return -1;
-    int status =
-        gpu_table_make(result, self->passes, self->pass_count, self->request, self->record, self->options);
+    int status = gpu_table_make(result, self->slices, self->slice_count, self->request, self->accumulators,
+                                self->options);
     if (status < 0 || (status && !result->in_shared_memory))
         return madwarp_error_set(self->error, "out of memory for the GPU's tasks");
     if (!result->in_shared_memory ||
@@ -228,14 +228,14 @@ static int try_layout(planner *self)
 }
 
 int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *options, const char *precision,
-                    const request *wanted, const summary *record, madwarp_error *error)
+                    const request *wanted, const accumulator_layout *accumulators, madwarp_error *error)
 {
     bool single = strcmp(precision, "single") == 0;
     planner maker = {.result = self,
                      .card = card,
                      .options = options,
                      .request = wanted,
-                     .record = record,
+                     .accumulators = accumulators,
                      .format = {.pair_size = GPU_LINE,
                                 .wide_pair_size = single ? 2 * GPU_LINE : GPU_LINE,
                                 .single_currents = single,
@@ -247,6 +247,6 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
     do
         status = try_layout(&maker);
     while (status == TABLE_OVERFLOWS);
-    forget_passes(&maker);
+    forget_slices(&maker);
     return status;
 }

@@ -16,30 +16,31 @@ typedef struct gpu_layout {
     size_t scratch_size; /* of the events that share a line */
     long flops;
 
-    uint32_t warp_tasks, beat_stride;
+    uint32_t warp_tasks, packet_stride;
 
     /* One table holds what gpu_work names, and for each launch its first start, and then the end. */
     uint32_t *words;
-    uint32_t word_count, coefficients, streams, starts, launches;
+    uint32_t word_count, coefficients, queues, starts, launches;
     uint32_t coefficient_count, launch_count;
 } gpu_layout;
 
 /* layout.c. The caller frees the words. */
 int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *options, const char *precision,
-                    const request *wanted, const summary *record, madwarp_error *error);
+                    const request *wanted, const accumulator_layout *accumulators, madwarp_error *error);
 
-/* table.c: fills in the table from the passes' schedules. */
-int gpu_table_make(gpu_layout *self, const schedule *passes, uint32_t pass_count, const request *wanted,
-                   const summary *record, const gpu_options *options);
+/* table.c: fills in the table from the slices' schedules. */
+int gpu_table_make(gpu_layout *self, const schedule *slices, uint32_t slice_count, const request *wanted,
+                   const accumulator_layout *accumulators, const gpu_options *options);
 
-/* encode_colour.c: the scratch memory that a pass's colour sum needs. */
-size_t gpu_colour_size(const schedule *pass, bool in_shared_memory);
+/* encode_colour.c: the scratch memory that a slice's colour sum needs. */
+size_t gpu_colour_size(const schedule *slice, bool in_shared_memory);
 
 /* The levels from the start of one tile to that of the next. No more than two tiles are in hand at once. */
-static inline uint32_t gpu_period(const schedule *pass)
+static inline uint32_t gpu_period(const schedule *slice)
 {
-    const uint32_t rest = pass->level_count + COLOUR_LEVELS - pass->prologue_levels;
-    const uint32_t least = pass->kept_span > pass->prologue_levels ? pass->kept_span : pass->prologue_levels;
+    const uint32_t rest = slice->level_count + COLOUR_LEVELS - slice->prologue_levels;
+    const uint32_t least =
+        slice->kept_span > slice->prologue_levels ? slice->kept_span : slice->prologue_levels;
     return rest > least ? rest : least;
 }
 

@@ -4,7 +4,6 @@
 #include "backends/gpu/work.h"
 #include "base/error.h"
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +23,7 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"events=", MEMBER(events), 256, true},
                                {"threads=", MEMBER(threads), 1024, false},
                                {"blocks=", MEMBER(blocks), 32, false},
-                               {"passes=", MEMBER(passes), 64, false},
+                               {"passes=", MEMBER(slices), 64, false},
                                {"global", MEMBER(in_global_memory), 1, false},
                                {"colour=kernel", MEMBER(colour_kernel), 1, false},
                                {"colour=atomic", MEMBER(colour_atomic), 1, false},
@@ -34,9 +33,7 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"momenta=stored", MEMBER(recomputes_momenta), 0, false},
                                {"unbounded", MEMBER(unbounded), 1, false},
                                {"auto", MEMBER(automatic), 1, false},
-                               {"backwards", MEMBER(backwards), 1, false},
-                               {"memory=", MEMBER(memory), LONG_MAX, false},
-                               {"fault=", MEMBER(fault), LONG_MAX, false}};
+                               {"backwards", MEMBER(backwards), 1, false}};
 
 static bool take(gpu_options *self, const option *tried, const char *word, size_t length)
 {

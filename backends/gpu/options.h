@@ -7,9 +7,9 @@
 /* 0 is the default of each, which is the product's own choice. */
 typedef struct gpu_options {
     long by_event, by_helicity, helicities, flat;
-    long events, threads, blocks, passes, in_global_memory;
+    long events, threads, blocks, slices, in_global_memory;
     long colour_kernel, colour_atomic, colour_tables, recomputes_momenta, unbounded;
-    long automatic, memory, fault, backwards;
+    long automatic, backwards;
 } gpu_options;
 
 /* `text` is empty, or starts with a colon. */

@@ -38,9 +38,9 @@ LANES_FUNCTION void set_component(char *value, uint32_t index, narrow_complex co
     *(narrow_complex *)(void *)narrow_at(value, 2 * index) = component;
 }
 
-LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
+LANES_FUNCTION wide *accumulator_at(char *accumulators, uint32_t entry, int part)
 {
-    return (wide *)(void *)record + (size_t)entry * RECORD_LANES + part;
+    return (wide *)(void *)accumulators + (size_t)entry * ACCUMULATOR_LANES + part;
 }
 
 #endif

@@ -1,6 +1,6 @@
-/* Runs batches on a GPU. A batch is cut into parts, which take turns on three streams, so that one is packed
- * and another copied while the kernels run on the third. Where the device's memory is short, the parts get
- * smaller. */
+/* Runs batches on a GPU. A batch is split into parts, which take turns on three streams, so that one is
+ * packed and another copied while the kernels run on the third. Where the device's memory is short, the parts
+ * get smaller. */
 #include "backends/gpu/gpu.h"
 #include "backends/gpu/transfer.h"
 #include "base/error.h"
@@ -32,8 +32,8 @@ typedef struct gpu_backend {
 typedef struct gpu_program {
     program base;
     gpu_layout layout;
-    summary record;
-    uint32_t *tables; /* on the device: the layout's words, then the summary's */
+    accumulator_layout accumulators;
+    uint32_t *tables; /* on the device: the layout's words, then the accumulator layout's */
     size_t largest_part;
 } gpu_program;
 
@@ -86,14 +86,14 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
     }
     self->base = (program){.backend = base, .request = *wanted};
     self->largest_part = LARGEST_PART;
-    uint32_t word_count, *words = summary_make(&self->record, wanted, &word_count, error);
+    uint32_t word_count, *words = accumulator_layout_make(&self->accumulators, wanted, &word_count, error);
     bool failed = !words ||
                   gpu_layout_make(&self->layout, owner->card, &owner->options, base->precision, wanted,
-                                  &self->record, error) ||
+                                  &self->accumulators, error) ||
                   upload(self, words, word_count, error);
     self->base.flops = self->layout.flops;
     if (self->layout.inlines_colours)
-        self->record.written_groups = 1;
+        self->accumulators.written_groups = 1;
     for (uint32_t i = 0; !failed && self->layout.flat && i < self->layout.launch_count; i++)
         while (self->largest_part * workers_in(&self->layout, i) > MOST_FLAT_THREADS)
             self->largest_part /= 2;
@@ -128,7 +128,8 @@ static int reserve(device *card, memory_kind kind, buffer *held, size_t size, ma
     return status;
 }
 
-/* Packs the stream's part and starts its copy. Records and scratch memory lie behind it on the device. */
+/* Packs the stream's part and starts its copy. Accumulators and scratch memory lie behind it on the
+ * device. */
 static int send(gpu_program *self, int number, madwarp_error *error)
 {
     device *card = owner_of(self)->card;
@@ -136,31 +137,31 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     const gpu_layout *layout = &self->layout;
     transfer_size size = transfer_measure(&own->part);
     size_t events = parts_of(own->part.count, layout->tile_events) * layout->tile_events;
-    size_t records = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
-    size_t entries = parts_of(events, RECORD_LANES) * self->record.entry_count;
-    size_t scratch = records + entries * RECORD_LANES * sizeof(double);
+    size_t accumulators = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
+    size_t entries = parts_of(events, ACCUMULATOR_LANES) * self->accumulators.entry_count;
+    size_t scratch = accumulators + entries * ACCUMULATOR_LANES * sizeof(double);
     size_t end = scratch + (layout->in_shared_memory
                                 ? 0
                                 : grid_for(self, events).blocks * gpu_tile_size(layout, layout->tile_events));
     int status = reserve(card, MEMORY_DEVICE, &own->on_device, end, error);
-    if (status != 0 || (status = reserve(card, MEMORY_PINNED, &own->pinned, records, error)) != 0)
+    if (status != 0 || (status = reserve(card, MEMORY_PINNED, &own->pinned, accumulators, error)) != 0)
         return status;
     char *there = own->on_device.memory;
     own->work = (gpu_work){.words = self->tables,
                            .tile_events = layout->flat ? (uint32_t)own->part.count : layout->tile_events,
                            .result_events = card->warp_size,
                            .is_flat = layout->flat,
-                           .streams = self->tables + layout->streams,
+                           .queues = self->tables + layout->queues,
                            .starts = self->tables + layout->starts,
                            .coefficients = self->tables + layout->coefficients,
                            .coefficient_count = layout->coefficient_count,
-                           .beat_stride = layout->beat_stride,
+                           .packet_stride = layout->packet_stride,
                            .leg_count = own->part.header->leg_count,
                            .scratch_size = layout->scratch_size,
                            .scratch = there + scratch,
-                           .records = (double *)(void *)(there + records),
+                           .accumulators = (double *)(void *)(there + accumulators),
                            .tmin = own->part.events->tmin,
-                           .layout = self->record,
+                           .layout = self->accumulators,
                            .layout_words = self->tables + layout->word_count};
     transfer_describe(&own->part, there, &own->work);
     return transfer_send(&own->part, card, number, own->pinned.memory, there, error);
@@ -307,8 +308,7 @@ static void close_backend(backend *base)
 backend *gpu_open(const gpu_choice *choice, madwarp_error *error)
 {
     device *card = choice->vendor ? driver_open(choice->vendor, choice->image, error)
-                                  : emulator_open(choice->image, (size_t)choice->options.memory,
-                                                  choice->options.fault, choice->options.backwards, error);
+                                  : emulator_open(choice->image, choice->options.backwards, error);
     gpu_backend *self = card ? malloc(sizeof *self) : NULL;
     if (self) {
         *self = (gpu_backend){.base = {.name = choice->vendor ? choice->vendor->name : "emulated",

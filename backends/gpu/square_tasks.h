@@ -17,7 +17,7 @@ LANES_FUNCTION void make_gram(worker *self, char *result, uint32_t items, uint32
                               uint32_t states)
 {
     narrow sums[HELD_COMPONENTS * HELD_COMPONENTS] = {0};
-    TAKE_LIST(self, items, HALF_BEAT, add_states, sums, components, states)
+    TAKE_LIST(self, items, HALF_PACKET, add_states, sums, components, states)
     store_reals(result, sums, 0, components * components);
 }
 
@@ -80,7 +80,7 @@ LANES_FUNCTION void run_square(worker *self)
 LANES_FUNCTION void add_four_norms(worker *self, narrow *sum)
 {
     UNROLLED
-    for (uint32_t i = 0; i < HALF_BEAT; i++) {
+    for (uint32_t i = 0; i < HALF_PACKET; i++) {
         const uint32_t norm = take_distance(self);
         *sum += *narrow_at(norm ? value_at(self->scratch, norm - PAIR_BYTES + self->own_offset)
                                 : (const char *)self->coefficients,
@@ -95,7 +95,7 @@ LANES_FUNCTION void run_total(worker *self)
     const uint32_t items = take_field(self);
     narrow sum = 0;
     reach_list(self);
-    TAKE_LIST(self, items, HALF_BEAT, add_four_norms, &sum)
+    TAKE_LIST(self, items, HALF_PACKET, add_four_norms, &sum)
     *to.entry = wide_fma(to.weight, (wide)sum, to.before);
 }
 

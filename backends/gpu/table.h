@@ -1,5 +1,5 @@
 /* A GPU's table in the making. Schedules become lists of tasks, which are then dealt out to the workers'
- * streams. See work.h. */
+ * queues. See work.h. */
 #ifndef MADWARP_BACKENDS_GPU_TABLE_H
 #define MADWARP_BACKENDS_GPU_TABLE_H
 
@@ -15,7 +15,7 @@ typedef struct task {
 typedef struct table_maker {
     gpu_layout *result;
     const request *request;
-    const summary *record;
+    const accumulator_layout *accumulators;
     const gpu_options *options;
     uint32_t pair_bytes;   /* of a complex number */
     bool overflows;        /* a field is too large */
@@ -24,24 +24,24 @@ typedef struct table_maker {
     jmp_buf out_of_memory;
 
     list tasks, fields, coefficients, words;
-    list bundles, streams, launches; /* see streams.c */
-    uint32_t first_task;             /* of the open level */
+    list bundles, queues, launches; /* see queues.c */
+    uint32_t first_task;            /* of the open level */
 } table_maker;
 
 /* encode.c */
 void begin_task(table_maker *self, uint32_t kind, uint32_t cycles);
 void put_field(table_maker *self, uint64_t field);
 void put_place(table_maker *self, uint64_t offset);
-/* Adds empty fields up to this place in a beat. */
-void fill_beat(table_maker *self, uint32_t place);
+/* Adds empty fields up to this place in a packet. */
+void fill_packet(table_maker *self, uint32_t place);
 /* Returns the index of these quads among the coefficients, adding them if need be. */
 uint32_t find_coefficients(table_maker *self, const uint32_t *words, uint32_t quads);
-void encode_step(table_maker *self, const schedule *pass, const step *rows);
+void encode_step(table_maker *self, const schedule *slice, const step *rows);
 
 /* encode_colour.c */
-void encode_colour_level(table_maker *self, const schedule *pass, uint32_t level);
+void encode_colour_level(table_maker *self, const schedule *slice, uint32_t level);
 
-/* streams.c. A level or a launch with no tasks is left out. */
+/* queues.c. A level or a launch with no tasks is left out. */
 void end_level(table_maker *self);
 /* Later tiles start here. */
 void begin_loop(table_maker *self);

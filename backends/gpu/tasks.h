@@ -5,16 +5,17 @@
 #include "backends/gpu/colour_tasks.h"
 #include "backends/gpu/square_tasks.h"
 
-/* A codelet's row has a known length, so all its beats are asked for at once. */
+/* A codelet's row has a known length, so all its packets are asked for at once. */
 LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
 {
     UNROLLED
     for (uint32_t i = HEAD_FIELDS; i < HEAD_FIELDS + length; i++) {
-        const beat fields = i < BEAT_FIELDS
-                                ? self->now
-                                : load_beat(self, beats_later(self, self->last, (int32_t)(i / BEAT_FIELDS)));
+        const packet fields =
+            i < PACKET_FIELDS
+                ? self->now
+                : load_packet(self, packets_later(self, self->last, (int32_t)(i / PACKET_FIELDS)));
         row[i - HEAD_FIELDS] =
-            scaled_field(fields, self->is_short, i % BEAT_FIELDS, PAIR_BYTES, self->own_offset);
+            scaled_field(fields, self->is_short, i % PACKET_FIELDS, PAIR_BYTES, self->own_offset);
     }
 }
 
@@ -95,7 +96,7 @@ LANES_FUNCTION void run_task(worker *self, uint32_t kind)
         TASK_CASE(TASK_STORED_BLOCK, store_products(self, 2))
         TASK_CASE(TASK_STORED_DOT, store_products(self, 1))
         TASK_CASE(TASK_GRAM, run_gram(self, 1))
-        TASK_CASE(TASK_GRAM_BY_FOURS, run_gram(self, HALF_BEAT))
+        TASK_CASE(TASK_GRAM_BY_FOURS, run_gram(self, HALF_PACKET))
         TASK_CASE(TASK_TRACE, run_trace(self))
         TASK_CASE(TASK_SQUARE, run_square(self))
         TASK_CASE(TASK_TOTAL, run_total(self))

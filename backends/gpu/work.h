@@ -4,7 +4,7 @@
  * share out a level's tasks, each of which is one row of a step, and then wait for each other.
  *
  * A level lasts as long as its slowest task, and a load from the second cache takes longer than most tasks'
- * arithmetic. So each worker has a *stream* that holds its tasks whole and in order, and loads the next task
+ * arithmetic. So each worker has a *queue* that holds its tasks whole and in order, and loads the next task
  * while it does the one before. */
 #ifndef MADWARP_BACKENDS_GPU_WORK_H
 #define MADWARP_BACKENDS_GPU_WORK_H
@@ -18,19 +18,20 @@ enum {
     /* Scratch memory is made of lines, which are as wide as the banks of shared memory and a line of cache. A
      * line holds one complex number for several events, or for several values of one event. */
     GPU_LINE = 128,
-    RECORD_LANES = 32, /* records are [event / RECORD_LANES][entry][event % RECORD_LANES] */
+    ACCUMULATOR_LANES =
+        32, /* accumulators are [event / ACCUMULATOR_LANES][entry][event % ACCUMULATOR_LANES] */
     MOST_BLOCK_THREADS = 512
 };
 
-/* A task is a run of *fields*, which are loaded a *beat* at a time. They have 16 bits where the scratch
- * memory is shared, and else 32. The workers of a hardware warp have tasks of one kind, and their beats lie
+/* A task is a run of *fields*, which are loaded a *packet* at a time. They have 16 bits where the scratch
+ * memory is shared, and else 32. The workers of a hardware warp have tasks of one kind, and their packets lie
  * side by side. */
-enum { BEAT_FIELDS = 8, HALF_BEAT = 4, HEAD_FIELDS = 2, SHORT_BEAT_STRIDE = 64 };
+enum { PACKET_FIELDS = 8, HALF_PACKET = 4, HEAD_FIELDS = 2, SHORT_PACKET_STRIDE = 64 };
 
-/* A task's first field is its kind, and its second these flags plus TASK_BEAT times the beats to the next
+/* A task's first field is its kind, and its second these flags plus TASK_PACKET times the packets to the next
  * task. That is signed: the last task leads back to where the next tile starts. */
-typedef enum task_flags { TASK_ENDS_LEVEL = 1, TASK_ENDS_STREAM = 2 } task_flags;
-enum { TASK_FLAG_BITS = 2, TASK_BEAT = 1 << TASK_FLAG_BITS };
+typedef enum task_flags { TASK_ENDS_LEVEL = 1, TASK_ENDS_QUEUE = 2 } task_flags;
+enum { TASK_FLAG_BITS = 2, TASK_PACKET = 1 << TASK_FLAG_BITS };
 
 /* The fields that follow are listed here.
  *
@@ -38,7 +39,7 @@ enum { TASK_FLAG_BITS = 2, TASK_BEAT = 1 << TASK_FLAG_BITS };
  * - A *factor* is an index into the coefficients. A *weight* is twice that, plus 1 if there is nothing yet to
  *   add to.
  * - A *shape* is a number of components, and above COMPONENT_BITS the length of the list.
- * - A list starts in the middle of a beat, after empty fields if need be. */
+ * - A list starts in the middle of a packet, after empty fields if need be. */
 typedef enum task_kind {
     TASK_IDLE,
     TASK_MOMENTUM,  /* result, leg, and 1 if it is for the block's next tile */
@@ -76,7 +77,7 @@ typedef enum task_kind {
 
 enum { COMPONENT_BITS = 6, FLOWS_AT_ONCE = 8, STAGED_QUADS = 8 };
 
-/* The threads that turn one event's record into its results. */
+/* The threads that turn one event's accumulators into its results. */
 typedef enum result_role { RESULT_HELICITIES, RESULT_CHANNELS, RESULT_COLOURS, RESULT_ROLES } result_role;
 
 typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_COUNT } gpu_kernel;
@@ -85,28 +86,28 @@ typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_C
 /* All pointers are to the device's memory. */
 typedef struct gpu_work {
     const uint32_t *words;
-    const uint32_t *streams;
-    const uint32_t *starts;              /* the first beat of each worker's stream */
+    const uint32_t *queues;
+    const uint32_t *starts;              /* the first packet of each worker's queue */
     uint32_t first_start, end_start;     /* this launch's workers */
     uint32_t tile_events, result_events; /* of a block */
     uint32_t is_flat;                    /* the whole grid is one tile */
     uint32_t leg_count;
     size_t scratch_size; /* of the events that share a line */
     char *scratch;       /* for KERNEL_GLOBAL: a part for each block */
-    double *records;
+    double *accumulators;
     double tmin;
     madwarp_batch batch;
-    summary layout;
+    accumulator_layout layout;
     const uint32_t *layout_words;
     const double *helicity_weights;
     /* Each is a quad: a complex number in the precision of currents, a weight in double precision, or four
      * offsets. The first is zero. */
     const uint32_t *coefficients;
     uint32_t coefficient_count;
-    uint32_t beat_stride; /* from one beat of a stream to its next; SHORT_BEAT_STRIDE in shared memory */
+    uint32_t packet_stride; /* from one packet of a queue to its next; SHORT_PACKET_STRIDE in shared memory */
 } gpu_work;
 
-static_assert(sizeof(gpu_work) == 344, "stored kernels take this: raise OLDEST_GPU_VERSION if it changes");
+static_assert(sizeof(gpu_work) == 344, "stored kernels take this: raise PROCESS_VERSION if it changes");
 
 /* Where a kernel runs when a CPU stands in for the device: each block is a group of one thread, which plays
  * the parts of `threads` in turn. If a level gives other results `backwards`, its tasks would race on a

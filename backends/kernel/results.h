@@ -1,9 +1,9 @@
-/* From records to results, for every backend and in double precision: the sum over helicities, the channel
- * weights, and the choice of a helicity and a colour flow. It works on one part of the lanes.
+/* From accumulators to results, for every backend and in double precision: the sum over helicities, the
+ * channel weights, and the choice of a helicity and a colour flow. It works on one part of the lanes.
  * sum_helicities, channel_shares and report_colours share no entry, so they may run at once.
  *
- * A GPU's thread would wait for memory at every entry of a record. So loops take a *run* of entries at once,
- * and then work through it. Past the end of a list a run holds zeros. */
+ * A GPU's thread would wait for memory at every entry. So loops take a *run* of entries at once, and then
+ * work through it. Past the end of a list a run holds zeros. */
 #ifndef MADWARP_BACKENDS_KERNEL_RESULTS_H
 #define MADWARP_BACKENDS_KERNEL_RESULTS_H
 
@@ -19,30 +19,32 @@ static_assert(32 % RUN_LENGTH == 0, "a run of colours must lie within one word o
 
 #define FOR_RUN(place) UNROLLED for (uint32_t place = 0; (place) < RUN_LENGTH; (place)++)
 
-typedef struct ending {
-    const summary *layout;
+/* Events whose accumulators are complete: one for each lane of a `wide`. */
+typedef struct finished_events {
+    const accumulator_layout *layout;
     const uint32_t *words;
     const double *helicity_weights;
     const madwarp_batch *batch;
     const size_t *events; /* one for each lane; lanes past `count` repeat the last */
-    char *record;
+    char *accumulators;
     int part, count;
-} ending;
+} finished_events;
 
-LANES_FUNCTION wide *entry_at(const ending *self, uint32_t entry)
+LANES_FUNCTION wide *entry_at(const finished_events *self, uint32_t entry)
 {
-    return record_at(self->record, entry, self->part);
+    return accumulator_at(self->accumulators, entry, self->part);
 }
 
 /* `left` entries remain in the list. */
-LANES_FUNCTION void read_run(const ending *self, uint32_t first, uint32_t stride, uint32_t left, wide *run)
+LANES_FUNCTION void read_run(const finished_events *self, uint32_t first, uint32_t stride, uint32_t left,
+                             wide *run)
 {
     const wide *entry = entry_at(self, first);
     FOR_RUN (i)
-        run[i] = i < left ? *record_at((char *)entry, i * stride, 0) : wide_splat(0);
+        run[i] = i < left ? *accumulator_at((char *)entry, i * stride, 0) : wide_splat(0);
 }
 
-LANES_FUNCTION wide gather(const ending *self, const double *array)
+LANES_FUNCTION wide gather(const finished_events *self, const double *array)
 {
     wide gathered = wide_splat(0);
     UNROLLED
@@ -53,7 +55,8 @@ LANES_FUNCTION wide gather(const ending *self, const double *array)
 
 /* The number, from 1, of the first running sum that passes `random` times the last, which is `total`. A term
  * that is zero is never chosen, and if all are the result is 0. */
-LANES_FUNCTION wide choose(const ending *self, uint32_t entry, uint32_t count, wide random, wide total)
+LANES_FUNCTION wide choose(const finished_events *self, uint32_t entry, uint32_t count, wide random,
+                           wide total)
 {
     const wide almost_one = wide_splat(0x1.fffffffffffffp-1), one = wide_splat(1);
     wide goal = wide_select(wide_less(random, one), wide_abs(random), almost_one) * total,
@@ -67,9 +70,9 @@ LANES_FUNCTION wide choose(const ending *self, uint32_t entry, uint32_t count, w
     return wide_select(total, (double)count - passed, total);
 }
 
-LANES_FUNCTION void read_squares(const ending *self, uint32_t first, wide *squares)
+LANES_FUNCTION void read_squares(const finished_events *self, uint32_t first, wide *squares)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     const uint32_t stride = layout->group_count, entry = layout->squares + first * stride,
                    left = layout->helicity_count - first;
     read_run(self, entry, stride, left, squares);
@@ -83,9 +86,9 @@ LANES_FUNCTION void read_squares(const ending *self, uint32_t first, wide *squar
         squares[i] *= i < left ? self->helicity_weights[self->words[layout->helicities + first + i]] : 0;
 }
 
-LANES_FUNCTION wide sum_helicities(const ending *self)
+LANES_FUNCTION wide sum_helicities(const finished_events *self)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     const uint32_t *rows = self->words + layout->helicities;
     const uint32_t count = layout->helicity_count;
     wide sum = wide_splat(0), size = sum, signs = sum;
@@ -113,17 +116,17 @@ LANES_FUNCTION wide sum_helicities(const ending *self)
     return wide_copysign(size, signs);
 }
 
-LANES_FUNCTION wide channel_shares(const ending *self)
+LANES_FUNCTION wide channel_shares(const finished_events *self)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     const wide one = wide_splat(1);
     if (!self->batch->channels)
         return one;
     wide total = wide_splat(0), own = total, weighed = total;
     *entry_at(self, layout->zero) = total;
     *entry_at(self, layout->one) = one;
-    for (uint32_t i = 0, count = layout->factor_count; i < count; i++)
-        *entry_at(self, layout->cuts + i) *= *entry_at(self, self->words[layout->cut_factors + i]);
+    for (uint32_t i = 0, count = layout->multiplier_count; i < count; i++)
+        *entry_at(self, layout->channel_factors + i) *= *entry_at(self, self->words[layout->multipliers + i]);
     const uint32_t *entries = self->words + layout->channel_weights;
     for (uint32_t first = 0, count = layout->channel_count; first < count; first += RUN_LENGTH) {
         wide weights[RUN_LENGTH];
@@ -143,9 +146,9 @@ LANES_FUNCTION wide channel_shares(const ending *self)
     return wide_select(weighed, wide_select(total, shares, wide_splat(MADWARP_NO_CHANNEL_WEIGHT)), one);
 }
 
-LANES_FUNCTION void make_colour_weights(const ending *self)
+LANES_FUNCTION void make_colour_weights(const finished_events *self)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     const uint32_t *terms = self->words + layout->colour_weights;
     wide sum = wide_splat(0);
     for (uint32_t colour = 0; colour < layout->colour_count; colour++)
@@ -170,9 +173,9 @@ LANES_FUNCTION void make_colour_weights(const ending *self)
 }
 
 /* The bits of the colour flows that an event may choose. */
-LANES_FUNCTION const uint32_t *allowed_colours(const ending *self, size_t event)
+LANES_FUNCTION const uint32_t *allowed_colours(const finished_events *self, size_t event)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     const madwarp_batch *batch = self->batch;
     uint32_t config = layout->config_count;
     if (batch->configs)
@@ -184,9 +187,9 @@ LANES_FUNCTION const uint32_t *allowed_colours(const ending *self, size_t event)
 }
 
 /* Returns the total. Where `all` is 1, every flow counts. */
-LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allowed, wide all)
+LANES_FUNCTION wide sum_allowed(const finished_events *self, const uint32_t *const *allowed, wide all)
 {
-    const summary *layout = self->layout;
+    const accumulator_layout *layout = self->layout;
     wide total = wide_splat(0);
     lane_bits bits = {0};
     for (uint32_t first = 0, count = layout->colour_count; first < count; first += RUN_LENGTH) {
@@ -208,7 +211,7 @@ LANES_FUNCTION wide sum_allowed(const ending *self, const uint32_t *const *allow
 }
 
 /* As in madevent, an event whose allowed flows all vanish may take any. */
-LANES_FUNCTION void choose_colours(const ending *self)
+LANES_FUNCTION void choose_colours(const finished_events *self)
 {
     const uint32_t *allowed[WIDE_LANES];
     UNROLLED
@@ -227,7 +230,7 @@ LANES_FUNCTION void choose_colours(const ending *self)
         self->batch->colours[self->events[lane]] = (int)lane_of(chosen, lane);
 }
 
-LANES_FUNCTION void report_matrix_elements(const ending *self, wide sum, wide shares)
+LANES_FUNCTION void report_matrix_elements(const finished_events *self, wide sum, wide shares)
 {
     const madwarp_batch *batch = self->batch;
     const wide one = wide_splat(1);
@@ -240,7 +243,7 @@ LANES_FUNCTION void report_matrix_elements(const ending *self, wide sum, wide sh
     }
 }
 
-LANES_FUNCTION void report_colours(const ending *self)
+LANES_FUNCTION void report_colours(const finished_events *self)
 {
     const madwarp_batch *batch = self->batch;
     if (batch->colours || batch->colour_weights)

@@ -4,25 +4,25 @@
 
 #include "backends/kernel/rows.h"
 
-LANES_FUNCTION void add_share(char *record, const uint32_t *share, narrow sum)
+LANES_FUNCTION void add_share(char *accumulators, const uint32_t *share, narrow sum)
 {
     const quad given = quad_at(share);
     wide weight = wide_splat(double_in(given.words + 2));
     UNROLLED
     for (int part = 0; part < WIDE_PARTS; part++) {
-        wide *amp2 = record_at(record, given.words[0], part), own = narrow_widened(sum, part);
+        wide *amp2 = accumulator_at(accumulators, given.words[0], part), own = narrow_widened(sum, part);
         *amp2 = given.words[1] ? weight * own : wide_fma(weight, own, *amp2);
     }
 }
 
-LANES_FUNCTION const uint32_t *total_row(char *scratch, char *record, const uint32_t *row)
+LANES_FUNCTION const uint32_t *total_row(char *scratch, char *accumulators, const uint32_t *row)
 {
     const uint32_t *norm = row + SHARE_WORDS + 1, *end = norm + row[SHARE_WORDS];
     narrow sum = narrow_splat(0);
     LOADS_AHEAD
     for (; norm < end; norm++)
         sum += *narrow_at(value_at(scratch, *norm), 0);
-    add_share(record, row, sum);
+    add_share(accumulators, row, sum);
     return end;
 }
 
@@ -104,18 +104,19 @@ LANES_FUNCTION narrow trace_of_product(const char *a, const char *b, uint32_t co
                                              : trace_of(a, b, 1));
 }
 
-LANES_FUNCTION const uint32_t *trace_row(char *scratch, char *record, const uint32_t *row, uint32_t count)
+LANES_FUNCTION const uint32_t *trace_row(char *scratch, char *accumulators, const uint32_t *row,
+                                         uint32_t count)
 {
     const char *a = value_at(scratch, row[SHARE_WORDS]), *b = value_at(scratch, row[SHARE_WORDS + 1]);
-    add_share(record, row, trace_of_product(a, b, count));
+    add_share(accumulators, row, trace_of_product(a, b, count));
     return row + SHARE_WORDS + 2;
 }
 
-LANES_FUNCTION const uint32_t *export_row(char *scratch, char *record, const uint32_t *row)
+LANES_FUNCTION const uint32_t *export_row(char *scratch, char *accumulators, const uint32_t *row)
 {
     UNROLLED
     for (int part = 0; part < WIDE_PARTS; part++)
-        *record_at(record, row[0], part) = *wide_at(value_at(scratch, row[1]), 0, part);
+        *accumulator_at(accumulators, row[0], part) = *wide_at(value_at(scratch, row[1]), 0, part);
     return row + 2;
 }
 

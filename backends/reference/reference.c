@@ -175,9 +175,10 @@ static double channel_share(const reference *self, const plan_recipe *recipe, in
     double total = 0;
     for (uint32_t i = 0; i < self->plan->header->channels.count; i++) {
         const plan_channel *next = &self->plan->channels[i];
-        uint32_t cut = next->cuts[self->base.request.strategy];
+        uint32_t factor = next->factors[self->base.request.strategy];
         double *weight = &self->amp2[next->diagram];
-        *weight = (recipe->weighs_diagrams ? *weight : 1) * (cut == PLAN_NONE ? 1 : *value_of(self, cut));
+        *weight =
+            (recipe->weighs_diagrams ? *weight : 1) * (factor == PLAN_NONE ? 1 : *value_of(self, factor));
         total += *weight;
     }
     return total == 0 ? MADWARP_NO_CHANNEL_WEIGHT : self->amp2[channel - 1] / total;

@@ -1,11 +1,11 @@
 /* Makes values ahead of the pairings that use them, in batches that fit a CPU's first cache.
  *
- * The currents on one side of a cut are sums of the same vertices. Taken a few helicity states at a time,
- * those are added up while they are still in that cache. Small cuts share a batch, which makes for fewer
- * steps. */
+ * The currents on one side of a partition of the legs are sums of the same vertices. Taken a few helicity
+ * states at a time, those are added up while they are still in that cache. Small partitions share a batch,
+ * which makes for fewer steps. */
 #include "backends/schedule/scheduler.h"
 
-static uint32_t cut_end(const plan *of, uint32_t first, uint32_t end)
+static uint32_t partition_end(const plan *of, uint32_t first, uint32_t end)
 {
     uint32_t next = first, map = of->currents[of->pairings[first].left].state_map;
     while (next < end && of->currents[of->pairings[next].left].state_map == map)
@@ -24,7 +24,7 @@ static void want_side(scheduler *self, uint32_t first, uint32_t end, bool right)
             const plan_state *sides[] = {plan_state_at(of, of->pairings[i].left, helicity),
                                          plan_state_at(of, of->pairings[i].right, helicity)};
             if (plan_overlap(sides[0], sides[1]).count &&
-                (of->pairings[i].targets.count || self->pass.makes_channels))
+                (of->pairings[i].targets.count || self->slice.makes_channels))
                 want_value(self, sides[right]->value);
         }
     }
@@ -34,7 +34,7 @@ uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end)
 {
     uint32_t step_count = self->steps.count;
     do {
-        uint32_t next = cut_end(self->plan, first, end);
+        uint32_t next = partition_end(self->plan, first, end);
         want_side(self, first, next, false);
         want_side(self, first, next, true);
         first = next;

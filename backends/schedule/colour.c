@@ -18,7 +18,7 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
         products += self->plan->pairings[i].targets.count > 0;
     const uint32_t columns = self->format.columns;
     uint64_t stride = self->format.copy_size ? odd_stride(&self->format, products) : products * pair_size;
-    uint64_t flows = stride * ((self->pass.helicity_count + columns - 1) / columns);
+    uint64_t flows = stride * ((self->slice.helicity_count + columns - 1) / columns);
     uint64_t flows_size = (header->flow_count + (header->colour_weights.count + 1ULL) / 2) * pair_size;
     uint64_t totals = flows + LARGEST_HELICITY_CHUNK * flows_size;
     uint64_t totals_size = header->colour_groups.count * pair_size / 2;
@@ -29,14 +29,14 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
                                              (uint32_t)totals,
                                              (uint32_t)totals_size};
     self->result->flops +=
-        (recipe->flow_codelet.flops + 2L * header->colour_codelet.flops) * self->pass.helicity_count;
+        (recipe->flow_codelet.flops + 2L * header->colour_codelet.flops) * self->slice.helicity_count;
     return !self->format.copy_size ? flows : totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
 }
 
 static uint64_t reserve_sums(scheduler *self)
 {
     const schedule_format *format = &self->format;
-    uint64_t count = self->plan->header->flow_count, helicities = self->pass.helicity_count;
+    uint64_t count = self->plan->header->flow_count, helicities = self->slice.helicity_count;
     uint64_t stride = (helicities + format->columns - 1) / format->columns * format->pair_size;
     if (format->copy_size) {
         helicities =
@@ -171,15 +171,15 @@ static uint32_t put_row_pair(scheduler *self, uint32_t first, uint32_t end)
     fill_quad(self);
     *word_at(self, place) = count;
     *word_at(self, place + 1) = self->words.count - offsets;
-    self->result->flops += (8L * count + 8) * self->pass.helicity_count;
+    self->result->flops += (8L * count + 8) * self->slice.helicity_count;
     return lower.first + lower.count;
 }
 
 void schedule_colour_sum(scheduler *self)
 {
     colour_program *result = &self->result->colour;
-    *result = (colour_program){.helicity_count = self->pass.helicity_count,
-                               .first_position = self->pass.first_position,
+    *result = (colour_program){.helicity_count = self->slice.helicity_count,
+                               .first_position = self->slice.first_position,
                                .flow_stride = self->flow_stride,
                                .positions = self->words.count};
     if (result->helicity_count == 0 && self->request->helicity_count > 0)
@@ -192,7 +192,7 @@ void schedule_colour_sum(scheduler *self)
     put_products(self, result);
     put_orbits(self, result);
     fill_quad(self);
-    uint32_t group_count = self->record->group_count;
+    uint32_t group_count = self->accumulators->group_count;
     for (uint32_t group = 0; group < group_count; group++) {
         plan_range entries = self->plan->colour_groups[group];
         result->groups[group] = self->words.count;

@@ -1,8 +1,9 @@
 /* Sorts steps into levels, between which the workers that share them wait for each other.
  *
  * Each step goes as early as what it reads allows, in a level that has a warp to spare. Running far ahead of
- * the walk's order would keep too many values alive, so a step may pass only a window of its predecessors,
- * measured by the bytes that they write. The widest window that fits the budget is found by bisection. */
+ * the walk's order would keep too many values alive, so a step may overtake only a window of its
+ * predecessors, measured by the bytes that they write. The widest window that fits the budget is found by
+ * bisection. */
 #include "backends/schedule/scheduler.h"
 
 enum { BISECTIONS = 7 };
@@ -99,11 +100,11 @@ static uint64_t try_window(scheduler *self, uint64_t window)
     }
     draft_step *steps = self->steps.items;
     self->levels.count = self->result->warp_count = 0;
-    uint64_t passed = 0;
+    uint64_t overtaken = 0;
     uint32_t floor = 0, level_count = 0;
     for (uint32_t i = 0, oldest = 0; i < self->steps.count; i++) {
-        for (; passed > window; oldest++) {
-            passed -= bytes_written(self, &steps[oldest]);
+        for (; overtaken > window; oldest++) {
+            overtaken -= bytes_written(self, &steps[oldest]);
             floor = later(floor, steps[oldest].step.level);
         }
         /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
@@ -112,7 +113,7 @@ static uint64_t try_window(scheduler *self, uint64_t window)
         const uint32_t earliest =
             steps[i].prepares ? 0 : later(floor, makes_value ? 0 : self->format.prologue_levels);
         level_count = later(level_count, 1 + settle(self, &steps[i], earliest));
-        passed += bytes_written(self, &steps[i]);
+        overtaken += bytes_written(self, &steps[i]);
     }
     list_by_level(self, level_count);
     return place_slots(self);

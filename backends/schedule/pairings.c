@@ -19,45 +19,45 @@ static int compare_numbers(uint32_t a, uint32_t b)
     return (a > b) - (a < b);
 }
 
-static int compare_components(const contact *a, const contact *b)
+static int compare_components(const state_pair *a, const state_pair *b)
 {
     int order = compare_numbers(a->components.count, b->components.count);
     return order ? order : compare_numbers(a->components.first, b->components.first);
 }
 
-static int compare_contacts(const void *left, const void *right)
+static int compare_state_pairs(const void *left, const void *right)
 {
-    const contact *a = left, *b = right;
+    const state_pair *a = left, *b = right;
     int order = compare_components(a, b);
     order = order ? order : compare_numbers(a->left_number, b->left_number);
     order = order ? order : compare_numbers(a->right_number, b->right_number);
     return order ? order : compare_numbers(a->position, b->position);
 }
 
-contact *find_contacts(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count)
+state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count)
 {
     const plan *of = self->plan;
     const plan_pairing *source = &of->pairings[pairing];
-    self->contacts.count = 0;
+    self->state_pairs.count = 0;
     for (uint32_t position = 0; position < *count; position++) {
         uint32_t helicity = helicities[position];
-        contact next = {.position = position,
-                        .left_number = plan_state_number(of, source->left, helicity),
-                        .right_number = plan_state_number(of, source->right, helicity),
-                        .left = plan_state_at(of, source->left, helicity),
-                        .right = plan_state_at(of, source->right, helicity)};
+        state_pair next = {.position = position,
+                           .left_number = plan_state_number(of, source->left, helicity),
+                           .right_number = plan_state_number(of, source->right, helicity),
+                           .left = plan_state_at(of, source->left, helicity),
+                           .right = plan_state_at(of, source->right, helicity)};
         next.components = plan_overlap(next.left, next.right);
         if (!next.components.count)
             continue;
-        *LIST_APPEND(self, contacts, contact) = next;
+        *LIST_APPEND(self, state_pairs, state_pair) = next;
         want_value(self, next.left->value);
         want_value(self, next.right->value);
     }
     make_wanted_values(self);
-    *count = self->contacts.count;
+    *count = self->state_pairs.count;
     if (*count > 1)
-        qsort(self->contacts.items, *count, sizeof(contact), compare_contacts);
-    return self->contacts.items;
+        qsort(self->state_pairs.items, *count, sizeof(state_pair), compare_state_pairs);
+    return self->state_pairs.items;
 }
 
 void put_state(scheduler *self, const plan_state *state, uint32_t component)
@@ -80,7 +80,7 @@ static void clear(scheduler *self, uint32_t flow, uint32_t position)
 static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 {
     const plan *of = self->plan;
-    const uint32_t helicity = self->request->helicities[self->pass.first_position + position];
+    const uint32_t helicity = self->request->helicities[self->slice.first_position + position];
     return !plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicity),
                          plan_state_at(of, of->pairings[pairing].right, helicity))
                 .count;
@@ -89,7 +89,7 @@ static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 static void clear_products(scheduler *self, uint32_t pairing)
 {
     begin_step(self, STEP_CLEAR, 0);
-    for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+    for (uint32_t position = 0; position < self->slice.helicity_count; position++)
         if (vanishes(self, pairing, position)) {
             begin_row(self, 0);
             put_word(self, self->product_count * self->format.pair_size + position_offset(self, position));
@@ -101,7 +101,7 @@ void clear_unused_flows(scheduler *self)
     begin_step(self, STEP_CLEAR, 0);
     for (uint32_t flow = 0; !self->result->in_line.is_used && flow < self->plan->header->flow_count; flow++)
         if (!slot_at(self, flow_slot(self, flow))->made)
-            for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+            for (uint32_t position = 0; position < self->slice.helicity_count; position++)
                 clear(self, flow, position);
 }
 
@@ -116,7 +116,7 @@ static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
         if (sum->made)
             continue;
         sum->wanted = true;
-        for (uint32_t position = 0; position < self->pass.helicity_count; position++)
+        for (uint32_t position = 0; position < self->slice.helicity_count; position++)
             if (vanishes(self, pairing, position))
                 clear(self, of->targets[i].flow, position);
     }
@@ -151,8 +151,8 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
     return count;
 }
 
-/* A block's contacts are in the order of its products: the left state changes last. */
-static void put_row(dots *self, step_kind kind, contact *const *members, uint32_t count)
+/* A block's state pairs are in the order of its products: the left state changes last. */
+static void put_row(dots *self, step_kind kind, state_pair *const *members, uint32_t count)
 {
     scheduler *owner = self->scheduler;
     plan_range components = members[0]->components;
@@ -182,19 +182,19 @@ static void put_row(dots *self, step_kind kind, contact *const *members, uint32_
         put_word(owner, 0);
 }
 
-/* How many contacts from `first` on have its components and left state. */
-static uint32_t run_length(const contact *first, const contact *end)
+/* How many state pairs from `first` on have its components and left state. */
+static uint32_t run_length(const state_pair *first, const state_pair *end)
 {
-    const contact *next = first;
+    const state_pair *next = first;
     while (next < end && compare_components(first, next) == 0 && next->left_number == first->left_number)
         next++;
     return (uint32_t)(next - first);
 }
 
-static contact *find_partner(contact *first, uint32_t length, const contact *end)
+static state_pair *find_partner(state_pair *first, uint32_t length, const state_pair *end)
 {
     uint32_t other_length;
-    for (contact *other = first + length; other < end && compare_components(first, other) == 0;
+    for (state_pair *other = first + length; other < end && compare_components(first, other) == 0;
          other += other_length) {
         bool same = (other_length = run_length(other, end)) == length && !other->scheduled;
         for (uint32_t i = 0; same && i < length; i++)
@@ -207,9 +207,9 @@ static contact *find_partner(contact *first, uint32_t length, const contact *end
 
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms)
 {
-    uint32_t count = targets.count ? self->pass.helicity_count : self->request->helicity_count, length;
-    contact *contacts = find_contacts(
-        self, pairing, self->request->helicities + (targets.count ? self->pass.first_position : 0), &count);
+    uint32_t count = targets.count ? self->slice.helicity_count : self->request->helicity_count, length;
+    state_pair *state_pairs = find_state_pairs(
+        self, pairing, self->request->helicities + (targets.count ? self->slice.first_position : 0), &count);
     if (targets.count && self->result->in_line.is_used && !self->format.copy_size)
         clear_products(self, pairing);
     if (count == 0)
@@ -218,16 +218,16 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
     if (!self->result->in_line.is_used)
         begin_flows(self, pairing, targets);
     dots writer = {self, targets, makes_norms, STEP_CLEAR, 0, 0};
-    for (contact *first = contacts, *end = contacts + count; first < end; first += length) {
+    for (state_pair *first = state_pairs, *end = state_pairs + count; first < end; first += length) {
         length = run_length(first, end);
-        contact *second = first->scheduled ? NULL : find_partner(first, length, end);
+        state_pair *second = first->scheduled ? NULL : find_partner(first, length, end);
         for (uint32_t i = 0, half = length / 2; second && i < half; i++)
             put_row(&writer, STEP_BLOCK,
-                    (contact *[]){first + i, first + half + i, second + i, second + half + i}, 4);
+                    (state_pair *[]){first + i, first + half + i, second + i, second + half + i}, 4);
     }
     for (uint32_t i = 0; i < count; i++)
-        if (!contacts[i].scheduled)
-            put_row(&writer, STEP_DOT, (contact *[]){contacts + i}, 1);
+        if (!state_pairs[i].scheduled)
+            put_row(&writer, STEP_DOT, (state_pair *[]){state_pairs + i}, 1);
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++)
         slot_at(self, flow_slot(self, self->plan->targets[i].flow))->wanted = false;
 }

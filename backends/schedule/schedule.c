@@ -4,20 +4,20 @@
 
 #include <stdlib.h>
 
-static void export_cuts(scheduler *self)
+static void export_channel_factors(scheduler *self)
 {
     const plan_channel *channels = self->plan->channels;
     uint32_t count = self->plan->header->channels.count, strategy = self->request->strategy;
     for (uint32_t i = 0; i < count; i++)
-        if (channels[i].cuts[strategy] != PLAN_NONE)
-            want_value(self, channels[i].cuts[strategy]);
+        if (channels[i].factors[strategy] != PLAN_NONE)
+            want_value(self, channels[i].factors[strategy]);
     make_wanted_values(self);
     begin_step(self, STEP_EXPORT, 0);
-    for (uint32_t i = 0, entry = self->record->cuts; i < count; i++)
-        if (channels[i].cuts[strategy] != PLAN_NONE) {
+    for (uint32_t i = 0, entry = self->accumulators->channel_factors; i < count; i++)
+        if (channels[i].factors[strategy] != PLAN_NONE) {
             begin_row(self, 1);
             put_word(self, entry++);
-            put_operand(self, channels[i].cuts[strategy], 0);
+            put_operand(self, channels[i].factors[strategy], 0);
         }
     self->result->flops += count;
 }
@@ -27,8 +27,8 @@ static void walk(scheduler *self)
     const plan *of = self->plan;
     const plan_recipe *recipe = &of->header->recipes[self->request->strategy];
     const plan_square *square = &of->squares[recipe->squares.first];
-    const plan_square *end = square + (self->pass.makes_channels ? recipe->squares.count : 0);
-    bool whole = self->pass.helicity_count == self->request->helicity_count;
+    const plan_square *end = square + (self->slice.makes_channels ? recipe->squares.count : 0);
+    bool whole = self->slice.helicity_count == self->request->helicity_count;
     uint32_t last = recipe->pairings.first + recipe->pairings.count;
     for (uint32_t i = recipe->pairings.first, ready = i; i < last; i++) {
         if (i == ready && self->format.batch_budget)
@@ -36,7 +36,7 @@ static void walk(scheduler *self)
         plan_range targets = of->pairings[i].targets;
         /* A diagram that a flow needs alone is squared on the way. */
         bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
-        if (targets.count && self->pass.helicity_count)
+        if (targets.count && self->slice.helicity_count)
             schedule_pairing(self, i, targets, alone && whole);
         self->product_count += targets.count > 0;
         if (alone && whole)
@@ -47,9 +47,9 @@ static void walk(scheduler *self)
             schedule_square(self, square, false);
     }
     clear_unused_flows(self);
-    if (self->pass.makes_channels) {
+    if (self->slice.makes_channels) {
         clear_unused_diagrams(self);
-        export_cuts(self);
+        export_channel_factors(self);
     }
 }
 
@@ -101,24 +101,25 @@ static int build(scheduler *self)
     return finish(self);
 }
 
-int schedule_make(schedule *self, const request *wanted, const summary *record, const schedule_format *format,
-                  const schedule_pass *pass, madwarp_error *error)
+int schedule_make(schedule *self, const request *wanted, const accumulator_layout *accumulators,
+                  const schedule_format *format, const schedule_slice *slice, madwarp_error *error)
 {
     *self = (schedule){0};
     scheduler maker = {.plan = wanted->plan,
                        .request = wanted,
-                       .record = record,
+                       .accumulators = accumulators,
                        .format = *format,
-                       .pass =
-                           pass ? *pass : (schedule_pass){0, wanted->helicity_count, wanted->weighs_channels},
+                       .slice = slice ? *slice
+                                      : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels},
                        .result = self};
     int status = build(&maker);
     self->words = maker.words.items;
     self->word_count = maker.words.count;
     self->row_words = maker.row_words.items;
-    void *temporary[] = {maker.steps.items,    maker.references.items,  maker.slots.items, maker.wanted.items,
-                         maker.contacts.items, maker.grams.items,       maker.norms.items, maker.order.items,
-                         maker.levels.items,   maker.free_stacks.items, maker.newest_grams};
+    void *temporary[] = {maker.steps.items,       maker.references.items,  maker.slots.items,
+                         maker.wanted.items,      maker.state_pairs.items, maker.grams.items,
+                         maker.norms.items,       maker.order.items,       maker.levels.items,
+                         maker.free_stacks.items, maker.newest_grams};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
     if (status == 0)

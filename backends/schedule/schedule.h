@@ -1,4 +1,4 @@
-/* A schedule: a plan cut down to the live helicities, put in order, and given places in scratch memory.
+/* A schedule: a plan reduced to the live helicities, put in order, and given places in scratch memory.
  *
  * The format decides where things lie and when they are done, but never the order of a sum. So all schedules
  * of one request give the same bits. */
@@ -48,11 +48,12 @@ typedef struct schedule_format {
     bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
 } schedule_format;
 
-/* Where memory is short, a request is split into passes that share nothing but the record. */
-typedef struct schedule_pass {
+/* Where memory is short, the helicities are split into slices. These run one after another, and share nothing
+ * but the accumulators. */
+typedef struct schedule_slice {
     uint32_t first_position, helicity_count; /* the live helicities whose flows it makes */
     bool makes_channels;
-} schedule_pass;
+} schedule_slice;
 
 /* Where the plan's own codelets sum colours, no dot product is added to a flow. Each is stored, in the place
  * that its only target names, and those of a helicity lie together at the start of the scratch memory. What
@@ -92,12 +93,13 @@ static inline void coefficient_to_words(double value, bool single, uint32_t *wor
         memcpy(words, &(float){(float)value}, sizeof(float));
 }
 
-/* Returns the summary's words, which the caller frees, or NULL. */
-uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_count, madwarp_error *error);
+/* Returns the words of the layout's tables, which the caller frees, or NULL. */
+uint32_t *accumulator_layout_make(accumulator_layout *self, const request *wanted, uint32_t *word_count,
+                                  madwarp_error *error);
 
-/* A NULL `pass` does it all. The scratch memory may come out larger than the format's budget. */
-int schedule_make(schedule *self, const request *wanted, const summary *record, const schedule_format *format,
-                  const schedule_pass *pass, madwarp_error *error);
+/* A NULL `slice` does it all. The scratch memory may come out larger than the format's budget. */
+int schedule_make(schedule *self, const request *wanted, const accumulator_layout *accumulators,
+                  const schedule_format *format, const schedule_slice *slice, madwarp_error *error);
 void schedule_free(schedule *self);
 
 #endif

@@ -35,26 +35,27 @@ typedef struct draft_step {
     uint32_t level_mate, spare_rows; /* see levels.c */
 } draft_step;
 
-/* A helicity for which a pairing is not zero. */
-typedef struct contact {
+/* The two states that a pairing multiplies for one helicity, where their dot product can be other than
+ * zero. */
+typedef struct state_pair {
     uint32_t position; /* among the helicities that were asked for */
     uint32_t left_number, right_number;
     const plan_state *left, *right;
     plan_range components;
     bool scheduled;
-} contact;
+} state_pair;
 
 typedef struct scheduler {
     const plan *plan;
     const request *request;
-    const summary *record;
+    const accumulator_layout *accumulators;
     schedule_format format;
-    schedule_pass pass;
+    schedule_slice slice;
     schedule *result;
     jmp_buf out_of_memory;
 
     list steps, words, row_words, references, slots;
-    list wanted, contacts, grams, norms, free_stacks, order, levels;
+    list wanted, state_pairs, grams, norms, free_stacks, order, levels;
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
@@ -108,12 +109,12 @@ void make_wanted_values(scheduler *self);
  */
 uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
 
-/* pairings.c. Lists the contacts by components, then by left state, and makes their values. */
-contact *find_contacts(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
+/* pairings.c. Lists the state pairs by components, then by left state, and makes their values. */
+state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
 void put_state(scheduler *self, const plan_state *state, uint32_t component);
 /* Writes a new slot, and lists it in `norms`. */
 void put_norm(scheduler *self);
-/* With no targets it takes every live helicity, and else the pass's. */
+/* With no targets it takes every live helicity, and else the slice's. */
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
 void clear_unused_flows(scheduler *self);
 

@@ -2,7 +2,7 @@
  *
  * Where some left states all meet the same right states, the sum of |L.R|^2 over those helicities is the
  * trace of two Gram matrices, and each matrix serves every diagram with that current. With all helicities
- * live there is one such rectangle; dead ones cut it into several, and the direct sum is used where that is
+ * live there is one such rectangle; dead ones break it into several, and the direct sum is used where that is
  * cheaper. */
 #include "backends/schedule/scheduler.h"
 
@@ -25,16 +25,16 @@ static bool same_range(plan_range a, plan_range b)
 }
 
 /* Returns how many there are, or 0 if Gram matrices cannot serve. */
-static uint32_t find_rectangles(const contact *contacts, uint32_t count, rectangle *rectangles)
+static uint32_t find_rectangles(const state_pair *state_pairs, uint32_t count, rectangle *rectangles)
 {
     uint32_t found = 0;
     for (uint32_t next = 0; next < count;) {
-        const contact *first = &contacts[next];
+        const state_pair *first = &state_pairs[next];
         rectangle row = {0, 0, first->components};
-        for (; next < count && contacts[next].left_number == first->left_number &&
-               same_range(contacts[next].components, row.components);
+        for (; next < count && state_pairs[next].left_number == first->left_number &&
+               same_range(state_pairs[next].components, row.components);
              next++) {
-            uint32_t right = contacts[next].right_number;
+            uint32_t right = state_pairs[next].right_number;
             if (first->left_number >= MOST_GRAM_STATES || right >= MOST_GRAM_STATES || row.right >> right & 1)
                 return 0;
             row.right |= (uint64_t)1 << right;
@@ -58,12 +58,12 @@ static long gram_flops(uint64_t states, uint32_t components)
 }
 
 /* The currents on the left are the smaller ones, and each is in several diagrams. */
-static bool grams_pay(const contact *contacts, uint32_t count, const rectangle *rectangles,
+static bool grams_pay(const state_pair *state_pairs, uint32_t count, const rectangle *rectangles,
                       uint32_t rectangle_count)
 {
     long direct = 0, by_grams = 0;
     for (uint32_t i = 0; i < count; i++)
-        direct += 8L * contacts[i].components.count + 4;
+        direct += 8L * state_pairs[i].components.count + 4;
     for (const rectangle *next = rectangles; next < rectangles + rectangle_count; next++) {
         uint32_t size = next->components.count;
         by_grams +=
@@ -137,8 +137,8 @@ void schedule_total(scheduler *self, const plan_square *square)
 
 void clear_unused_diagrams(scheduler *self)
 {
-    for (uint32_t i = 0; i < self->record->diagram_count; i++)
-        if (self->record->weighs_diagrams && !slot_at(self, diagram_slot(self, i))->made)
+    for (uint32_t i = 0; i < self->accumulators->diagram_count; i++)
+        if (self->accumulators->weighs_diagrams && !slot_at(self, diagram_slot(self, i))->made)
             put_total(self, i, 0);
 }
 
@@ -146,9 +146,9 @@ static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32
 {
     uint32_t count = self->request->helicity_count;
     rectangle rectangles[MOST_RECTANGLES];
-    const contact *contacts = find_contacts(self, pairing, self->request->helicities, &count);
-    uint32_t rectangle_count = find_rectangles(contacts, count, rectangles);
-    if (!grams_pay(contacts, count, rectangles, rectangle_count))
+    const state_pair *state_pairs = find_state_pairs(self, pairing, self->request->helicities, &count);
+    uint32_t rectangle_count = find_rectangles(state_pairs, count, rectangles);
+    if (!grams_pay(state_pairs, count, rectangles, rectangle_count))
         return false;
     for (const rectangle *next = rectangles; next < rectangles + rectangle_count; next++) {
         uint32_t left = make_gram(self, self->plan->pairings[pairing].left, next->left, next->components);
@@ -193,8 +193,8 @@ void schedule_square(scheduler *self, const plan_square *square, bool direct)
     const plan_square_term *terms = &self->plan->square_terms[square->terms.first];
     if (square->terms.count > 1) {
         for (uint32_t i = 0; i < square->terms.count; i++)
-            find_contacts(self, terms[i].pairing, self->request->helicities,
-                          &(uint32_t){self->request->helicity_count});
+            find_state_pairs(self, terms[i].pairing, self->request->helicities,
+                             &(uint32_t){self->request->helicity_count});
         begin_step(self, STEP_SQUARE, 0);
         for (uint32_t i = 0; i < self->request->helicity_count; i++)
             put_helicity(self, square, self->request->helicities[i]);

@@ -2,8 +2,9 @@
  *
  * A step is a run of 32-bit words: a header for some kinds, and then rows, which do not depend on each other.
  * Words that name data are byte offsets into the scratch memory. A coefficient takes two words, and is in the
- * precision of the kernel that reads it. An *entry* is a place in an event's record, which is all that is
- * left of the event when its scratch memory is used again. The record is in double precision. */
+ * precision of the kernel that reads it. An event's *accumulators* are all that is left of it when its
+ * scratch memory is used again: AMP2, the terms of JAMP2, and each helicity's squared amplitude. They are an
+ * array of doubles, and an *entry* is an index into it. */
 #ifndef MADWARP_BACKENDS_SCHEDULE_STEPS_H
 #define MADWARP_BACKENDS_SCHEDULE_STEPS_H
 
@@ -65,26 +66,26 @@ typedef struct colour_program {
     uint32_t groups[PLAN_MOST_COLOUR_GROUPS + 1];
 } colour_program;
 
-/* Where a record keeps what, and how results follow from it. A record starts with AMP2. */
-typedef struct summary {
-    uint32_t cuts, products, colours, entry_count;
+/* Which entry holds what, and the tables by which results follow from them. The first entries are AMP2. */
+typedef struct accumulator_layout {
+    uint32_t channel_factors, products, colours, entry_count;
     uint32_t helicity_sums, colour_sums; /* running sums, from which one is chosen */
     uint32_t zero, one;
     uint32_t squares, group_count; /* [live helicity][group] */
     uint32_t written_groups;       /* 1 with colour codelets, which add up the groups */
 
     uint32_t helicity_count, channel_count, diagram_count, product_count, colour_count, config_count;
-    uint32_t weighs_diagrams, factor_count, average;
+    uint32_t weighs_diagrams, multiplier_count, average;
 
-    /* Indices of the summary's own words. */
+    /* Where each table starts, among the words that accumulator_layout_make() returns. */
     uint32_t helicities;      /* rows of NHEL */
-    uint32_t cut_factors;     /* for each cut the entry that multiplies it, unless factor_count is 0 */
+    uint32_t multipliers;     /* for each channel factor the entry that multiplies it, or empty */
     uint32_t channel_weights; /* for each channel the entry of its weight */
     uint32_t diagram_weights; /* the same for each diagram */
     uint32_t colour_weights;  /* for each product its colour and a weight in double precision */
     uint32_t diagram_configs; /* config_count for a diagram that has none */
     uint32_t allowed;         /* [config][allowed_words]: a bit a colour. An extra last row allows all. */
     uint32_t allowed_words;
-} summary;
+} accumulator_layout;
 
 #endif

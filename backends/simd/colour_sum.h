@@ -58,7 +58,7 @@ LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const uint32_t 
 LANES_FUNCTION void add_products(const warp *self, const char *chunk)
 {
     const uint32_t *flows = self->schedule->words + self->schedule->colour.products;
-    char *sums = (char *)record_at(self->record, self->layout->products, 0);
+    char *sums = (char *)accumulator_at(self->accumulators, self->layout->products, 0);
     for (uint32_t left = self->layout->product_count; left > 0; left--, flows += 2) {
         const char *a = chunk + flows[0], *b = chunk + flows[1];
         narrow sum = chunk == self->scratch ? narrow_splat(0) : *narrow_at(sums, 0);
@@ -77,10 +77,10 @@ LANES_FUNCTION void widen_products(const warp *self)
 {
     for (uint32_t entry = self->layout->products;
          entry < self->layout->products + self->layout->product_count; entry++) {
-        narrow sum = *narrow_at((char *)record_at(self->record, entry, 0), 0);
+        narrow sum = *narrow_at((char *)accumulator_at(self->accumulators, entry, 0), 0);
         UNROLLED
         for (int part = 0; part < WIDE_PARTS; part++)
-            *record_at(self->record, entry, part) = narrow_widened(sum, part);
+            *accumulator_at(self->accumulators, entry, part) = narrow_widened(sum, part);
     }
 }
 
@@ -99,8 +99,8 @@ LANES_FUNCTION void sum_groups(const warp *self, uint32_t first)
             narrow square = lanes_convert(totals.parts[2 * i] + totals.parts[2 * i + 1], narrow);
             UNROLLED
             for (int part = 0; part < WIDE_PARTS; part++)
-                *record_at(self->record, self->layout->squares + (first + i) * count + group, part) =
-                    narrow_widened(square, part);
+                *accumulator_at(self->accumulators, self->layout->squares + (first + i) * count + group,
+                                part) = narrow_widened(square, part);
         }
     }
 }

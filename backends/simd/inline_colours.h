@@ -10,11 +10,11 @@ enum {
     CHUNK = LARGEST_HELICITY_CHUNK
 };
 
-LANES_FUNCTION void record_totals(const warp *self, const char *totals, uint32_t first, uint32_t count)
+LANES_FUNCTION void accumulate_totals(const warp *self, const char *totals, uint32_t first, uint32_t count)
 {
     const uint32_t groups = self->layout->group_count, size = self->schedule->in_line.totals_size;
     const size_t imaginary = COLUMN_PARTS == 2 ? sizeof(colour_part) : size;
-    char *record = self->record;
+    char *accumulators = self->accumulators;
     uint32_t entry = self->layout->squares + first * groups;
     for (; count > 0; count--, entry += groups, totals += (size_t)HELICITY_COLUMNS * size) {
         wide sums[WIDE_PARTS] = {0};
@@ -29,7 +29,7 @@ LANES_FUNCTION void record_totals(const warp *self, const char *totals, uint32_t
         }
         UNROLLED
         for (int part = 0; part < WIDE_PARTS; part++)
-            *record_at(record, entry, part) = sums[part];
+            *accumulator_at(accumulators, entry, part) = sums[part];
     }
 }
 
@@ -63,13 +63,13 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
             flow_rows[i][1] = (first + i) * places.helicity_stride;
         make_flows(scratch, *flow_rows, count);
         sum_columns(scratch, *colour_rows, count * HELICITY_COLUMNS);
-        record_totals(self, scratch + places.totals, first, count);
+        accumulate_totals(self, scratch + places.totals, first, count);
         last = scratch + flow_rows[count - 1][0];
     }
     for (uint32_t i = 0; i < term_count; i++) {
         UNROLLED
         for (int part = 0; part < WIDE_PARTS; part++)
-            *record_at(self->record, self->layout->products + i, part) =
+            *accumulator_at(self->accumulators, self->layout->products + i, part) =
                 narrow_widened(*narrow_at(last, 2 * header->flow_count + i), part);
     }
 }

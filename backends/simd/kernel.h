@@ -105,11 +105,11 @@ DEFINE_ROWS(run_sums_of_4, sum_row(held.scratch, row, 4))
 DEFINE_ROWS(run_sums_of_2, sum_row(held.scratch, row, 2))
 DEFINE_ROWS(run_other_sums, sum_row(held.scratch, row, own.detail))
 DEFINE_ROWS(run_grams, gram_row(held.scratch, row, own.detail))
-DEFINE_ROWS(run_traces, trace_row(held.scratch, held.record, row, own.detail))
+DEFINE_ROWS(run_traces, trace_row(held.scratch, held.accumulators, row, own.detail))
 DEFINE_ROWS(run_squares, square_row(held.scratch, row))
-DEFINE_ROWS(run_totals, total_row(held.scratch, held.record, row))
+DEFINE_ROWS(run_totals, total_row(held.scratch, held.accumulators, row))
 DEFINE_ROWS(run_clears, clear_row(held.scratch, row))
-DEFINE_ROWS(run_exports, export_row(held.scratch, held.record, row))
+DEFINE_ROWS(run_exports, export_row(held.scratch, held.accumulators, row))
 
 static void run_sums(const warp *self, const step *work, const uint32_t *row)
 {
@@ -134,14 +134,14 @@ static void evaluate_warp(const warp *self)
     }
     (order->in_line.is_used ? sum_colours_in_line : sum_colours)(self);
     for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES) {
-        const ending end = {self->layout,
-                            self->layout_words,
-                            self->selection->helicity_weights,
-                            self->selection->batch,
-                            self->events + first,
-                            self->record,
-                            part,
-                            self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES};
+        const finished_events end = {self->layout,
+                                     self->layout_words,
+                                     self->selection->helicity_weights,
+                                     self->selection->batch,
+                                     self->events + first,
+                                     self->accumulators,
+                                     part,
+                                     self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES};
         report_matrix_elements(&end, sum_helicities(&end), channel_shares(&end));
         report_colours(&end);
     }

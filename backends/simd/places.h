@@ -39,9 +39,9 @@ LANES_FUNCTION void set_component(char *value, uint32_t index, narrow_complex co
     *narrow_at(value, 2 * index + 1) = component.im;
 }
 
-LANES_FUNCTION wide *record_at(char *record, uint32_t entry, int part)
+LANES_FUNCTION wide *accumulator_at(char *accumulators, uint32_t entry, int part)
 {
-    return wide_at(record, entry, part);
+    return wide_at(accumulators, entry, part);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Cuts a batch into warps, one event to a lane, and owns the schedule and scratch memory that they use. */
+/* Splits a batch into warps, one event to a lane, and owns the schedule and scratch memory that they use. */
 #include "backends/simd/simd.h"
 #include "base/error.h"
 
@@ -11,10 +11,10 @@ enum { SCRATCH_ALIGNMENT = 128, FLOPS_AT_A_TIME = 1 << 22 };
 
 typedef struct simd_program {
     program base;
-    summary layout;
+    accumulator_layout layout;
     uint32_t *layout_words;
     schedule schedule;
-    char *scratch; /* for each thread: its scratch memory, then its record */
+    char *scratch; /* for each thread: its scratch memory, then its accumulators */
     size_t thread_size, thread_count;
 } simd_program;
 
@@ -35,7 +35,7 @@ static size_t aligned(size_t size)
 static int fill(simd_program *self, const schedule_format *format, madwarp_error *error)
 {
     const request *wanted = &self->base.request;
-    if (!(self->layout_words = summary_make(&self->layout, wanted, &(uint32_t){0}, error)) ||
+    if (!(self->layout_words = accumulator_layout_make(&self->layout, wanted, &(uint32_t){0}, error)) ||
         schedule_make(&self->schedule, wanted, &self->layout, format, NULL, error) != 0)
         return -1;
     if (self->schedule.in_line.is_used)

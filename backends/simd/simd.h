@@ -11,22 +11,14 @@ typedef struct instruction_set {
     const backend *backends[SIMD_PRECISION_COUNT]; /* double, mixed, single */
 } instruction_set;
 
-/* The best comes first, and a NULL function last. */
+/* The slowest comes first, and a NULL function last. */
 extern const instruction_set simd_instruction_sets[];
-
-#ifdef __x86_64__
-#define SIMD_NAMES "cppnone, cppsse4, cppavx2, cpp512y, cpp512z"
-#elif defined __aarch64__
-#define SIMD_NAMES "cppnone, cppsse4"
-#else
-#define SIMD_NAMES "cppnone"
-#endif
 
 /* What one warp of events needs while it is evaluated. */
 typedef struct warp {
-    char *scratch, *record;
+    char *scratch, *accumulators;
     const schedule *schedule;
-    const summary *layout;
+    const accumulator_layout *layout;
     const uint32_t *layout_words;
     const request *request;
     const selection *selection;

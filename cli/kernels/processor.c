@@ -5,10 +5,10 @@
 
 const char *processor_best_backend(void)
 {
-    const instruction_set *set = simd_instruction_sets;
-    while (!set->is_available())
-        set++;
-    return set->backends[0]->name;
+    const char *best = NULL;
+    for (const instruction_set *set = simd_instruction_sets; set->is_available; set++)
+        best = set->is_available() ? set->backends[0]->name : best;
+    return best;
 }
 
 gboolean processor_lacks(const char *name)

@@ -3,6 +3,7 @@
 
 #include "cli/support/failure.h"
 #include "codelet_support.inc"
+#include "plan/backends.h"
 
 #include <string.h>
 
@@ -80,9 +81,7 @@ static GArray *refuse_backend(const char *backend, GError **error)
         g_string_append_printf(valid, ", %s", card->backend);
     command_fail(error, "`%s` is not a backend that can be built here: use %s, emulated or reference%s",
                  backend, valid->str,
-                 g_regex_match_simple("^(cuda|hip)\\b", backend, 0, 0)
-                     ? "; or configure madwarp --with-backend for it"
-                     : "");
+                 backend_is_gpu(backend) ? "; or configure madwarp --with-backend for it" : "");
     return NULL;
 }
 

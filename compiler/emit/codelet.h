@@ -1,4 +1,4 @@
-/* Codelets: short straight-line programs cut out of expressions. Equal ones are kept once for a whole
+/* Codelets: short straight-line programs taken out of expressions. Equal ones are kept once for a whole
  * directory. */
 #ifndef MADWARP_COMPILER_EMIT_CODELET_H
 #define MADWARP_COMPILER_EMIT_CODELET_H
@@ -26,7 +26,7 @@ guint codelet_put(GArray *instructions, plan_operation operation, guint a, guint
 const codelet *codelet_library_add(codelet_library *library, plan_stage stage, GArray *instructions,
                                    guint operand_count, guint result_size);
 
-/* A codelet, and what it must be given to compute the expressions that it was cut from. */
+/* A codelet, and what it must be given to compute the expressions that it was taken from. */
 typedef struct excerpt {
     const codelet *codelet;
     GArray

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Past these, the products outgrow a core's second cache and the codelets its registers. */
-enum { MOST_PRODUCT_STATES = 6144, MOST_TARGETS = 512, MOST_FLOWS_IN_LINE = 48, MOST_ENTRIES_IN_LINE = 256 };
+enum { MOST_PRODUCT_STATES = 6144, MOST_TARGETS = 512, MOST_ENTRIES_IN_LINE = 256 };
 
 /* No instruction has this result. It stands for a sum that has no terms yet. */
 static const guint nothing = G_MAXUINT;
@@ -78,7 +78,7 @@ plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
         targets += g_array_index(self->pairings, plan_pairing, i).targets.count;
     }
     gboolean fits = products * self->process->helicity_count <= MOST_PRODUCT_STATES &&
-                    targets <= MOST_TARGETS && flow_count <= MOST_FLOWS_IN_LINE &&
+                    targets <= MOST_TARGETS && flow_count <= PLAN_MOST_FLOWS_IN_LINE &&
                     term_count <= 2 * flow_count && self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
     for (guint i = 0; i < term_count; i++)
         fits &= terms[i].a == terms[i].b;

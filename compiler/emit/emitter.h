@@ -29,7 +29,7 @@ guint emit_value(emitter *self, plan_value_kind kind, guint which, guint size, c
 guint emit_input(emitter *self, scalar input);
 /* Gives the operand for one of an excerpt's that emit_input() does not know. */
 typedef plan_operand operand_function(emitter *self, scalar wanted, const void *data);
-guint emit_excerpt(emitter *self, const excerpt *cut, operand_function *provide, const void *data);
+guint emit_excerpt(emitter *self, const excerpt *source, operand_function *provide, const void *data);
 
 /* expand.c: a current, with a value for each of its helicity states. */
 guint emit_current(emitter *self, const current *source);
@@ -39,7 +39,7 @@ void emit_colours(emitter *self, gboolean in_blocks);
 plan_codelet emit_flow_codelet(emitter *self, plan_range pairings);
 plan_codelet emit_colour_codelet(emitter *self, plan_stage stage);
 
-/* cuts.c: the channels, with values for their cuts. */
+/* channels.c: the channels, with values for their factors. */
 void emit_channels(emitter *self);
 
 #endif

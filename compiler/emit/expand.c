@@ -170,7 +170,7 @@ static const variant *variant_for(emitter *self, const application *applied)
     if (*slot)
         return *slot;
 
-    complex_scalar outputs[MOST_COMPONENTS];
+    complex_scalar outputs[PLAN_MOST_COMPONENTS];
     memcpy(outputs, general->outputs, sizeof outputs);
     calculus_substitute(self->process->graph, outputs, general->component_count, apply_zeros, applied);
     variant *made = *slot = WORKSPACE_NEW(self->space, variant, 1);
@@ -220,7 +220,7 @@ static plan_operand widen(emitter *self, const state *narrow, plan_range wanted)
     plan_range stored = narrow->stored.components;
     if (stored.count == wanted.count)
         return (plan_operand){narrow->stored.value, narrow->stored.offset, 0};
-    complex_scalar components[MOST_COMPONENTS] = {0};
+    complex_scalar components[PLAN_MOST_COMPONENTS] = {0};
     for (guint i = 0; i < stored.count; i++)
         components[stored.first + i] = complex_input(self->process->graph, INPUT_COMPONENT, 0, i);
     GArray *reals = workspace_array(self->space, sizeof(scalar));

@@ -25,9 +25,10 @@ static pairing *pairing_for(emitter *self, pairing_list *list, const product *te
     return *slot;
 }
 
-/* The large currents on the right serve one cut only. Taken cut by cut, they never leave the cache. Cuts of
- * the last legs tend to be small and to share their flows. A GPU must take those in turns, so they come
- * first, while it has other work. */
+/* The large currents on the right serve one partition of the legs only, so if the pairings go partition by
+ * partition, those currents never leave the cache. Partitions that split off the last legs tend to be small
+ * and to add to the same flows, which a GPU cannot do in parallel. They come first, while it has other work
+ * to do beside them. */
 static int compare_pairings(gconstpointer first, gconstpointer second)
 {
     const pairing *a = *(pairing *const *)first, *b = *(pairing *const *)second;
@@ -141,12 +142,12 @@ static void emit_colours_in_line(emitter *self, plan_header *header)
     }
 }
 
-static plan_range append_section(GByteArray *bytes, const GArray *section, gsize record_size)
+static plan_range append_section(GByteArray *bytes, const GArray *section, gsize item_size)
 {
     static const guint8 padding[8];
     g_byte_array_append(bytes, padding, -bytes->len % sizeof padding);
     plan_range placed = {bytes->len, section->len};
-    g_byte_array_append(bytes, (const guint8 *)section->data, section->len * record_size);
+    g_byte_array_append(bytes, (const guint8 *)section->data, section->len * item_size);
     return placed;
 }
 

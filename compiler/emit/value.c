@@ -1,8 +1,6 @@
 /* Adds constants, codelets and values to a plan, each only once. */
 #include "compiler/emit/emitter.h"
 
-enum { MOST_VALUES = 1 << 24 };
-
 guint emit_constant(emitter *self, double complex constant)
 {
     const double parts[] = {creal(constant) + 0.0, cimag(constant) + 0.0};
@@ -15,9 +13,9 @@ guint emit_constant(emitter *self, double complex constant)
 guint emit_value(emitter *self, plan_value_kind kind, guint which, guint size, const plan_operand *operands,
                  guint count)
 {
-    if (self->values->len == MOST_VALUES)
+    if (self->values->len == PLAN_MOST_ITEMS)
         refuse(self->space, self->process->where,
-               "the process passes the limit of %d helicity states of currents", MOST_VALUES);
+               "the process passes the limit of %d helicity states of currents", PLAN_MOST_ITEMS);
     g_autofree plan_operand *key = g_new(plan_operand, count + 1);
     key[0] = (plan_operand){kind, which, size};
     for (guint i = 0; i < count; i++)
@@ -63,18 +61,18 @@ static guint emit_codelet(emitter *self, const codelet *used)
     return known - 1;
 }
 
-guint emit_excerpt(emitter *self, const excerpt *cut, operand_function *provide, const void *data)
+guint emit_excerpt(emitter *self, const excerpt *source, operand_function *provide, const void *data)
 {
     plan_operand few[16], *operands = few;
-    if (cut->operands->len > G_N_ELEMENTS(few))
-        operands = WORKSPACE_NEW(self->space, plan_operand, cut->operands->len);
-    for (guint i = 0; i < cut->operands->len; i++) {
-        scalar wanted = g_array_index(cut->operands, scalar, i);
+    if (source->operands->len > G_N_ELEMENTS(few))
+        operands = WORKSPACE_NEW(self->space, plan_operand, source->operands->len);
+    for (guint i = 0; i < source->operands->len; i++) {
+        scalar wanted = g_array_index(source->operands, scalar, i);
         const scalar_node *node = scalar_look(self->process->graph, wanted);
         gboolean is_input = node->operation == PLAN_LOAD && node->arguments[0] <= INPUT_EVENT_MOMENTUM;
         operands[i] =
             is_input ? (plan_operand){.value = emit_input(self, wanted)} : provide(self, wanted, data);
     }
-    return emit_value(self, PLAN_VALUE_CODELET, emit_codelet(self, cut->codelet), cut->codelet->result_size,
-                      operands, cut->operands->len);
+    return emit_value(self, PLAN_VALUE_CODELET, emit_codelet(self, source->codelet),
+                      source->codelet->result_size, operands, source->operands->len);
 }

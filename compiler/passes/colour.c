@@ -1,6 +1,6 @@
 /* Arranges the colour sum. A Walsh-Hadamard transform over each orbit of the matrix's symmetries leaves flows
- * of different parities uncoupled, so k symmetries cut the work by 2^k. The matrix is transformed exactly and
- * only what then vanishes is dropped: a wrong symmetry would cost time, not accuracy. */
+ * of different parities uncoupled, so k symmetries divide the work by 2^k. The matrix is transformed exactly
+ * and only what then vanishes is dropped: a wrong symmetry would cost time, not accuracy. */
 #include "compiler/passes/passes.h"
 
 #include <stdlib.h>

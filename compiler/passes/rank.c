@@ -1,6 +1,6 @@
-/* Leaves out currents that are sums of others on the same side of a cut. Of the three orders of three gluons,
- * for one, any two give the third. That saves the current and its dot products; their flows get the others'
- * instead. */
+/* Leaves out currents that are sums of others on the same side of a partition of the legs. Of the three
+ * orders of three gluons, for one, any two give the third. That saves the current and its dot products; their
+ * flows get the others' instead. */
 #include "compiler/passes/passes.h"
 
 #include <string.h>
@@ -160,7 +160,7 @@ static GArray *reduce_side(network *self, GArray *shares, gboolean right)
     return collect_shares(result) < collect_shares(shares) ? result : shares;
 }
 
-static int compare_cuts(gconstpointer first, gconstpointer second)
+static int compare_partitions(gconstpointer first, gconstpointer second)
 {
     leg_set a = ((const share *)first)->sides[0]->legs, b = ((const share *)second)->sides[0]->legs;
     return (a > b) - (a < b);
@@ -179,15 +179,15 @@ GPtrArray *reduce_ranks(network *self, const GPtrArray *flows)
         }
         g_ptr_array_add(result, workspace_array(space, sizeof(product)));
     }
-    g_array_sort(all, compare_cuts);
+    g_array_sort(all, compare_partitions);
     for (guint next = 0; next < all->len;) {
         const share *first = &g_array_index(all, share, next);
-        GArray *cut = workspace_array(space, sizeof(share));
-        for (; next < all->len && compare_cuts(first, &g_array_index(all, share, next)) == 0; next++)
-            g_array_append_val(cut, g_array_index(all, share, next));
-        cut = reduce_side(self, reduce_side(self, cut, FALSE), TRUE);
-        for (guint i = 0; i < cut->len; i++) {
-            const share *kept = &g_array_index(cut, share, i);
+        GArray *partition = workspace_array(space, sizeof(share));
+        for (; next < all->len && compare_partitions(first, &g_array_index(all, share, next)) == 0; next++)
+            g_array_append_val(partition, g_array_index(all, share, next));
+        partition = reduce_side(self, reduce_side(self, partition, FALSE), TRUE);
+        for (guint i = 0; i < partition->len; i++) {
+            const share *kept = &g_array_index(partition, share, i);
             g_array_append_vals(result->pdata[kept->flow],
                                 &(product){kept->factor, kept->sides[0], kept->sides[1]}, 1);
         }

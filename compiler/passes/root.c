@@ -66,7 +66,8 @@ static scaled_current open_vertex(rooting *self, const vertex *closed, const end
     return (scaled_current){factor, network_apply(self->network, opened, parts)};
 }
 
-/* Ties are broken by the legs alone, so that diagrams which can be added are cut in the same place. */
+/* Ties are broken by the legs alone, so that diagrams which can be added get the same partition of the
+ * legs. */
 static guint largest_end(const end *ends, guint count)
 {
     guint largest = 0;
@@ -103,8 +104,8 @@ static product root(rooting *self, const branch *amplitude)
         ends_of(inner, ends);
         ends[centre->leg_count - 1] = (end){.legs = rest.current->legs, .turned = rest};
     }
-    guint cut = largest_end(ends, centre->leg_count);
-    scaled_current left = current_of(self, &ends[cut]), right = open_vertex(self, centre, ends, cut);
+    guint opened = largest_end(ends, centre->leg_count);
+    scaled_current left = current_of(self, &ends[opened]), right = open_vertex(self, centre, ends, opened);
     return (product){left.factor * right.factor, left.current, right.current};
 }
 

@@ -48,7 +48,8 @@ nested_rules shape_coupling(network *self, const rule *whole, guint input)
     if (number >= self->process->parameters->len - 1)
         return no_fit;
     calculus_substitute(graph, outer.outputs, count, set_coupling_to_one, &number);
-    complex_scalar coupling = {scalar_input(graph, INPUT_PARAMETER, number, 0), 0}, joined[MOST_COMPONENTS];
+    complex_scalar coupling = {scalar_input(graph, INPUT_PARAMETER, number, 0), 0},
+                   joined[PLAN_MOST_COMPONENTS];
     coupling.im = scalar_input(graph, INPUT_PARAMETER, number + 1, 0);
     for (guint i = 0; i < count; i++)
         joined[i] = complex_multiply(graph, coupling, outer.outputs[i]);

@@ -100,7 +100,8 @@ static void run_cuts(void *data)
     for (guint i = 0; i < self->process->channels->len; i++) {
         channel *next = &g_array_index(self->process->channels, channel, i);
         *config = value_integer((gint64)next->config + 1);
-        next->cuts[run->strategy] = value_number(running, machine_call(running, function, arguments, 2)).re;
+        next->factors[run->strategy] =
+            value_number(running, machine_call(running, function, arguments, 2)).re;
     }
 }
 
@@ -112,7 +113,7 @@ static void read_cuts(reader *self)
     g_ptr_array_add(self->machine->libraries, routines);
     /* This order has the propagators' masses saved by a call that no value of tmin_for_channel cuts short. */
     const plan_strategy order[PLAN_STRATEGY_COUNT] = {PLAN_STRATEGY_DIAGRAMS, PLAN_STRATEGY_PROPAGATORS,
-                                                      PLAN_STRATEGY_CUT_DIAGRAMS};
+                                                      PLAN_STRATEGY_DAMPED_DIAGRAMS};
     for (guint i = 0; i < PLAN_STRATEGY_COUNT; i++) {
         const plan_strategy strategy = order[i];
         result->refusals[strategy] = workspace_attempt(result->space, run_cuts, &(cut_run){self, strategy});

@@ -55,7 +55,7 @@ reference unknown_wavefunction(scalar_graph *graph, guint leg, guint component_c
 typedef struct split_routine {
     guint child_count, component_count;
     complex_scalar mass, denominator;
-    complex_scalar whole[MOST_COMPONENTS], numerator[MOST_COMPONENTS];
+    complex_scalar whole[PLAN_MOST_COMPONENTS], numerator[PLAN_MOST_COMPONENTS];
 } split_routine;
 
 /* propagator.c. If the routine is a vertex followed by a known kind of propagator, returns that propagator

@@ -87,8 +87,8 @@ static const value *run_routine(call *self, gboolean splits)
                            ? unknown_wavefunction(running->graph, leg++, self->inputs[i]->component_count)
                            : (reference){workspace_copy(running->space, &given, sizeof given), 1, NULL};
     }
-    value *result = WORKSPACE_NEW(running->space, value, 2 + MOST_COMPONENTS);
-    arguments[self->count - 1] = (reference){result, 2 + MOST_COMPONENTS, NULL};
+    value *result = WORKSPACE_NEW(running->space, value, 2 + PLAN_MOST_COMPONENTS);
+    arguments[self->count - 1] = (reference){result, 2 + PLAN_MOST_COMPONENTS, NULL};
     running->observer = (observer){.data = self, .assign = splits ? keep_numerator : NULL};
     machine_call(running, self->routine, arguments, self->count);
     running->observer = (observer){0};
@@ -116,7 +116,7 @@ static const vertex *read_current(call *self, vertex *result)
         machine_refuse(self->reader->machine, "%s does not add the momenta of its wavefunctions",
                        self->routine->name);
 
-    complex_scalar amputated[MOST_COMPONENTS];
+    complex_scalar amputated[PLAN_MOST_COMPONENTS];
     const vertex *propagator = separate_propagator(self->reader, split, amputated);
     result->value = close_vertex(graph, amputated, split->component_count, result->leg_count);
     result->component_counts[result->leg_count++] = split->component_count;
@@ -128,7 +128,7 @@ static void check_linear(const call *self, const vertex *made)
 {
     scalar_graph *graph = self->reader->machine->graph;
     for (guint leg = 0; leg < made->leg_count; leg++) {
-        complex_scalar slopes[MOST_COMPONENTS];
+        complex_scalar slopes[PLAN_MOST_COMPONENTS];
         gboolean linear = TRUE;
         for (guint i = 0; i < made->component_counts[leg]; i++) {
             slopes[i] = made->value;

@@ -4,7 +4,7 @@
 guint wavefunction_length(reader *self, const value *cells)
 {
     guint length = 0;
-    for (guint i = 0; i < 2 + MOST_COMPONENTS; i++) {
+    for (guint i = 0; i < 2 + PLAN_MOST_COMPONENTS; i++) {
         if (cells[i].type == TYPE_NONE)
             continue;
         if (cells[i].type != TYPE_COMPLEX || cells[i].is_form || cells[i].single || length != i)
@@ -43,7 +43,7 @@ static const wavefunction *run_states(reader *self, const char *routine, const r
     const external_leg *states = &self->process->legs[leg];
     wavefunction *result = WORKSPACE_NEW(space, wavefunction, 1);
     result->leg = leg;
-    result->states = WORKSPACE_NEW(space, complex_scalar, (gsize)states->state_count * MOST_COMPONENTS);
+    result->states = WORKSPACE_NEW(space, complex_scalar, (gsize)states->state_count * PLAN_MOST_COMPONENTS);
     const value *momentum = reader_momenta(self) + 4 * (gsize)leg;
     for (guint state = 0; state < states->state_count; state++) {
         reference *arguments = WORKSPACE_NEW(space, reference, count);
@@ -51,9 +51,9 @@ static const wavefunction *run_states(reader *self, const char *routine, const r
             value argument = i == helicity ? value_integer(states->helicities[state]) : *given[i].cells;
             arguments[i] = (reference){workspace_copy(space, &argument, sizeof argument), 1, NULL};
         }
-        value *cells = WORKSPACE_NEW(space, value, 2 + MOST_COMPONENTS);
+        value *cells = WORKSPACE_NEW(space, value, 2 + PLAN_MOST_COMPONENTS);
         arguments[0] = (reference){workspace_copy(space, momentum, 4 * sizeof(value)), 4, NULL};
-        arguments[count - 1] = (reference){cells, 2 + MOST_COMPONENTS, NULL};
+        arguments[count - 1] = (reference){cells, 2 + PLAN_MOST_COMPONENTS, NULL};
         machine_call(self->machine, machine_unit(self->machine, routine), arguments, count);
 
         guint length = wavefunction_length(self, cells);

@@ -29,7 +29,7 @@ static const value *run_vertex(machine *running, const char *name, guint leg, gu
     for (guint i = 0; i < leg_count; i++) {
         if (i == left_out)
             continue;
-        *next = unknown_wavefunction(running->graph, i, MOST_COMPONENTS);
+        *next = unknown_wavefunction(running->graph, i, PLAN_MOST_COMPONENTS);
         if (i == leg)
             close_momentum(running->graph, next->cells, leg, leg_count);
         next++;
@@ -39,7 +39,8 @@ static const value *run_vertex(machine *running, const char *name, guint leg, gu
             value_complex(complex_input(running->graph, INPUT_PARAMETER, FIRST_COUPLING + i, 0));
         *next++ = (reference){workspace_copy(running->space, &coupling, sizeof coupling), 1, NULL};
     }
-    *next = (reference){WORKSPACE_NEW(running->space, value, 2 + MOST_COMPONENTS), 2 + MOST_COMPONENTS, NULL};
+    *next = (reference){WORKSPACE_NEW(running->space, value, 2 + PLAN_MOST_COMPONENTS),
+                        2 + PLAN_MOST_COMPONENTS, NULL};
     machine_call(running, routine, arguments, count);
     return next->cells;
 }

@@ -4,6 +4,7 @@
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/host/job.h"
 #include "fortran_iface/standins/standins.h"
+#include "plan/backends.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -76,7 +77,7 @@ static const char *obstacle_to_batches(void)
 
 static int usual_batch(const char *backend)
 {
-    return strcmp(backend, "cuda") == 0 || strcmp(backend, "hip") == 0 ? GPU_BATCH : USUAL_BATCH;
+    return backend_is_gpu(backend) ? GPU_BATCH : USUAL_BATCH;
 }
 
 static shape start_driver(const madwarp_settings *settings, madwarp_pipeline *pipeline)

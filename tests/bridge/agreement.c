@@ -142,7 +142,7 @@ static void test_channels_add_up(fixture *self)
     event events[1 + MOST_DIAGRAMS] = {0};
     size_t count = 0;
     for (int channel = 0; channel <= self->example->diagrams; channel++)
-        if (channel == 0 || channel != self->example->contact_diagram) {
+        if (channel == 0 || channel != self->example->four_gluon_diagram) {
             events[count] = self->events[0];
             events[count++].channel = channel;
         }

@@ -131,7 +131,7 @@ event random_event(const fixture *self)
     point.colour_random = g_rand_double(self->random);
     do
         point.channel = g_rand_int_range(self->random, 1, self->example->diagrams + 1);
-    while (point.channel == self->example->contact_diagram);
+    while (point.channel == self->example->four_gluon_diagram);
     for (int leg = 2; leg < self->example->legs; leg++)
         for (int axis = 1; axis < 4; axis++)
             point.momenta[leg][axis] = g_rand_double_range(self->random, -400, 400);

@@ -32,7 +32,7 @@ typedef double matrix_function(const double *p, const int *nhel, const int *ic, 
 typedef struct example {
     const char *name;
     int legs, helicities, flows, diagrams;
-    int contact_diagram; /* the one that is no channel, or 0 */
+    int four_gluon_diagram; /* the one that is no channel, or 0 */
     const madwarp_process *(*process)(void);
     void (*copy_parameters)(int ivec, double *values);
     smatrix_subroutine *smatrix;

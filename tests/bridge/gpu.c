@@ -3,8 +3,10 @@
 #include "config.h"
 
 #include "bridge/measure.h"
+#include "plan/backends.h"
 #include "plan/process.h"
 #include "tests/bridge/example.h"
+#include "tests/bridge/faulty_device.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -38,7 +40,7 @@ static const char *const layouts[] = {"event",
 
 static gboolean is_gpu(const char *backend)
 {
-    return g_strv_contains((const char *[]){"cuda", "hip", "emulated", NULL}, backend);
+    return backend_is_gpu(backend) || g_str_equal(backend, "emulated");
 }
 
 static madwarp_bridge *bridge_with(const fixture *self, const char *options)
@@ -180,12 +182,18 @@ static void assert_refused(const fixture *self, madwarp_bridge *bridge, const ch
     madwarp_bridge_destroy(bridge);
 }
 
+static madwarp_bridge *faulty_bridge(const fixture *self, const char *options, device_faults faults)
+{
+    faulty_device_expect(faults);
+    return bridge_with(self, options);
+}
+
 static void test_short_memory(fixture *self)
 {
-    madwarp_bridge *bridge = bridge_with(self, "memory=400000");
+    madwarp_bridge *bridge = faulty_bridge(self, NULL, (device_faults){.memory = 400000});
     assert_repeats(self, bridge, 3000);
     madwarp_bridge_destroy(bridge);
-    assert_refused(self, bridge_with(self, "memory=1000"), "out of memory");
+    assert_refused(self, faulty_bridge(self, NULL, (device_faults){.memory = 1000}), "out of memory");
 }
 
 /* Data that stays on the device cannot be split. */
@@ -195,7 +203,7 @@ static void test_timing_needs_room(fixture *self)
     g_autofree event *events = repeated_events(self, 3000);
     g_auto(packed_batch) packed = pack_batch(self, events, 3000);
     g_assert_cmpfloat(madwarp_bridge_time_on_device(self->bridge, &packed.batch, 1, &error), >, 0);
-    madwarp_bridge *bridge = bridge_with(self, "memory=400000");
+    madwarp_bridge *bridge = faulty_bridge(self, NULL, (device_faults){.memory = 400000});
     g_assert_cmpfloat(madwarp_bridge_time_on_device(bridge, &packed.batch, 1, &error), <, 0);
     g_assert_nonnull(strstr(error.message, "time a smaller batch"));
     madwarp_bridge_destroy(bridge);
@@ -203,7 +211,7 @@ static void test_timing_needs_room(fixture *self)
 
 static void test_fault_stops(fixture *self)
 {
-    assert_refused(self, bridge_with(self, "fault=1"), "fault");
+    assert_refused(self, faulty_bridge(self, NULL, (device_faults){.failing_launch = 1}), "fault");
 }
 
 /* Each batch is two launches, so the second batch meets the fault. */
@@ -214,7 +222,7 @@ static void test_fault_is_redone(fixture *self)
         g_test_skip("this CPU has no fused multiply-add, so auto never moves a small process");
         return;
     }
-    madwarp_bridge *bridge = bridge_with(self, "auto:fault=3");
+    madwarp_bridge *bridge = faulty_bridge(self, "auto", (device_faults){.failing_launch = 3});
     assert_repeats(self, bridge, EVENT_COUNT);
     g_assert_cmpstr(madwarp_bridge_backend(bridge), ==, "emulated");
     g_assert_null(madwarp_bridge_notice(bridge));
@@ -236,29 +244,24 @@ static void assert_no_bridge(const fixture *self, const char *name, const char *
 static void test_bad_layouts(fixture *self)
 {
     const char *const bad[] = {
-        "emulated:",          "emulated:events",  "emulated:events=3",       "emulated:events=512",
-        "emulated:threads=0", "emulated:flatter", "emulated:flat:colour=red"};
+        "emulated:",           "emulated:events",  "emulated:events=3",        "emulated:events=512",
+        "emulated:threads=0",  "emulated:flatter", "emulated:flat:colour=red", "emulated:fault=1",
+        "emulated:memory=1000"};
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         assert_no_bridge(self, bad[i], "is not a GPU layout");
 }
 
-/* Format 1 had other tasks, which today's tables would turn into wrong numbers. */
-static void test_old_kernels(fixture *self)
+/* Another format has other rows and tasks, which today's tables would turn into wrong numbers. */
+static void test_other_formats(fixture *self)
 {
-    madwarp_error error;
-    madwarp_process old = *self->example->process();
-    old.version = 1;
-    g_assert_null(madwarp_bridge_create(&old, "emulated", NULL, &error));
-    g_assert_nonnull(strstr(error.message, "compile again"));
-    madwarp_bridge *bridge = madwarp_bridge_create(&old, "auto", NULL, &error);
-    g_assert_nonnull(bridge);
-    g_autofree result *found = evaluate(self, bridge, self->events, 1);
-    g_autofree result *expected = evaluate(self, self->bridge, self->events, 1);
-    assert_close(found, expected, 1e-12);
-    madwarp_bridge_destroy(bridge);
-    old.version = PROCESS_VERSION + 1;
-    g_assert_null(madwarp_bridge_create(&old, "cpp", NULL, &error));
-    g_assert_nonnull(strstr(error.message, "compile again"));
+    madwarp_process other = *self->example->process();
+    for (other.version = PROCESS_VERSION - 1; other.version <= PROCESS_VERSION + 1; other.version += 2)
+        for (const char *const *name = (const char *const[]){"emulated", "auto", "cpp", NULL}; *name;
+             name++) {
+            madwarp_error error;
+            g_assert_null(madwarp_bridge_create(&other, *name, NULL, &error));
+            g_assert_nonnull(strstr(error.message, "compile again"));
+        }
 }
 
 static void test_missing_card(fixture *self)
@@ -294,7 +297,7 @@ int main(int argc, char **argv)
     example_add_test("/fault-stops", test_fault_stops);
     example_add_precision_test("/fault-is-redone", test_fault_is_redone);
     example_add_test("/bad-layouts", test_bad_layouts);
-    example_add_test("/old-kernels", test_old_kernels);
+    example_add_test("/other-formats", test_other_formats);
     example_add_test("/missing-card", test_missing_card);
     return g_test_run();
 }

@@ -1,9 +1,11 @@
 /* The bridges that a harness program sets beside the Fortran. */
 #include "cli/check/program/candidates.h"
 
+#include "plan/backends.h"
+
 #include <string.h>
 
-static const char every_backend[] = "reference,cppnone,cppsse4,cppavx2,cpp512y,cpp512z,cuda,hip";
+static const char every_backend[] = "reference" EACH_BACKEND(BACKEND_AFTER_COMMA);
 
 static char *copy(const char *text)
 {

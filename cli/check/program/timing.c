@@ -2,6 +2,7 @@
 #include "cli/check/program/modes.h"
 
 #include "bridge/measure.h"
+#include "plan/backends.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,7 +26,7 @@ typedef struct side {
 static double now(const side *self)
 {
     const char *backend = self->of->bridge ? madwarp_bridge_backend(self->of->bridge) : "";
-    bool waits = strcmp(backend, "cuda") == 0 || strcmp(backend, "hip") == 0;
+    bool waits = backend_is_gpu(backend);
     struct timespec time;
     clock_gettime(waits ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;

@@ -1,20 +1,20 @@
-/* Deals tasks out to streams. A level's tasks are cut into *bundles* of one kind, which a hardware warp does
- * at once. The longest go first, each to the warp that has least to do. */
+/* Deals tasks out to queues. A level's tasks are grouped into *bundles* of one kind, which a hardware warp
+ * does at once. The longest go first, each to the warp that has least to do. */
 #include "backends/gpu/table.h"
 
 typedef struct bundle {
     plan_range tasks;
-    uint32_t cycles, beats, flags;
-    uint32_t stream, first_beat;
+    uint32_t cycles, packets, flags;
+    uint32_t queue, first_packet;
 } bundle;
 
-/* The streams of one hardware warp, for one launch. */
-typedef struct stream {
+/* The queues of one hardware warp, for one launch. */
+typedef struct queue {
     uint32_t cycles; /* in the open level */
     uint32_t newest; /* bundle, plus 1 */
-    uint32_t beats, loop_beat;
+    uint32_t packets, loop_packet;
     uint64_t start;
-} stream;
+} queue;
 
 static int compare_numbers(uint32_t a, uint32_t b)
 {
@@ -41,7 +41,7 @@ static bundle *bundle_at(const table_maker *self, uint32_t number)
     return (bundle *)self->bundles.items + number;
 }
 
-static uint32_t first_stream(const table_maker *self)
+static uint32_t first_queue(const table_maker *self)
 {
     return self->launches.count ? ((uint32_t *)self->launches.items)[self->launches.count - 1] : 0;
 }
@@ -57,8 +57,8 @@ static void make_bundles(table_maker *self)
         if (!open || open->tasks.count == self->result->warp_tasks || tasks[i].kind != tasks[i - 1].kind)
             *(open = LIST_APPEND(self, bundles, bundle)) =
                 (bundle){.tasks = {i, 0}, .cycles = tasks[i].cycles};
-        uint32_t beats = (HEAD_FIELDS + tasks[i].fields.count + BEAT_FIELDS - 1) / BEAT_FIELDS;
-        open->beats = beats > open->beats ? beats : open->beats;
+        uint32_t packets = (HEAD_FIELDS + tasks[i].fields.count + PACKET_FIELDS - 1) / PACKET_FIELDS;
+        open->packets = packets > open->packets ? packets : open->packets;
         open->tasks.count++;
     }
     if (!has_one_worker(self->result))
@@ -66,33 +66,33 @@ static void make_bundles(table_maker *self)
     self->first_task = self->tasks.count;
 }
 
-static void append_bundle(table_maker *self, stream *to, uint32_t number)
+static void append_bundle(table_maker *self, queue *to, uint32_t number)
 {
     bundle *added = bundle_at(self, number);
-    added->stream = (uint32_t)(to - (stream *)self->streams.items);
-    added->first_beat = to->beats;
+    added->queue = (uint32_t)(to - (queue *)self->queues.items);
+    added->first_packet = to->packets;
     to->newest = number + 1;
-    to->beats += added->beats;
+    to->packets += added->packets;
     to->cycles += added->cycles;
-    self->overflows |= to->beats > gpu_largest_field(self->result) / 2 / TASK_BEAT;
+    self->overflows |= to->packets > gpu_largest_field(self->result) / 2 / TASK_PACKET;
 }
 
 static void share_bundles(table_maker *self, uint32_t first_bundle)
 {
     const gpu_layout *layout = self->result;
     const uint32_t warps = layout->threads / layout->tile_events / layout->warp_tasks;
-    while (self->streams.count < first_stream(self) + warps)
-        LIST_APPEND(self, streams, stream);
-    stream *const first = (stream *)self->streams.items + first_stream(self), *const end = first + warps;
+    while (self->queues.count < first_queue(self) + warps)
+        LIST_APPEND(self, queues, queue);
+    queue *const first = (queue *)self->queues.items + first_queue(self), *const end = first + warps;
     for (uint32_t i = first_bundle; i < self->bundles.count; i++) {
-        stream *idlest = first;
-        for (stream *next = first; next < end; next++)
+        queue *idlest = first;
+        for (queue *next = first; next < end; next++)
             idlest = next->cycles < idlest->cycles ? next : idlest;
         append_bundle(self, idlest, i);
     }
-    for (stream *next = first; next < end; next++) {
+    for (queue *next = first; next < end; next++) {
         if (next->cycles == 0) {
-            LIST_APPEND(self, bundles, bundle)->beats = 1;
+            LIST_APPEND(self, bundles, bundle)->packets = 1;
             append_bundle(self, next, self->bundles.count - 1);
         }
         bundle_at(self, next->newest - 1)->flags |= TASK_ENDS_LEVEL;
@@ -111,51 +111,51 @@ void end_level(table_maker *self)
         return;
     }
     for (uint32_t i = first; i < self->bundles.count; i++)
-        append_bundle(self, LIST_APPEND(self, streams, stream), i);
+        append_bundle(self, LIST_APPEND(self, queues, queue), i);
     end_launch(self);
 }
 
 void begin_loop(table_maker *self)
 {
-    for (stream *next = self->streams.items, *end = next + self->streams.count; next < end; next++)
-        next->loop_beat = next->beats;
+    for (queue *next = self->queues.items, *end = next + self->queues.count; next < end; next++)
+        next->loop_packet = next->packets;
 }
 
 void end_launch(table_maker *self)
 {
-    if (first_stream(self) == self->streams.count)
+    if (first_queue(self) == self->queues.count)
         return;
-    for (uint32_t i = first_stream(self); i < self->streams.count; i++)
-        bundle_at(self, ((stream *)self->streams.items)[i].newest - 1)->flags |= TASK_ENDS_STREAM;
-    *LIST_APPEND(self, launches, uint32_t) = self->streams.count;
+    for (uint32_t i = first_queue(self); i < self->queues.count; i++)
+        bundle_at(self, ((queue *)self->queues.items)[i].newest - 1)->flags |= TASK_ENDS_QUEUE;
+    *LIST_APPEND(self, launches, uint32_t) = self->queues.count;
 }
 
-static void write_field(const gpu_layout *layout, uint64_t first_beat, uint32_t index, uint32_t field)
+static void write_field(const gpu_layout *layout, uint64_t first_packet, uint32_t index, uint32_t field)
 {
     const uint64_t place =
-        (first_beat + (uint64_t)(index / BEAT_FIELDS) * layout->beat_stride) * BEAT_FIELDS +
-        index % BEAT_FIELDS;
+        (first_packet + (uint64_t)(index / PACKET_FIELDS) * layout->packet_stride) * PACKET_FIELDS +
+        index % PACKET_FIELDS;
     if (layout->in_shared_memory)
-        layout->words[layout->streams + place / 2] |= field << place % 2 * 16;
+        layout->words[layout->queues + place / 2] |= field << place % 2 * 16;
     else
-        layout->words[layout->streams + place] = field;
+        layout->words[layout->queues + place] = field;
 }
 
 static void write_bundle(const table_maker *self, const bundle *written)
 {
     const gpu_layout *layout = self->result;
-    const stream *owner = (const stream *)self->streams.items + written->stream;
+    const queue *owner = (const queue *)self->queues.items + written->queue;
     const uint32_t onward =
-        written->flags & TASK_ENDS_STREAM ? owner->loop_beat - written->first_beat : written->beats;
+        written->flags & TASK_ENDS_QUEUE ? owner->loop_packet - written->first_packet : written->packets;
     for (uint32_t lane = 0; lane < layout->warp_tasks; lane++) {
-        const uint64_t beat = owner->start + (uint64_t)written->first_beat * layout->beat_stride + lane;
-        write_field(layout, beat, 1, (written->flags + TASK_BEAT * onward) & gpu_largest_field(layout));
+        const uint64_t packet = owner->start + (uint64_t)written->first_packet * layout->packet_stride + lane;
+        write_field(layout, packet, 1, (written->flags + TASK_PACKET * onward) & gpu_largest_field(layout));
         if (lane >= written->tasks.count)
             continue;
         const task *own = (const task *)self->tasks.items + written->tasks.first + lane;
-        write_field(layout, beat, 0, own->kind);
+        write_field(layout, packet, 0, own->kind);
         for (uint32_t i = 0; i < own->fields.count; i++)
-            write_field(layout, beat, HEAD_FIELDS + i,
+            write_field(layout, packet, HEAD_FIELDS + i,
                         ((const uint32_t *)self->fields.items)[own->fields.first + i]);
     }
 }
@@ -171,25 +171,25 @@ static uint32_t add_part(uint64_t *size, uint64_t words)
 
 void write_table(table_maker *self)
 {
-    enum { BEATS_READ_AHEAD = 3 };
+    enum { PACKETS_READ_AHEAD = 3 };
     gpu_layout *result = self->result;
-    stream *streams = self->streams.items;
+    queue *queues = self->queues.items;
     const uint32_t lanes = result->warp_tasks;
-    uint64_t beats = 0, size = 0;
+    uint64_t packets = 0, size = 0;
     /* Warps that are narrower than the stride lie side by side. */
-    for (uint64_t i = 0, first = 0; i < self->streams.count; i++) {
-        const uint64_t lane = i * lanes % result->beat_stride;
-        first = lane ? first : beats;
-        streams[i].start = first + lane;
-        const uint64_t end = first + (uint64_t)streams[i].beats * result->beat_stride;
-        beats = end > beats ? end : beats;
+    for (uint64_t i = 0, first = 0; i < self->queues.count; i++) {
+        const uint64_t lane = i * lanes % result->packet_stride;
+        first = lane ? first : packets;
+        queues[i].start = first + lane;
+        const uint64_t end = first + (uint64_t)queues[i].packets * result->packet_stride;
+        packets = end > packets ? end : packets;
     }
     add_part(&size, self->words.count);
     result->coefficient_count = self->coefficients.count;
     result->coefficients = add_part(&size, (uint64_t)QUAD_WORDS * self->coefficients.count);
-    result->streams = add_part(&size, (beats + (uint64_t)BEATS_READ_AHEAD * result->beat_stride) *
-                                          (result->in_shared_memory ? BEAT_FIELDS / 2 : BEAT_FIELDS));
-    result->starts = add_part(&size, (uint64_t)self->streams.count * lanes);
+    result->queues = add_part(&size, (packets + (uint64_t)PACKETS_READ_AHEAD * result->packet_stride) *
+                                         (result->in_shared_memory ? PACKET_FIELDS / 2 : PACKET_FIELDS));
+    result->starts = add_part(&size, (uint64_t)self->queues.count * lanes);
     result->launch_count = self->launches.count;
     result->launches = add_part(&size, self->launches.count + 1);
     if (size >= PLAN_NONE || !(result->words = calloc(size, sizeof *result->words)))
@@ -202,8 +202,8 @@ void write_table(table_maker *self)
         result->words[result->coefficients + i] = ((uint32_t *)self->coefficients.items)[i];
     for (uint32_t i = 0; i < self->bundles.count; i++)
         write_bundle(self, bundle_at(self, i));
-    for (uint32_t i = 0; i < self->streams.count * lanes; i++)
-        result->words[result->starts + i] = (uint32_t)streams[i / lanes].start + i % lanes;
+    for (uint32_t i = 0; i < self->queues.count * lanes; i++)
+        result->words[result->starts + i] = (uint32_t)queues[i / lanes].start + i % lanes;
     for (uint32_t i = 0; i < self->launches.count; i++)
         result->words[result->launches + i + 1] = ((uint32_t *)self->launches.items)[i] * lanes;
 }

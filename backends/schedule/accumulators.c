@@ -1,4 +1,4 @@
-/* Lays out an event's record, and gathers from the plan the tables that turn a record into results. */
+/* Lays out an event's accumulators, and gathers from the plan the tables that turn them into results. */
 #include "backends/schedule/schedule.h"
 #include "base/error.h"
 
@@ -12,25 +12,25 @@ static uint32_t take(uint64_t *used, uint64_t count)
 }
 
 /* Returns the number of words. */
-static uint64_t lay_out(summary *self, const request *wanted)
+static uint64_t lay_out(accumulator_layout *self, const request *wanted)
 {
     const plan_header *header = wanted->plan->header;
-    *self = (summary){.group_count = header->colour_groups.count,
-                      .written_groups = header->colour_groups.count,
-                      .helicity_count = wanted->helicity_count,
-                      .channel_count = wanted->weighs_channels ? header->channels.count : 0,
-                      .diagram_count = header->diagram_count,
-                      .product_count = header->colour_weights.count,
-                      .colour_count = header->colour_count,
-                      .config_count = header->config_count,
-                      .weighs_diagrams = header->recipes[wanted->strategy].weighs_diagrams,
-                      .average = header->average,
-                      .allowed_words = (header->colour_count + 31) / 32};
-    uint64_t entries = self->diagram_count, words = 0, cut_count = 0;
+    *self = (accumulator_layout){.group_count = header->colour_groups.count,
+                                 .written_groups = header->colour_groups.count,
+                                 .helicity_count = wanted->helicity_count,
+                                 .channel_count = wanted->weighs_channels ? header->channels.count : 0,
+                                 .diagram_count = header->diagram_count,
+                                 .product_count = header->colour_weights.count,
+                                 .colour_count = header->colour_count,
+                                 .config_count = header->config_count,
+                                 .weighs_diagrams = header->recipes[wanted->strategy].weighs_diagrams,
+                                 .average = header->average,
+                                 .allowed_words = (header->colour_count + 31) / 32};
+    uint64_t entries = self->diagram_count, words = 0, factor_count = 0;
     for (uint32_t i = 0; i < self->channel_count; i++)
-        cut_count += wanted->plan->channels[i].cuts[wanted->strategy] != PLAN_NONE;
-    self->cuts = take(&entries, cut_count);
-    self->factor_count = self->weighs_diagrams ? (uint32_t)cut_count : 0;
+        factor_count += wanted->plan->channels[i].factors[wanted->strategy] != PLAN_NONE;
+    self->channel_factors = take(&entries, factor_count);
+    self->multiplier_count = self->weighs_diagrams ? (uint32_t)factor_count : 0;
     self->zero = take(&entries, 1);
     self->one = take(&entries, 1);
     self->squares =
@@ -42,7 +42,7 @@ static uint64_t lay_out(summary *self, const request *wanted)
     self->entry_count = take(&entries, 0);
 
     self->helicities = take(&words, self->helicity_count);
-    self->cut_factors = take(&words, self->factor_count);
+    self->multipliers = take(&words, self->multiplier_count);
     self->channel_weights = take(&words, self->channel_count);
     self->colour_weights = take(&words, TERM_WORDS * (uint64_t)self->product_count);
     self->diagram_configs = take(&words, self->diagram_count);
@@ -51,25 +51,25 @@ static uint64_t lay_out(summary *self, const request *wanted)
     return words;
 }
 
-/* As in madevent, each channel's cut multiplies its diagram's AMP2, or else takes the place of that. */
-static void fill_channels(const summary *self, const request *wanted, uint32_t *words)
+/* As in madevent, each channel's factor multiplies its diagram's AMP2, or else takes the place of that. */
+static void fill_channels(const accumulator_layout *self, const request *wanted, uint32_t *words)
 {
     const plan *of = wanted->plan;
     const bool weighs_diagrams = self->weighs_diagrams;
     for (uint32_t i = 0; i < self->diagram_count; i++)
         words[self->diagram_weights + i] = weighs_diagrams ? i : self->zero;
-    for (uint32_t i = 0, cut = 0; i < self->channel_count; i++) {
+    for (uint32_t i = 0, factor = 0; i < self->channel_count; i++) {
         uint32_t *weight = &words[self->diagram_weights + of->channels[i].diagram];
-        const bool has_cut = of->channels[i].cuts[wanted->strategy] != PLAN_NONE;
-        if (has_cut && weighs_diagrams)
-            words[self->cut_factors + cut] = *weight;
-        if (has_cut || !weighs_diagrams)
-            *weight = has_cut ? self->cuts + cut++ : self->one;
+        const bool has_factor = of->channels[i].factors[wanted->strategy] != PLAN_NONE;
+        if (has_factor && weighs_diagrams)
+            words[self->multipliers + factor] = *weight;
+        if (has_factor || !weighs_diagrams)
+            *weight = has_factor ? self->channel_factors + factor++ : self->one;
         words[self->channel_weights + i] = *weight;
     }
 }
 
-static void fill_colours(const summary *self, const plan *of, uint32_t *words)
+static void fill_colours(const accumulator_layout *self, const plan *of, uint32_t *words)
 {
     for (size_t i = 0; i < self->product_count; i++) {
         uint32_t *term = words + self->colour_weights + TERM_WORDS * i;
@@ -86,7 +86,8 @@ static void fill_colours(const summary *self, const plan *of, uint32_t *words)
                 words[self->allowed + config * self->allowed_words + colour / 32] |= 1u << colour % 32;
 }
 
-uint32_t *summary_make(summary *self, const request *wanted, uint32_t *word_count, madwarp_error *error)
+uint32_t *accumulator_layout_make(accumulator_layout *self, const request *wanted, uint32_t *word_count,
+                                  madwarp_error *error)
 {
     uint64_t count = lay_out(self, wanted);
     uint32_t *words = count < PLAN_NONE ? calloc(count + 1, sizeof *words) : NULL;
