@@ -11,6 +11,8 @@
 #ifndef MADWARP_BACKENDS_LANES_H
 #define MADWARP_BACKENDS_LANES_H
 
+#include "backends/schedule/steps.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -69,7 +71,8 @@ typedef double real;
 
 enum { WIDE_PARTS = LANES / WIDE_LANES };
 
-/* Taking away zero, unlike adding it, changes no number and costs nothing. */
+/* Copies a number to every lane. Subtracting zero keeps the sign of -0.0, which adding it would lose, so the
+ * compiler can drop the operation. */
 LANES_FUNCTION wide wide_splat(double a)
 {
     wide zero = {0};
@@ -98,7 +101,8 @@ LANES_FUNCTION wide wide_abs(wide a)
     return wide_copysign(a, wide_splat(0));
 }
 
-/* 2 to the power of a whole number, whose bits a large enough addend brings to the end. */
+/* 2 to the power of a whole number. Adding 2^52 puts the biased exponent in the lowest bits of a double, from
+ * where it is shifted into place. */
 LANES_FUNCTION wide wide_power_of_two(wide exponent)
 {
     wide shifted = exponent + (0x1p52 + 1023);
@@ -154,31 +158,26 @@ DEVICE_FUNCTION wide wide_atan2(wide y, wide x)
     return y;
 }
 
-/* A coefficient among a schedule's words. */
-LANES_FUNCTION double double_in(const uint32_t *words)
+LANES_FUNCTION double double_in(coefficient given)
 {
-    uint64_t bits = words[0] | (uint64_t)words[1] << 32;
+    uint64_t bits = given.words[0] | (uint64_t)given.words[1] << 32;
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-LANES_FUNCTION float float_in(const uint32_t *words)
+LANES_FUNCTION float float_in(coefficient given)
 {
-    uint32_t bits = words[0];
+    uint32_t bits = given.words[0];
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-/* A GPU moves each of these in one instruction. */
+/* A GPU moves this in one instruction. */
 typedef struct __attribute__((aligned((GPU_LANES ? 2 : 1) * sizeof(narrow)))) narrow_complex {
     narrow re, im;
 } narrow_complex;
-
-typedef struct __attribute__((aligned((GPU_LANES ? 4 : 1) * sizeof(uint32_t)))) quad {
-    uint32_t words[4];
-} quad;
 
 #if GPU_LANES
 #include "backends/gpu/places.h"

@@ -1,4 +1,4 @@
-/* The tasks of the colour sum, whose fields work.h lists. */
+/* The tasks of the colour sum. */
 #ifndef MADWARP_BACKENDS_GPU_COLOUR_TASKS_H
 #define MADWARP_BACKENDS_GPU_COLOUR_TASKS_H
 
@@ -7,12 +7,14 @@
 enum { COLOUR_COLUMNS = 2 };
 #include "backends/kernel/colour.h"
 
-/* The tile's first event does it for all. */
+/* A tile has one copy of the matrix, which the threads of its first event make. */
 LANES_FUNCTION void stage_table(worker *self)
 {
-    quad *place = (quad *)(void *)self->scratch + take_field(self), staged[STAGED_QUADS];
-    const quad *source = (const quad *)(const void *)self->work->words + take_field(self);
-    const size_t stride = take_field(self);
+    quad *place = (quad *)(void *)self->scratch + read_field(self, FIELD(stage_task, to)),
+         staged[STAGED_QUADS];
+    const quad *source =
+        (const quad *)(const void *)self->work->words + read_field(self, FIELD(stage_task, from));
+    const size_t stride = read_field(self, FIELD(stage_task, stride));
     if (self->own_offset != 0)
         return;
     UNROLLED
@@ -35,12 +37,14 @@ LANES_FUNCTION void store_flows(char *helicity, uint32_t stride, const narrow *r
 
 LANES_FUNCTION void copy_orbit(worker *self, uint32_t size)
 {
-    char *flows = take_place(self), *copies = take_place(self);
+    char *flows = read_place(self, FIELD(orbit_task, flows));
+    char *copies = read_place(self, FIELD(orbit_task, copies));
     colour_vector re[PLAN_LARGEST_ORBIT], im[PLAN_LARGEST_ORBIT];
     uint32_t members[PLAN_LARGEST_ORBIT];
     UNROLLED
-    for (size_t i = 0; i < size; i++) {
-        narrow_complex flow = component_at(value_at(flows, members[i] = take_distance(self)), 0);
+    for (uint32_t i = 0; i < size; i++) {
+        members[i] = read_distance(self, FIELD(orbit_task, members) + i);
+        narrow_complex flow = component_at(value_at(flows, members[i]), 0);
         re[i] = (colour_vector)flow.re;
         im[i] = (colour_vector)flow.im;
     }
@@ -56,24 +60,26 @@ LANES_FUNCTION void copy_orbit(worker *self, uint32_t size)
 LANES_FUNCTION void run_orbit(worker *self)
 {
     look_ahead(self);
-    const uint32_t size = take_field(self);
+    const uint32_t size = read_field(self, FIELD(orbit_task, size));
     FOR_ORBIT_SIZE(size, copy_orbit, self);
 }
 
+/* Nearly every term is a flow's own square. Those go many helicities at a time, so that the loads overlap. */
 LANES_FUNCTION void run_product(worker *self)
 {
     enum { ROUND = 16 };
-    wide *entry = take_entry(self);
-    char *a = take_place(self), *b = take_place(self);
-    const uint32_t *offsets = take_words(self);
-    uint32_t left = take_field(self);
-    narrow sum = take_field(self) ? (narrow)*entry : 0;
+    wide *entry = read_entry(self, FIELD(product_task, entry));
+    char *a = read_place(self, FIELD(product_task, a)), *b = read_place(self, FIELD(product_task, b));
+    const uint32_t *offsets = (const uint32_t *)read_coefficients(self, FIELD(product_task, positions));
+    uint32_t left = read_field(self, FIELD(product_task, helicity_count));
+    narrow sum = read_field(self, FIELD(product_task, adds)) ? (narrow)*entry : 0;
     ROLLED
     for (uint32_t rounds = a == b ? left / ROUND : 0; rounds > 0; rounds--, left -= ROUND, offsets += ROUND) {
         UNROLLED
-        for (uint32_t i = 0; i < ROUND; i++)
-            sum = add_product(
-                sum, value_at(a, quad_at(offsets + i / QUAD_WORDS * QUAD_WORDS).words[i % QUAD_WORDS]), a, 1);
+        for (uint32_t i = 0; i < ROUND; i++) {
+            const quad four = ((const quad *)(const void *)offsets)[i / QUAD_WORDS];
+            sum = add_product(sum, value_at(a, four.words[i % QUAD_WORDS]), a, 1);
+        }
     }
     ROLLED
     for (; left > 0; left--, offsets++)
@@ -83,14 +89,14 @@ LANES_FUNCTION void run_product(worker *self)
 
 LANES_FUNCTION void run_group(worker *self)
 {
-    wide *entry = take_entry(self);
-    char *copies = take_place(self);
+    wide *entry = read_entry(self, FIELD(group_task, entry));
+    char *copies = read_place(self, FIELD(group_task, copies));
     const uint32_t *tables = self->is_short ? (const uint32_t *)(void *)self->scratch : self->work->words;
-    const uint32_t *table = tables + (size_t)take_field(self) * QUAD_WORDS,
-                   *end = table + (size_t)take_field(self) * QUAD_WORDS;
+    const uint32_t *table = tables + (size_t)read_field(self, FIELD(group_task, first_quad)) * QUAD_WORDS;
+    const uint32_t *end = table + (size_t)read_field(self, FIELD(group_task, quad_count)) * QUAD_WORDS;
     colour_vector totals[COLOUR_COLUMNS];
     sum_group(copies, table, end, totals);
-    if (take_field(self))
+    if (read_field(self, FIELD(group_task, is_atomic)))
         add_atomically(entry, (wide)(totals[0] + totals[1]));
     else
         *entry = totals[0] + totals[1];

@@ -1,4 +1,5 @@
-/* Turns the rows of steps into tasks: from the words that steps.h lists to the fields that work.h does. */
+/* Turns the rows of steps into tasks: from the structs of steps.h to those of task_format.h. Each task gets a
+ * guess at its cycles, by which queues.c balances the workers. */
 #include "backends/gpu/table.h"
 
 enum { DISPATCH_CYCLES = 300, MEMORY_CYCLES = 400 };
@@ -14,28 +15,43 @@ void begin_task(table_maker *self, uint32_t kind, uint32_t cycles)
     *LIST_APPEND(self, tasks, task) = (task){kind, DISPATCH_CYCLES + cycles, {self->fields.count, 0}};
 }
 
-void put_field(table_maker *self, uint64_t field)
+task_field field_of(table_maker *self, uint64_t number)
 {
-    self->overflows |= field > gpu_largest_field(self->result);
-    *LIST_APPEND(self, fields, uint32_t) = (uint32_t)field;
-    last_task(self)->fields.count++;
+    self->overflows |= number > gpu_largest_field(self->result);
+    return (task_field)number;
 }
 
-void put_place(table_maker *self, uint64_t offset)
+place_field place_of(table_maker *self, uint64_t offset)
 {
-    put_field(self, offset / self->pair_bytes);
+    return field_of(self, offset / self->pair_bytes);
 }
 
-static void put_places(table_maker *self, const uint32_t *offsets, uint32_t count)
+static optional_field optional_place(table_maker *self, bool exists, uint32_t offset)
+{
+    return exists ? field_of(self, offset / self->pair_bytes + 1) : 0;
+}
+
+static shape_field shape_of(table_maker *self, uint32_t components, uint64_t item_count)
+{
+    return field_of(self, components | item_count << COMPONENT_BITS);
+}
+
+static weight_field weight_of(table_maker *self, factor_field factor, bool is_first)
+{
+    return field_of(self, 2 * (uint64_t)factor + is_first);
+}
+
+void put_fields(table_maker *self, const task_field *fields, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        put_place(self, offsets[i]);
+        *LIST_APPEND(self, fields, task_field) = field_of(self, fields[i]);
+    last_task(self)->fields.count += count;
 }
 
-void fill_packet(table_maker *self, uint32_t place)
+static void begin_list(table_maker *self)
 {
-    while ((HEAD_FIELDS + last_task(self)->fields.count) % PACKET_FIELDS != place)
-        put_field(self, 0);
+    while ((HEAD_FIELDS + last_task(self)->fields.count) % PACKET_FIELDS != HALF_PACKET)
+        PUT_FIELDS(self, task_field, 0);
 }
 
 uint32_t find_coefficients(table_maker *self, const uint32_t *words, uint32_t quads)
@@ -50,7 +66,7 @@ uint32_t find_coefficients(table_maker *self, const uint32_t *words, uint32_t qu
 }
 
 /* Either part may be NULL. */
-static uint32_t find_factor(table_maker *self, const uint32_t *real, const uint32_t *imaginary)
+static factor_field factor_of(table_maker *self, const coefficient *real, const coefficient *imaginary)
 {
     uint32_t words[QUAD_WORDS] = {0};
     const size_t size = self->pair_bytes / 2;
@@ -61,138 +77,211 @@ static uint32_t find_factor(table_maker *self, const uint32_t *real, const uint3
     return find_coefficients(self, words, 1);
 }
 
-static void put_weight(table_maker *self, uint32_t coefficient, bool is_first)
+static weight_field weight_of_share(table_maker *self, const amp2_share *share)
 {
-    put_field(self, 2 * (uint64_t)coefficient + is_first);
+    const uint32_t words[QUAD_WORDS] = {share->weight.words[0], share->weight.words[1]};
+    return weight_of(self, find_coefficients(self, words, 1), share->is_first);
 }
 
-static void put_share(table_maker *self, const uint32_t *share)
+static void encode_input(table_maker *self, const input_row *row, plan_value_kind kind)
 {
-    put_field(self, share[0]);
-    put_weight(self, find_coefficients(self, (const uint32_t[QUAD_WORDS]){share[2], share[3]}, 1),
-               share[1] != 0);
+    begin_task(self, kind == PLAN_VALUE_MOMENTUM ? TASK_MOMENTUM : TASK_PARAMETER, MEMORY_CYCLES);
+    PUT_FIELDS(self, input_task, .result = place_of(self, row->result),
+               .which = kind == PLAN_VALUE_TMIN ? 0 : row->which + (kind == PLAN_VALUE_PARAMETER),
+               .is_for_next_tile = self->is_for_next_tile);
 }
 
-static void put_shape(table_maker *self, uint32_t components, uint64_t length)
+static void encode_codelet(table_maker *self, const step *rows, const codelet_row *row, uint32_t length)
 {
-    put_field(self, components | length << COMPONENT_BITS);
+    begin_task(self, TASK_CODELET + rows->detail, 50 * length + 4 * rows->row_flops);
+    PUT_FIELDS(self, place_field, place_of(self, row->result));
+    for (uint32_t i = 0; i < length - WORDS_IN(codelet_row); i++)
+        PUT_FIELDS(self, place_field, place_of(self, row->operands[i]));
 }
 
-/* An odd term is taken a second time, times zero. */
-static void encode_sum(table_maker *self, const uint32_t *row, uint32_t components)
+/* It is zero past the last term. */
+static factor_field factor_of_term(table_maker *self, const sum_row *row, uint32_t term)
 {
-    const uint32_t terms = row[1] + row[2], length = (terms + 1) / 2;
+    if (term < row->real_count)
+        return factor_of(self, &row->terms[term].factor, NULL);
+    return factor_of(self, NULL,
+                     term < row->real_count + row->imaginary_count ? &row->terms[term].factor : NULL);
+}
+
+/* A task sums 4, 2 or 1 components, two terms at a time. An odd last term is taken again, times zero. */
+static void encode_sum(table_maker *self, const sum_row *row, uint32_t components)
+{
+    const uint32_t terms = row->real_count + row->imaginary_count, items = (terms + 1) / 2;
     for (uint32_t first = 0, count = 4; first < components; first += count) {
         while (count > components - first)
             count /= 2;
+        const uint32_t shift = first * GPU_LINE;
         begin_task(self,
                    count == 4   ? TASK_SUM_OF_4
                    : count == 2 ? TASK_SUM_OF_2
                                 : TASK_SUM_OF_1,
-                   50 + length * (80 + 50 * count));
-        put_place(self, row[0] + first * GPU_LINE);
-        put_field(self, length);
-        for (size_t i = 0; i < 2 * (size_t)length; i++) {
-            const uint32_t *term = row + QUAD_WORDS * (i < terms ? i + 1 : i);
-            put_place(self, term[0] + first * GPU_LINE);
-            put_field(self, find_factor(self, i < row[1] ? term + 2 : NULL,
-                                        i >= row[1] && i < terms ? term + 2 : NULL));
+                   50 + items * (80 + 50 * count));
+        PUT_FIELDS(self, sum_task, .result = place_of(self, row->result + shift), .item_count = items);
+        begin_list(self);
+        for (uint32_t i = 0; i < terms; i += 2) {
+            const factor_field first_factor = factor_of_term(self, row, i);
+            PUT_FIELDS(self, sum_item, .first = place_of(self, row->terms[i].value + shift),
+                       .first_factor = first_factor,
+                       .second = place_of(self, row->terms[i + 1 < terms ? i + 1 : i].value + shift),
+                       .second_factor = factor_of_term(self, row, i + 1));
         }
     }
 }
 
-static void encode_dots(table_maker *self, bool in_line, const uint32_t *header, const uint32_t *row,
-                        uint32_t side, uint32_t components)
+/* What the rows of a step of dot products have in common. */
+typedef struct dots {
+    const dots_header *header;
+    uint32_t components, target_count;
+    bool stores;
+    uint32_t shift; /* of each position: where the products are stored */
+} dots;
+
+static dots dots_of(const schedule *slice, const step *rows)
 {
-    const uint32_t count = side * side, *positions = row + 2 * (size_t)side;
-    const bool stores = in_line && header[1];
-    const uint32_t targets = stores ? 0 : header[1];
-    begin_task(self, (stores ? TASK_STORED_BLOCK : TASK_BLOCK) + (side == 1),
-               100 + 30 * count * components + targets * (60 + 35 * count));
-    put_places(self, row, 2 * side);
-    put_shape(self, components, targets);
-    put_field(self, header[0] ? positions[count] / self->pair_bytes + 1 : 0);
-    for (uint32_t i = 0; i < count; i++)
-        put_place(self, positions[i] + (stores ? header[QUAD_WORDS] : 0));
-    for (size_t i = 1; i <= targets; i++) {
-        const uint32_t *target = header + QUAD_WORDS * i, imaginary = target[1] & TARGET_IMAGINARY;
-        if (i == 1)
-            fill_packet(self, HALF_PACKET);
-        put_place(self, target[0]);
-        put_weight(self, find_factor(self, imaginary ? NULL : target + 2, imaginary ? target + 2 : NULL),
-                   target[1] & TARGET_FIRST);
+    const dots_header *header = (const dots_header *)(slice->words + rows->first_word);
+    const bool stores = slice->in_line.is_used && header->target_count;
+    return (dots){.header = header,
+                  .components = rows->detail,
+                  .target_count = stores ? 0 : header->target_count,
+                  .stores = stores,
+                  .shift = stores ? header->targets[0].flow : 0};
+}
+
+static uint32_t cycles_of_dots(dots all, uint32_t products)
+{
+    return 100 + 30 * products * all.components + all.target_count * (60 + 35 * products);
+}
+
+static void put_targets(table_maker *self, dots all)
+{
+    if (all.target_count)
+        begin_list(self);
+    for (const flow_target *target = all.header->targets; target < all.header->targets + all.target_count;
+         target++) {
+        const factor_field factor = target->flags & TARGET_IMAGINARY ? factor_of(self, NULL, &target->factor)
+                                                                     : factor_of(self, &target->factor, NULL);
+        PUT_FIELDS(self, target_item, .flow = place_of(self, target->flow),
+                   .weight = weight_of(self, factor, target->flags & TARGET_FIRST));
     }
 }
 
-static void encode_gram(table_maker *self, const uint32_t *row, uint32_t components)
+static void encode_block(table_maker *self, const block_row *row, dots all)
 {
-    const uint32_t states = row[1], each = components % 2 == 0 && states % HALF_PACKET == 0 ? HALF_PACKET : 1;
+    begin_task(self, all.stores ? TASK_STORED_BLOCK : TASK_BLOCK, cycles_of_dots(all, 4));
+    PUT_FIELDS(self, block_task, .left = {place_of(self, row->left[0]), place_of(self, row->left[1])},
+               .right = {place_of(self, row->right[0]), place_of(self, row->right[1])},
+               .shape = shape_of(self, all.components, all.target_count),
+               .norm = optional_place(self, all.header->makes_norms, row->norm),
+               .positions = {place_of(self, row->positions[0] + all.shift),
+                             place_of(self, row->positions[1] + all.shift),
+                             place_of(self, row->positions[2] + all.shift),
+                             place_of(self, row->positions[3] + all.shift)});
+    put_targets(self, all);
+}
+
+static void encode_dot(table_maker *self, const dot_row *row, dots all)
+{
+    begin_task(self, all.stores ? TASK_STORED_DOT : TASK_DOT, cycles_of_dots(all, 1));
+    PUT_FIELDS(self, dot_task, .left = place_of(self, row->left), .right = place_of(self, row->right),
+               .shape = shape_of(self, all.components, all.target_count),
+               .norm = optional_place(self, all.header->makes_norms, row->norm),
+               .position = place_of(self, row->position + all.shift));
+    put_targets(self, all);
+}
+
+static void encode_gram(table_maker *self, const gram_row *row, uint32_t components)
+{
+    const uint32_t states = row->state_count,
+                   each = components % 2 == 0 && states % HALF_PACKET == 0 ? HALF_PACKET : 1;
     begin_task(self, each > 1 ? TASK_GRAM_BY_FOURS : TASK_GRAM,
                states * (160 / each + 10 * components * components));
-    put_place(self, row[0]);
-    put_shape(self, components, states / each);
-    for (uint32_t i = 0; i < states; i++) {
-        put_place(self, row[2 + i]);
-        for (uint32_t empty = each; empty < HALF_PACKET; empty++)
-            put_field(self, 0);
+    PUT_FIELDS(self, gram_task, .result = place_of(self, row->result),
+               .shape = shape_of(self, components, states / each));
+    begin_list(self);
+    for (uint32_t first = 0; first < states; first += each) {
+        gram_item item = {{0}};
+        for (uint32_t i = 0; i < each; i++)
+            item.states[i] = place_of(self, row->states[first + i]);
+        put_fields(self, item.states, WORDS_IN(gram_item));
     }
 }
 
-static void encode_total(table_maker *self, const uint32_t *row)
+static void encode_trace(table_maker *self, const trace_row *row, uint32_t components)
 {
-    const uint32_t count = row[SHARE_WORDS], length = (count + HALF_PACKET - 1) / HALF_PACKET;
-    begin_task(self, TASK_TOTAL, MEMORY_CYCLES + 300 * length);
-    put_share(self, row);
-    put_field(self, length);
-    fill_packet(self, HALF_PACKET);
-    for (uint32_t i = 0; i < HALF_PACKET * length; i++)
-        put_field(self, i < count ? row[SHARE_WORDS + 1 + i] / self->pair_bytes + 1 : 0);
+    begin_task(self, TASK_TRACE, 35 * components * components);
+    PUT_FIELDS(self, trace_task, .entry = row->share.entry, .weight = weight_of_share(self, &row->share),
+               .left = place_of(self, row->left), .right = place_of(self, row->right),
+               .components = components);
 }
 
-static void encode_square(table_maker *self, const uint32_t *row)
+static void encode_square(table_maker *self, const square_row *row)
 {
-    begin_task(self, TASK_SQUARE, 200 * row[1]);
-    put_place(self, row[0]);
-    put_field(self, row[1]);
-    for (size_t i = 0; i < row[1]; i++) {
-        const uint32_t *term = row + 2 + (3 + 2 * COEFFICIENT_WORDS) * i;
-        put_places(self, term, 2);
-        put_field(self, term[2]);
-        put_field(self, find_factor(self, term + 3, term + 3 + COEFFICIENT_WORDS));
+    begin_task(self, TASK_SQUARE, 200 * row->term_count);
+    PUT_FIELDS(self, square_task, .norm = place_of(self, row->norm), .item_count = row->term_count);
+    begin_list(self);
+    for (const square_term *term = row->terms; term < row->terms + row->term_count; term++)
+        PUT_FIELDS(self, square_item, .left = place_of(self, term->left),
+                   .right = place_of(self, term->right), .components = term->components,
+                   .factor = factor_of(self, &term->real_factor, &term->imaginary_factor));
+}
+
+static void encode_total(table_maker *self, const total_row *row)
+{
+    const uint32_t items = (row->norm_count + HALF_PACKET - 1) / HALF_PACKET;
+    begin_task(self, TASK_TOTAL, MEMORY_CYCLES + 300 * items);
+    PUT_FIELDS(self, total_task, .entry = row->share.entry, .weight = weight_of_share(self, &row->share),
+               .item_count = items);
+    begin_list(self);
+    for (uint32_t first = 0; first < row->norm_count; first += HALF_PACKET) {
+        total_item item = {{0}};
+        for (uint32_t i = 0; i < HALF_PACKET && first + i < row->norm_count; i++)
+            item.norms[i] = optional_place(self, true, row->norms[first + i]);
+        put_fields(self, item.norms, WORDS_IN(total_item));
     }
 }
 
-static void encode_row(table_maker *self, const schedule *slice, const step *rows, const uint32_t *row,
+static void encode_clear(table_maker *self, const clear_row *row)
+{
+    begin_task(self, TASK_CLEAR, 0);
+    PUT_FIELDS(self, clear_task, .place = place_of(self, row->place));
+}
+
+static void encode_export(table_maker *self, const export_row *row)
+{
+    begin_task(self, TASK_EXPORT, 50);
+    PUT_FIELDS(self, export_task, .entry = row->entry, .value = place_of(self, row->value));
+}
+
+/* `length` counts the row's words. */
+static void encode_row(table_maker *self, const schedule *slice, const step *rows, const void *row,
                        uint32_t length)
 {
     switch ((step_kind)rows->kind) {
     case STEP_INPUT:
-        begin_task(self, rows->detail == PLAN_VALUE_MOMENTUM ? TASK_MOMENTUM : TASK_PARAMETER, MEMORY_CYCLES);
-        put_place(self, row[0]);
-        put_field(self,
-                  rows->detail == PLAN_VALUE_TMIN ? 0 : row[1] + (rows->detail == PLAN_VALUE_PARAMETER));
-        put_field(self, self->is_for_next_tile);
+        encode_input(self, row, rows->detail);
         break;
     case STEP_CODELET:
-        begin_task(self, TASK_CODELET + rows->detail, 50 * length + 4 * rows->row_flops);
-        put_places(self, row, length);
+        encode_codelet(self, rows, row, length);
         break;
     case STEP_SUM:
         encode_sum(self, row, rows->detail);
         break;
     case STEP_BLOCK:
+        encode_block(self, row, dots_of(slice, rows));
+        break;
     case STEP_DOT:
-        encode_dots(self, slice->in_line.is_used, slice->words + rows->first_word, row,
-                    rows->kind == STEP_BLOCK ? 2 : 1, rows->detail);
+        encode_dot(self, row, dots_of(slice, rows));
         break;
     case STEP_GRAM:
         encode_gram(self, row, rows->detail);
         break;
     case STEP_TRACE:
-        begin_task(self, TASK_TRACE, 35 * rows->detail * rows->detail);
-        put_share(self, row);
-        put_places(self, row + SHARE_WORDS, 2);
-        put_field(self, rows->detail);
+        encode_trace(self, row, rows->detail);
         break;
     case STEP_SQUARE:
         encode_square(self, row);
@@ -201,13 +290,11 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
         encode_total(self, row);
         break;
     case STEP_CLEAR:
-        begin_task(self, TASK_CLEAR, 0);
-        put_place(self, row[0]);
+        encode_clear(self, row);
         break;
     case STEP_EXPORT:
-        begin_task(self, TASK_EXPORT, 50);
-        put_field(self, row[0]);
-        put_place(self, row[1]);
+        encode_export(self, row);
+        break;
     }
 }
 

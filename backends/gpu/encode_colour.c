@@ -20,7 +20,7 @@ static uint32_t matrix_words(const schedule *slice)
                : 0;
 }
 
-/* Each has STAGED_QUADS. */
+/* How many stage_task it takes to copy the matrix. */
 static uint32_t matrix_parts(const schedule *slice)
 {
     return parts_of(matrix_words(slice), STAGED_QUADS * QUAD_WORDS);
@@ -44,12 +44,11 @@ static void encode_products(table_maker *self, const schedule *slice, size_t fir
     const uint32_t positions = find_coefficients(self, positions_of(slice), parts_of(count, QUAD_WORDS));
     for (uint32_t i = 0; i < self->accumulators->product_count; i++) {
         begin_task(self, TASK_PRODUCT, 30 * count);
-        put_field(self, self->accumulators->products + i);
-        put_place(self, first_flow + (uint64_t)of->colour_weights[i].a * slice->colour.flow_stride);
-        put_place(self, first_flow + (uint64_t)of->colour_weights[i].b * slice->colour.flow_stride);
-        put_field(self, positions);
-        put_field(self, count);
-        put_field(self, slice->colour.first_position > 0);
+        PUT_FIELDS(
+            self, product_task, .entry = self->accumulators->products + i,
+            .a = place_of(self, first_flow + (uint64_t)of->colour_weights[i].a * slice->colour.flow_stride),
+            .b = place_of(self, first_flow + (uint64_t)of->colour_weights[i].b * slice->colour.flow_stride),
+            .positions = positions, .helicity_count = count, .adds = slice->colour.first_position > 0);
     }
 }
 
@@ -67,10 +66,10 @@ static void encode_flow_codelet(table_maker *self, const schedule *slice)
             const uint32_t position = positions_of(slice)[i];
             begin_task(self, TASK_CODELET + header->recipes[self->request->strategy].flow_codelet.number,
                        1000);
-            put_place(self, slice->prologue_size + position);
-            put_place(self, position / GPU_LINE * slice->in_line.helicity_stride + position % GPU_LINE);
-            put_place(self, slice->colour.flow_stride);
-            put_field(self, first);
+            PUT_FIELDS(self, flow_task, .flows = place_of(self, slice->prologue_size + position),
+                       .products = place_of(self, position / GPU_LINE * slice->in_line.helicity_stride +
+                                                      position % GPU_LINE),
+                       .flow_stride = place_of(self, slice->colour.flow_stride), .first_flow = first);
         }
 }
 
@@ -81,9 +80,9 @@ static void encode_colour_codelet(table_maker *self, const schedule *slice)
         self->result->is_mixed ? &header->single_colour_codelet : &header->colour_codelet;
     for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
         begin_task(self, TASK_CODELET + sum->number, 5 * sum->flops);
-        put_field(self, first_square(self, slice, i));
-        put_place(self, slice->prologue_size + positions_of(slice)[i]);
-        put_place(self, slice->colour.flow_stride);
+        PUT_FIELDS(self, colour_task, .entry = first_square(self, slice, i),
+                   .flows = place_of(self, slice->prologue_size + positions_of(slice)[i]),
+                   .flow_stride = place_of(self, slice->colour.flow_stride));
     }
 }
 
@@ -96,28 +95,27 @@ static void put_matrix(table_maker *self, const schedule *slice)
     self->matrix = self->result->in_shared_memory ? gpu_colour_size(slice, false) / QUAD_BYTES : source;
     for (uint32_t i = 0; self->result->in_shared_memory && i < parts; i++) {
         begin_task(self, TASK_STAGE, 700);
-        put_field(self, self->matrix + i);
-        put_field(self, source + i);
-        put_field(self, parts);
+        PUT_FIELDS(self, stage_task, .to = field_of(self, self->matrix + i), .from = source + i,
+                   .stride = parts);
     }
 }
 
 static void encode_orbits(table_maker *self, const schedule *slice)
 {
-    const uint32_t *orbit = slice->words + slice->colour.orbits;
-    for (uint32_t left = slice->colour.orbit_count; left > 0; left--, orbit += 2)
+    const colour_orbit *orbit = (const colour_orbit *)(slice->words + slice->colour.orbits);
+    for (uint32_t left = slice->colour.orbit_count; left > 0; left--, orbit++)
         for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
-            begin_task(self, TASK_ORBIT, 100 * orbit[0]);
-            put_field(self, orbit[0]);
-            put_place(self, positions_of(slice)[i]);
-            put_place(self, slice->prologue_size + positions_of(slice)[i]);
-            for (uint32_t member = 0; member < orbit[0]; member++)
-                put_place(self, slice->words[orbit[1] + 2 * member]);
+            const orbit_member *members = (const orbit_member *)(slice->words + orbit->members);
+            begin_task(self, TASK_ORBIT, 100 * orbit->size);
+            PUT_FIELDS(self, orbit_task, .size = orbit->size, .flows = place_of(self, positions_of(slice)[i]),
+                       .copies = place_of(self, slice->prologue_size + positions_of(slice)[i]));
+            for (uint32_t member = 0; member < orbit->size; member++)
+                PUT_FIELDS(self, distance_field, place_of(self, members[member].flow));
         }
     for (uint32_t i = first_square(self, slice, 0);
          self->options->colour_atomic && i < first_square(self, slice, slice->colour.helicity_count); i++) {
         begin_task(self, TASK_ZERO, 0);
-        put_field(self, i);
+        PUT_FIELDS(self, zero_task, .entry = i);
     }
 }
 
@@ -128,11 +126,11 @@ static void encode_groups(table_maker *self, const schedule *slice)
     for (uint32_t group = 0; group < self->accumulators->group_count; group++)
         for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
             begin_task(self, TASK_GROUP, 8 * (groups[group + 1] - groups[group]));
-            put_field(self, first_square(self, slice, i) + (is_atomic ? 0 : group));
-            put_place(self, slice->prologue_size + positions_of(slice)[i]);
-            put_field(self, self->matrix + (groups[group] - groups[0]) / QUAD_WORDS);
-            put_field(self, (groups[group + 1] - groups[group]) / QUAD_WORDS);
-            put_field(self, is_atomic);
+            PUT_FIELDS(self, group_task, .entry = first_square(self, slice, i) + (is_atomic ? 0 : group),
+                       .copies = place_of(self, slice->prologue_size + positions_of(slice)[i]),
+                       .first_quad = field_of(self, self->matrix + (groups[group] - groups[0]) / QUAD_WORDS),
+                       .quad_count = (groups[group + 1] - groups[group]) / QUAD_WORDS,
+                       .is_atomic = is_atomic);
         }
 }
 

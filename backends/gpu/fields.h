@@ -1,8 +1,8 @@
-/* How a GPU's thread reads the fields of a task. See work.h.
+/* How a GPU's thread reads the fields of a task, which task_format.h names.
  *
- * Fields are taken in order from a packet in registers, while the next packet is on its way. The compiler
- * must know where each field lies, or else it waits for that packet at once. So loops go through
- * TAKE_LIST. */
+ * One packet is in registers while the next is on its way, so a task must read all that it needs of a packet
+ * before any field of the next. The compiler must know which packet and which register each field is in, or
+ * else it waits for the next packet at once. So every FIELD is a constant, and loops go through FOR_ITEMS. */
 #ifndef MADWARP_BACKENDS_GPU_FIELDS_H
 #define MADWARP_BACKENDS_GPU_FIELDS_H
 
@@ -24,7 +24,7 @@ typedef struct worker {
         own_offset; /* in shared memory `scratch` is the whole tile's, and this is the event's place in it */
 
     packet now, ahead;
-    uint32_t taken;   /* of the fields of `now` */
+    int32_t origin;   /* where the task or item in hand starts, counted from the first field of `now` */
     const quad *last; /* where the packet that was asked for last lies */
 } worker;
 
@@ -50,11 +50,11 @@ LANES_FUNCTION void look_ahead(worker *self)
 LANES_FUNCTION void turn_packet(worker *self)
 {
     self->now = self->ahead;
-    self->taken = 0;
+    self->origin -= PACKET_FIELDS;
     look_ahead(self);
 }
 
-/* An index into the array would keep it out of registers. */
+/* Indexing the array with a variable would move it from registers to memory. */
 LANES_FUNCTION uint32_t word_of(quad part, uint32_t index)
 {
     const uint32_t a = part.words[0], b = part.words[1], c = part.words[2], d = part.words[3];
@@ -70,52 +70,73 @@ LANES_FUNCTION uint32_t scaled_field(packet fields, int is_short, uint32_t index
     return word_of(index < HALF_PACKET ? fields.low : fields.high, index % HALF_PACKET) * scale + base;
 }
 
-LANES_FUNCTION uint32_t take_scaled(worker *self, uint32_t scale, uint32_t base)
+LANES_FUNCTION uint32_t read_scaled(worker *self, uint32_t field, uint32_t scale, uint32_t base)
 {
-    if (self->taken == PACKET_FIELDS)
+    if (self->origin + (int32_t)field >= PACKET_FIELDS)
         turn_packet(self);
-    return scaled_field(self->now, self->is_short, self->taken++, scale, base);
+    const uint32_t index = (uint32_t)self->origin + field;
+#ifdef IS_EMULATED
+    /* The field's packet is gone, or has not come. */
+    if (index >= PACKET_FIELDS)
+        __builtin_trap();
+#endif
+    return scaled_field(self->now, self->is_short, index, scale, base);
 }
 
-LANES_FUNCTION uint32_t take_field(worker *self)
+LANES_FUNCTION uint32_t read_field(worker *self, uint32_t field)
 {
-    return take_scaled(self, 1, 0);
+    return read_scaled(self, field, 1, 0);
 }
 
-/* From the start of a flow. */
-LANES_FUNCTION uint32_t take_distance(worker *self)
+/* In bytes. */
+LANES_FUNCTION uint32_t read_distance(worker *self, uint32_t field)
 {
-    return take_scaled(self, PAIR_BYTES, 0);
+    return read_scaled(self, field, PAIR_BYTES, 0);
 }
 
-/* From `scratch`. */
-LANES_FUNCTION uint32_t take_offset(worker *self)
+/* A place, in bytes from `scratch`. */
+LANES_FUNCTION uint32_t read_offset(worker *self, uint32_t field)
 {
-    return take_scaled(self, PAIR_BYTES, self->own_offset);
+    return read_scaled(self, field, PAIR_BYTES, self->own_offset);
 }
 
-LANES_FUNCTION void take_offsets(worker *self, uint32_t *offsets, uint32_t count)
+LANES_FUNCTION char *read_place(worker *self, uint32_t field)
 {
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++)
-        offsets[i] = take_offset(self);
+    return value_at(self->scratch, read_offset(self, field));
 }
 
-LANES_FUNCTION char *take_place(worker *self)
+/* The quad of the coefficients that a factor_field names. */
+LANES_FUNCTION const void *read_coefficients(worker *self, uint32_t field)
 {
-    return value_at(self->scratch, take_offset(self));
+    return (const char *)self->coefficients + read_scaled(self, field, sizeof(quad), 0);
 }
 
-/* A quad of the coefficients. */
-LANES_FUNCTION const uint32_t *take_words(worker *self)
+LANES_FUNCTION narrow_complex read_factor(worker *self, uint32_t field)
 {
-    return (const uint32_t *)(const void *)((const char *)self->coefficients +
-                                            take_scaled(self, sizeof(quad), 0));
+    return *(const narrow_complex *)read_coefficients(self, field);
 }
 
-LANES_FUNCTION narrow_complex take_factor(worker *self)
+typedef struct task_weight {
+    const void *value;
+    uint32_t is_first;
+} task_weight;
+
+LANES_FUNCTION task_weight read_weight(worker *self, uint32_t field)
 {
-    return *(const narrow_complex *)(const void *)take_words(self);
+    const uint32_t both = read_field(self, field);
+    const task_weight weight = {self->coefficients + (size_t)(both / 2) * QUAD_WORDS, both % 2};
+    return weight;
+}
+
+typedef struct task_shape {
+    uint32_t components, item_count;
+} task_shape;
+
+LANES_FUNCTION task_shape read_shape(worker *self, uint32_t field)
+{
+    const uint32_t both = read_field(self, field);
+    const task_shape shape = {both % (1u << COMPONENT_BITS), both >> COMPONENT_BITS};
+    return shape;
 }
 
 LANES_FUNCTION char *accumulators_of(const gpu_work *work, uint32_t event)
@@ -125,37 +146,42 @@ LANES_FUNCTION char *accumulators_of(const gpu_work *work, uint32_t event)
                     event % ACCUMULATOR_LANES);
 }
 
-LANES_FUNCTION wide *take_entry(worker *self)
+LANES_FUNCTION wide *read_entry(worker *self, uint32_t field)
 {
-    return accumulator_at(accumulators_of(self->work, self->event), take_field(self), 0);
+    return accumulator_at(accumulators_of(self->work, self->event), read_field(self, field), 0);
 }
 
-LANES_FUNCTION void reach_list(worker *self)
+/* Goes to the packet in whose middle the list starts, after a task of this many fields. */
+LANES_FUNCTION void reach_list(worker *self, uint32_t task_fields)
 {
-    if (self->taken > HALF_PACKET)
+    if (self->origin + (int32_t)task_fields > HALF_PACKET)
         turn_packet(self);
 }
 
-#define TAKE_HALF_PACKET(self, first, left, width, action, ...)                                              \
+#define FOR_HALF_PACKET(self, first, left, item_type, action)                                                \
     UNROLLED                                                                                                 \
-    for (uint32_t at = (first); at < (first) + HALF_PACKET; at += (width)) {                                 \
-        (self)->taken = at;                                                                                  \
+    for (int32_t at = (first); at < (first) + HALF_PACKET; at += (int32_t)WORDS_IN(item_type)) {             \
+        (self)->origin = at;                                                                                 \
         if ((left)-- > 0)                                                                                    \
-            action(self, __VA_ARGS__);                                                                       \
+            action;                                                                                          \
     }
 
-/* A task may end with a list, which starts in the middle of a packet. Its items have 1, 2 or 4 fields, and
- * `action` takes one. */
-#define TAKE_LIST(self, count, ...)                                                                          \
-    ROLLED                                                                                                   \
-    for (int left = (int)(count), is_whole = 0; left > 0; is_whole = 1) {                                    \
-        if (is_whole) {                                                                                      \
-            TAKE_HALF_PACKET(self, 0, left, __VA_ARGS__)                                                     \
+/* Does `action` for each item of the list that follows a task of `task_fields`. */
+#define FOR_ITEMS(self, task_fields, count, item_type, action)                                               \
+    do {                                                                                                     \
+        static_assert(HALF_PACKET % WORDS_IN(item_type) == 0, "no item may straddle half a packet");         \
+        int left = (int)(count);                                                                             \
+        reach_list(self, task_fields);                                                                       \
+        ROLLED                                                                                               \
+        for (int is_whole = 0; left > 0; is_whole = 1) {                                                     \
+            if (is_whole) {                                                                                  \
+                FOR_HALF_PACKET(self, 0, left, item_type, action)                                            \
+            }                                                                                                \
+            FOR_HALF_PACKET(self, HALF_PACKET, left, item_type, action)                                      \
+            if (left <= 0)                                                                                   \
+                break;                                                                                       \
+            turn_packet(self);                                                                               \
         }                                                                                                    \
-        TAKE_HALF_PACKET(self, HALF_PACKET, left, __VA_ARGS__)                                               \
-        if (left <= 0)                                                                                       \
-            break;                                                                                           \
-        turn_packet(self);                                                                                   \
-    }
+    } while (0)
 
 #endif

@@ -23,8 +23,10 @@ LANES_FUNCTION uint32_t run_next_task(worker self, cursor *next)
 {
     self.now = next->first;
     self.last = next->place;
-    self.taken = 0;
-    const uint32_t kind = take_field(&self), flags = take_field(&self);
+    self.origin = 0;
+    const uint32_t kind = read_field(&self, FIELD(task_head, kind)),
+                   flags = read_field(&self, FIELD(task_head, link));
+    self.origin = HEAD_FIELDS;
     const int32_t onward = (self.is_short ? (int16_t)flags : (int32_t)flags) >> TASK_FLAG_BITS;
     *next = cursor_at(&self, packets_later(&self, next->place, onward));
     run_task(&self, kind);
@@ -43,6 +45,14 @@ LANES_FUNCTION size_t place_in_tile(const gpu_work *work, uint32_t event)
     return event / LINE_EVENTS * work->scratch_size + (size_t)(event % LINE_EVENTS) * PAIR_BYTES;
 }
 
+LANES_FUNCTION worker idle_worker(const gpu_work *work, int is_short, uint32_t event_stride,
+                                  const uint32_t *coefficients)
+{
+    const packet empty = {{{0}}, {{0}}};
+    const worker made = {work, is_short, 0, event_stride, coefficients, NULL, 0, empty, empty, 0, NULL};
+    return made;
+}
+
 /* Makes a thread of the tile at `tile`, whose first event is `first`. */
 LANES_FUNCTION worker worker_for(worker self, char *tile, uint32_t first, uint32_t rank)
 {
@@ -54,8 +64,8 @@ LANES_FUNCTION worker worker_for(worker self, char *tile, uint32_t first, uint32
     return self;
 }
 
-/* Takes a tile's threads from `rank` on through their queues, tile after tile: on a GPU one, and on a CPU
- * all of a block's. */
+/* Takes `parts` threads, from `rank` on, through their queues, tile after tile. On a GPU that is the calling
+ * thread alone, and the emulator plays all of a block's. */
 LANES_FUNCTION void run_queues(worker self, char *tile, uint32_t first, uint32_t rank, uint32_t parts,
                                uint32_t backwards)
 {
@@ -94,7 +104,7 @@ KERNEL(run_in_shared_memory)
     for (uint32_t i = group_rank(); i < work.coefficient_count * QUAD_WORDS; i += group_size())
         coefficients[i] = work.coefficients[i];
     group_wait();
-    const worker self = {&work, 1, 0, block_count() * work.tile_events, coefficients};
+    const worker self = idle_worker(&work, 1, block_count() * work.tile_events, coefficients);
     char *tile = address_in_register(start + work.coefficient_count * (uint32_t)sizeof(quad));
     run_queues(self, tile, block_index() * work.tile_events, group_rank(), parts_played(), plays_backwards());
 }
@@ -105,7 +115,7 @@ KERNEL(run_in_global_memory)
     const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
     const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() * parts_played() : 0);
     const uint32_t size = (work.end_start - work.first_start) * events;
-    const worker self = {&work, 0, 0, (work.is_flat ? 1 : block_count()) * events, work.coefficients};
+    const worker self = idle_worker(&work, 0, (work.is_flat ? 1 : block_count()) * events, work.coefficients);
     char *tile =
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
     if (rank < size)

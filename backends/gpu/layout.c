@@ -58,7 +58,8 @@ static void forget_slices(planner *self)
         schedule_free(&self->slices[--self->slice_count]);
 }
 
-/* With several parts, the channel weights have a slice of their own. It stops at one that is too large. */
+/* Splits the helicities into `parts` slices. If there are several, the channel weights get one more to
+ * themselves. This stops at the first slice that is too large for shared memory. */
 static int make_slices(planner *self, uint32_t parts, bool in_shared_memory)
 {
     gpu_layout *result = self->result;
@@ -92,7 +93,7 @@ static int make_slices(planner *self, uint32_t parts, bool in_shared_memory)
     return 0;
 }
 
-/* Fitted to an H100. */
+/* The cycles that a tile takes. The constants are fitted to an H100. */
 static double guess_cycles(const planner *self)
 {
     enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
@@ -155,7 +156,7 @@ static int find_tiling(planner *self, uint32_t fixed_events, bool inlines_colour
     return 0;
 }
 
-/* Stored products save work, but take room. */
+/* Colour codelets save work, but their stored products take room. So both ways are tried. */
 static int fit_shared(planner *self, uint32_t fixed_events, bool may_inline)
 {
     tiling best = {0};
@@ -205,8 +206,9 @@ static int choose(planner *self)
     return 0;
 }
 
-/* Returns TABLE_OVERFLOWS if the table does not suit shared memory after all. The next try keeps more of that
- * for the coefficients; or all of it if a field overflowed, which sends the tiles to global memory. */
+/* Returns TABLE_OVERFLOWS if the table does not suit shared memory after all. If there were too many
+ * coefficients, the next try leaves room for them. If a field overflowed its 16 bits, it leaves them all the
+ * room, which sends the tiles to global memory. */
 static int try_layout(planner *self)
 {
     gpu_layout *result = self->result;

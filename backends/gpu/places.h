@@ -7,6 +7,10 @@
 
 enum { PAIR_BYTES = 2 * sizeof(real), LINE_EVENTS = GPU_LINE / PAIR_BYTES };
 
+typedef struct QUAD_ALIGNED quad {
+    uint32_t words[QUAD_WORDS];
+} quad;
+
 LANES_FUNCTION char *value_at(char *scratch, uint32_t offset)
 {
     return (char *)__builtin_assume_aligned(scratch + offset, PAIR_BYTES);
@@ -21,11 +25,6 @@ LANES_FUNCTION wide *wide_at(const char *value, uint32_t index, int part)
 {
     const uint32_t in_a_line = PAIR_BYTES / sizeof(wide);
     return (wide *)(void *)(value + (size_t)(index / in_a_line) * GPU_LINE) + index % in_a_line + part;
-}
-
-LANES_FUNCTION quad quad_at(const uint32_t *words)
-{
-    return *(const quad *)(const void *)words;
 }
 
 LANES_FUNCTION narrow_complex component_at(const char *value, uint32_t index)

@@ -149,11 +149,12 @@ static void write_bundle(const table_maker *self, const bundle *written)
         written->flags & TASK_ENDS_QUEUE ? owner->loop_packet - written->first_packet : written->packets;
     for (uint32_t lane = 0; lane < layout->warp_tasks; lane++) {
         const uint64_t packet = owner->start + (uint64_t)written->first_packet * layout->packet_stride + lane;
-        write_field(layout, packet, 1, (written->flags + TASK_PACKET * onward) & gpu_largest_field(layout));
+        write_field(layout, packet, FIELD(task_head, link),
+                    (written->flags + TASK_PACKET * onward) & gpu_largest_field(layout));
         if (lane >= written->tasks.count)
             continue;
         const task *own = (const task *)self->tasks.items + written->tasks.first + lane;
-        write_field(layout, packet, 0, own->kind);
+        write_field(layout, packet, FIELD(task_head, kind), own->kind);
         for (uint32_t i = 0; i < own->fields.count; i++)
             write_field(layout, packet, HEAD_FIELDS + i,
                         ((const uint32_t *)self->fields.items)[own->fields.first + i]);

@@ -9,7 +9,7 @@
 typedef struct task {
     uint32_t kind;
     uint32_t cycles;   /* a rough guess */
-    plan_range fields; /* after the kind and the flags */
+    plan_range fields; /* after the task_head */
 } task;
 
 typedef struct table_maker {
@@ -30,10 +30,13 @@ typedef struct table_maker {
 
 /* encode.c */
 void begin_task(table_maker *self, uint32_t kind, uint32_t cycles);
-void put_field(table_maker *self, uint64_t field);
-void put_place(table_maker *self, uint64_t offset);
-/* Adds empty fields up to this place in a packet. */
-void fill_packet(table_maker *self, uint32_t place);
+/* Appends a struct of task_format.h to the newest task. The arguments after its type initialise it. */
+#define PUT_FIELDS(self, type, ...)                                                                          \
+    put_fields(self, (const task_field *)&(const type){__VA_ARGS__}, WORDS_IN(type))
+void put_fields(table_maker *self, const task_field *fields, uint32_t count);
+/* Each notes an overflow if its result is too large for a field. `offset` is in bytes. */
+task_field field_of(table_maker *self, uint64_t number);
+place_field place_of(table_maker *self, uint64_t offset);
 /* Returns the index of these quads among the coefficients, adding them if need be. */
 uint32_t find_coefficients(table_maker *self, const uint32_t *words, uint32_t quads);
 void encode_step(table_maker *self, const schedule *slice, const step *rows);

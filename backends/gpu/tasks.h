@@ -24,32 +24,31 @@ LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
     read_row(self, row, ROW_LENGTH##number);                                                                 \
     codelet##number((self)->scratch, row, 0, NULL);
 
-/* All flows at once would not fit in registers. Each task keeps a few, and the compiler drops the rest.
- * There are cases for MOST_FLOWS_IN_LINE of compiler/emit/colours.c. */
-#define MAKE_SOME_FLOWS(self, number, first)                                                                 \
-    if ((first) < RESULT_SIZE##number && (first) == wanted) {                                                \
-        enum { END = (first) + 2 * FLOWS_AT_ONCE, SIZE = RESULT_SIZE##number };                              \
-        narrow held[2 * SIZE];                                                                               \
-        codelet##number((self)->scratch, row, GPU_LINE, held);                                               \
-        store_flows(value_at((self)->scratch, row[0]), stride, held, first, END < SIZE ? END : SIZE);        \
-    }
-
+/* All flows at once would not fit in registers, so each task keeps a few. Unrolling the loop makes a copy of
+ * the codelet for each choice of flows, from which the compiler drops the work for the others. */
 #define RUN_FLOW_CODELET(self, number)                                                                       \
-    uint32_t row[3];                                                                                         \
-    take_offsets(self, row, 2);                                                                              \
-    row[2] = row[1];                                                                                         \
-    const uint32_t stride = take_distance(self), wanted = 2 * take_field(self);                              \
-    MAKE_SOME_FLOWS(self, number, 0 * FLOWS_AT_ONCE)                                                         \
-    MAKE_SOME_FLOWS(self, number, 2 * FLOWS_AT_ONCE)                                                         \
-    MAKE_SOME_FLOWS(self, number, 4 * FLOWS_AT_ONCE)                                                         \
-    MAKE_SOME_FLOWS(self, number, 6 * FLOWS_AT_ONCE)                                                         \
-    MAKE_SOME_FLOWS(self, number, 8 * FLOWS_AT_ONCE)                                                         \
-    MAKE_SOME_FLOWS(self, number, 10 * FLOWS_AT_ONCE)
+    enum { SIZE = RESULT_SIZE##number, KEPT = 2 * FLOWS_AT_ONCE };                                           \
+    const uint32_t flows = read_offset(self, FIELD(flow_task, flows));                                       \
+    const uint32_t products = read_offset(self, FIELD(flow_task, products));                                 \
+    const uint32_t stride = read_distance(self, FIELD(flow_task, flow_stride));                              \
+    const uint32_t wanted = 1u << read_field(self, FIELD(flow_task, first_flow)) / FLOWS_AT_ONCE;            \
+    /* No running sum is kept, so any place serves as the previous result. */                                \
+    const uint32_t row[WORDS_IN(flow_codelet_row)] = {flows, products, products};                            \
+    UNROLLED                                                                                                 \
+    for (uint32_t first = 0; first < SIZE; first += KEPT)                                                    \
+        if (wanted & 1u << first / KEPT) {                                                                   \
+            narrow held[2 * SIZE];                                                                           \
+            codelet##number((self)->scratch, row, GPU_LINE, held);                                           \
+            store_flows(value_at((self)->scratch, flows), stride, held, first,                               \
+                        first + KEPT < SIZE ? first + KEPT : (uint32_t)SIZE);                                \
+        }
+static_assert(PLAN_MOST_FLOWS_IN_LINE <= 32 * FLOWS_AT_ONCE, "each choice of flows has a bit of `wanted`");
 
 /* The real parts of the flows, and then the imaginary ones. */
 #define RUN_COLOUR_CODELET(self, number)                                                                     \
-    wide *entry = take_entry(self);                                                                          \
-    const uint32_t row[3] = {0, take_offset(self)}, stride = take_distance(self);                            \
+    wide *entry = read_entry(self, FIELD(colour_task, entry));                                               \
+    const uint32_t row[WORDS_IN(flow_codelet_row)] = {0, read_offset(self, FIELD(colour_task, flows))};      \
+    const uint32_t stride = read_distance(self, FIELD(colour_task, flow_stride));                            \
     colour_real totals[RESULT_SIZE##number] = {0}, held[RESULT_SIZE##number];                                \
     ROLLED                                                                                                   \
     for (int part = 0; part < 2; part++) {                                                                   \
@@ -66,11 +65,12 @@ LANES_FUNCTION void read_row(const worker *self, uint32_t *row, uint32_t length)
 
 #define IS_MIXED (SINGLE_COLOURS && !SINGLE_CURRENTS)
 
+/* Each condition is a constant, so a case keeps one branch. */
 #define CODELET_CASE(number)                                                                                 \
     case TASK_CODELET + (number):                                                                            \
         if (STAGE##number <= (int)PLAN_STAGE_CURRENT) {                                                      \
             RUN_VALUE_CODELET(self, number)                                                                  \
-        } else if (ROW_LENGTH##number == 3) {                                                                \
+        } else if (ROW_LENGTH##number == WORDS_IN(flow_codelet_row)) {                                       \
             RUN_FLOW_CODELET(self, number)                                                                   \
         } else if ((STAGE##number == (int)PLAN_STAGE_SINGLE_COLOUR) == IS_MIXED) {                           \
             RUN_COLOUR_CODELET(self, number)                                                                 \
@@ -100,13 +100,13 @@ LANES_FUNCTION void run_task(worker *self, uint32_t kind)
         TASK_CASE(TASK_TRACE, run_trace(self))
         TASK_CASE(TASK_SQUARE, run_square(self))
         TASK_CASE(TASK_TOTAL, run_total(self))
-        TASK_CASE(TASK_CLEAR, set_component(take_place(self), 0, zero))
+        TASK_CASE(TASK_CLEAR, set_component(read_place(self, FIELD(clear_task, place)), 0, zero))
         TASK_CASE(TASK_EXPORT, run_export(self))
         TASK_CASE(TASK_STAGE, if (self->is_short) stage_table(self))
         TASK_CASE(TASK_ORBIT, run_orbit(self))
         TASK_CASE(TASK_PRODUCT, run_product(self))
         TASK_CASE(TASK_GROUP, run_group(self))
-        TASK_CASE(TASK_ZERO, *take_entry(self) = 0)
+        TASK_CASE(TASK_ZERO, *read_entry(self, FIELD(zero_task, entry)) = 0)
         EACH_CODELET(CODELET_CASE)
     default:
         break;

@@ -1,11 +1,11 @@
 /* The arithmetic of the colour sum, for every backend.
  *
- * The colour matrix is real, so it treats real parts, imaginary parts and helicities alike. Each flow of the
- * copy has COLOUR_COLUMNS such things side by side, of the type colour_vector; the includer defines both. */
+ * The colour matrix is real, so it treats real parts, imaginary parts and helicities alike. So each flow of
+ * the copy has COLOUR_COLUMNS of them side by side. The file that includes this one defines that number. */
 #ifndef MADWARP_BACKENDS_KERNEL_COLOUR_H
 #define MADWARP_BACKENDS_KERNEL_COLOUR_H
 
-#include "backends/kernel/rows.h"
+#include "backends/lanes.h"
 
 #if SINGLE_COLOURS
 typedef float colour_real;
@@ -62,10 +62,10 @@ LANES_FUNCTION colour_copy *copy_at(char *scratch, uint32_t offset)
     return (colour_copy *)(void *)value_at(scratch, offset);
 }
 
-LANES_FUNCTION colour_vector splat_entry(const uint32_t *words)
+LANES_FUNCTION colour_vector splat_entry(coefficient entry)
 {
     colour_vector zero = {0};
-    return (SINGLE_COLOURS ? (colour_real)float_in(words) : (colour_real)double_in(words)) - zero;
+    return (SINGLE_COLOURS ? (colour_real)float_in(entry) : (colour_real)double_in(entry)) - zero;
 }
 
 /* One group's part of the quadratic form, for each column. */
@@ -77,28 +77,28 @@ LANES_FUNCTION void sum_group(char *scratch, const uint32_t *words, const uint32
     for (int i = 0; i < COLOUR_COLUMNS; i++)
         totals[i] = zero;
     while (words < end) {
-        const quad head = quad_at(words);
-        const uint32_t count = head.words[2], *entries = words + QUAD_WORDS,
-                       *offsets = entries + QUAD_WORDS * count;
-        words = offsets + head.words[3];
+        const matrix_rows rows = *(const matrix_rows *)(const void *)words;
+        const matrix_column *entries = (const matrix_column *)(const void *)(words + WORDS_IN(matrix_rows));
+        const uint32_t *offsets =
+            (const uint32_t *)(const void *)entries + WORDS_IN(matrix_column) * rows.column_count;
+        words = offsets + rows.offset_words;
         colour_vector upper[COLOUR_COLUMNS], lower[COLOUR_COLUMNS];
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
             upper[i] = lower[i] = zero;
         LOADS_AHEAD
-        for (size_t next = 0; next < count; next++) {
+        for (size_t next = 0; next < rows.column_count; next++) {
             const colour_copy column = *copy_at(scratch, offsets[next]);
-            const quad both = quad_at(entries + QUAD_WORDS * next);
-            colour_vector above = splat_entry(both.words),
-                          below = splat_entry(both.words + COEFFICIENT_WORDS);
+            const matrix_column both = entries[next];
+            colour_vector above = splat_entry(both.upper), below = splat_entry(both.lower);
             UNROLLED
             for (int i = 0; i < COLOUR_COLUMNS; i++) {
                 upper[i] = colour_fma(above, column.columns[i], upper[i]);
                 lower[i] = colour_fma(below, column.columns[i], lower[i]);
             }
         }
-        const colour_copy upper_row = *copy_at(scratch, head.words[0]),
-                          lower_row = *copy_at(scratch, head.words[1]);
+        const colour_copy upper_row = *copy_at(scratch, rows.upper),
+                          lower_row = *copy_at(scratch, rows.lower);
         UNROLLED
         for (int i = 0; i < COLOUR_COLUMNS; i++)
             totals[i] = colour_fma(lower[i], lower_row.columns[i],

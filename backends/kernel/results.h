@@ -149,7 +149,7 @@ LANES_FUNCTION wide channel_shares(const finished_events *self)
 LANES_FUNCTION void make_colour_weights(const finished_events *self)
 {
     const accumulator_layout *layout = self->layout;
-    const uint32_t *terms = self->words + layout->colour_weights;
+    const colour_share *shares = (const colour_share *)(const void *)(self->words + layout->colour_weights);
     wide sum = wide_splat(0);
     for (uint32_t colour = 0; colour < layout->colour_count; colour++)
         *entry_at(self, layout->colours + colour) = sum;
@@ -159,9 +159,9 @@ LANES_FUNCTION void make_colour_weights(const finished_events *self)
         double weights[RUN_LENGTH];
         read_run(self, layout->products + first, 1, count - first, products);
         FOR_RUN (i) {
-            const uint32_t *term = terms + TERM_WORDS * (size_t)(first + i < count ? first + i : first);
-            colours[i] = term[0];
-            weights[i] = double_in(term + 1);
+            const colour_share *share = &shares[first + i < count ? first + i : first];
+            colours[i] = share->colour;
+            weights[i] = double_in(share->weight);
         }
         FOR_RUN (i) {
             sum = wide_fma(wide_splat(weights[i]), products[i], colours[i] == colour ? sum : wide_splat(0));

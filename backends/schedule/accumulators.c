@@ -44,7 +44,7 @@ static uint64_t lay_out(accumulator_layout *self, const request *wanted)
     self->helicities = take(&words, self->helicity_count);
     self->multipliers = take(&words, self->multiplier_count);
     self->channel_weights = take(&words, self->channel_count);
-    self->colour_weights = take(&words, TERM_WORDS * (uint64_t)self->product_count);
+    self->colour_weights = take(&words, WORDS_IN(colour_share) * (uint64_t)self->product_count);
     self->diagram_configs = take(&words, self->diagram_count);
     self->diagram_weights = take(&words, self->diagram_count);
     self->allowed = take(&words, ((uint64_t)self->config_count + 1) * self->allowed_words);
@@ -71,11 +71,11 @@ static void fill_channels(const accumulator_layout *self, const request *wanted,
 
 static void fill_colours(const accumulator_layout *self, const plan *of, uint32_t *words)
 {
-    for (size_t i = 0; i < self->product_count; i++) {
-        uint32_t *term = words + self->colour_weights + TERM_WORDS * i;
-        term[0] = of->colour_weights[i].colour;
-        coefficient_to_words(of->constants[of->colour_weights[i].weight], false, term + 1);
-    }
+    colour_share *shares = (colour_share *)(words + self->colour_weights);
+    for (size_t i = 0; i < self->product_count; i++)
+        shares[i] =
+            (colour_share){.colour = of->colour_weights[i].colour,
+                           .weight = coefficient_of(of->constants[of->colour_weights[i].weight], false)};
     for (uint32_t i = 0; i < self->diagram_count; i++)
         words[self->diagram_configs + i] = self->config_count;
     for (uint32_t i = of->header->channels.count; i-- > 0;)

@@ -86,14 +86,20 @@ static uint32_t copy_offset(const scheduler *self, uint32_t flow)
     return self->format.copy_size ? self->copy + flow * self->format.copy_size : flow_offset(self, flow);
 }
 
+static void put_word(scheduler *self, uint32_t word)
+{
+    *LIST_APPEND(self, words, uint32_t) = word;
+}
+
 static void put_products(scheduler *self, colour_program *result)
 {
     const plan *of = self->plan;
     result->products = self->words.count;
     result->product_count = of->header->colour_weights.count;
     for (uint32_t i = 0; i < result->product_count; i++) {
-        put_word(self, flow_offset(self, of->colour_weights[i].a));
-        put_word(self, flow_offset(self, of->colour_weights[i].b));
+        flow_pair *pair = add_words(self, sizeof *pair);
+        *pair = (flow_pair){flow_offset(self, of->colour_weights[i].a),
+                            flow_offset(self, of->colour_weights[i].b)};
         self->result->flops += 4L * result->helicity_count;
     }
 }
@@ -103,15 +109,18 @@ static void put_orbits(scheduler *self, colour_program *result)
     const plan *of = self->plan;
     result->orbits = self->words.count;
     result->orbit_count = of->header->orbits.count;
-    for (uint32_t i = 0, flows = result->orbits + 2 * result->orbit_count; i < result->orbit_count; i++) {
+    const uint32_t members = result->orbits + WORDS_IN(colour_orbit) * result->orbit_count;
+    for (uint32_t i = 0; i < result->orbit_count; i++) {
         uint32_t size = of->orbits[i].count;
-        put_word(self, size);
-        put_word(self, flows + 2 * of->orbits[i].first);
+        colour_orbit *orbit = add_words(self, sizeof *orbit);
+        *orbit =
+            (colour_orbit){.size = size, .members = members + WORDS_IN(orbit_member) * of->orbits[i].first};
         self->result->flops += 2L * size * __builtin_ctz(size) * result->helicity_count;
     }
     for (uint32_t i = 0; i < of->header->orbit_flows.count; i++) {
-        put_word(self, flow_offset(self, of->orbit_flows[i]));
-        put_word(self, copy_offset(self, of->orbit_flows[i]));
+        orbit_member *member = add_words(self, sizeof *member);
+        *member = (orbit_member){.flow = flow_offset(self, of->orbit_flows[i]),
+                                 .copy = copy_offset(self, of->orbit_flows[i])};
     }
 }
 
@@ -135,15 +144,18 @@ static uint32_t put_columns(scheduler *self, plan_range upper, plan_range lower,
         for (const plan_range *row = rows; row < rows + 2; row++)
             if (row->count && of->colour_entries[row->first].column < column)
                 column = of->colour_entries[row->first].column;
+        coefficient entries[2];
+        for (int i = 0; i < 2; i++) {
+            const bool has = rows[i].count && of->colour_entries[rows[i].first].column == column;
+            entries[i] = coefficient_of(has ? of->constants[of->colour_entries[rows[i].first].weight] : 0,
+                                        self->format.single_colours);
+            rows[i] = (plan_range){rows[i].first + has, rows[i].count - has};
+        }
         if (offsets)
             put_word(self, copy_offset(self, column));
-        for (plan_range *row = rows; row < rows + 2; row++) {
-            bool has = row->count && of->colour_entries[row->first].column == column;
-            if (!offsets)
-                put_coefficient(self, has ? of->constants[of->colour_entries[row->first].weight] : 0,
-                                self->format.single_colours);
-            *row = (plan_range){row->first + has, row->count - has};
-        }
+        else
+            *(matrix_column *)add_words(self, sizeof(matrix_column)) =
+                (matrix_column){.upper = entries[0], .lower = entries[1]};
     }
     return count;
 }
@@ -159,18 +171,20 @@ static uint32_t put_row_pair(scheduler *self, uint32_t first, uint32_t end)
 {
     const plan *of = self->plan;
     plan_range upper = row_at(of, first, end), lower = row_at(of, first + upper.count, end);
-    /* The last row of a block would only slow down the first of the next. */
+    /* A row with one entry ends a block of the matrix, and shares no column with the long row that starts the
+     * next. Pairing them would save no load. */
     if (upper.count == 1 && lower.count > 2)
         lower.count = 0;
-    put_word(self, copy_offset(self, of->colour_entries[upper.first].row));
-    put_word(self, copy_offset(self, of->colour_entries[lower.count ? lower.first : upper.first].row));
-    uint32_t place = put_word(self, 0);
-    put_word(self, 0);
+    const uint32_t first_word = self->words.count;
+    add_words(self, sizeof(matrix_rows));
     put_columns(self, upper, lower, false);
     uint32_t offsets = self->words.count, count = put_columns(self, upper, lower, true);
     fill_quad(self);
-    *word_at(self, place) = count;
-    *word_at(self, place + 1) = self->words.count - offsets;
+    *(matrix_rows *)word_at(self, first_word) = (matrix_rows){
+        .upper = copy_offset(self, of->colour_entries[upper.first].row),
+        .lower = copy_offset(self, of->colour_entries[lower.count ? lower.first : upper.first].row),
+        .column_count = count,
+        .offset_words = self->words.count - offsets};
     self->result->flops += (8L * count + 8) * self->slice.helicity_count;
     return lower.first + lower.count;
 }

@@ -60,8 +60,8 @@ static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
     const reference *all = references_of(self, next);
     for (const reference *use = all; use < all + next->references.count; use++) {
         slot *used = slot_at(self, use->slot);
-        if (use->role == ROLE_ADDS && used->turn != use->word) {
-            used->turn = use->word;
+        if (use->role == ROLE_ADDS && used->turn != use->turn) {
+            used->turn = use->turn;
             used->turn_level = used->ready_level;
         }
         if (use->role != ROLE_WRITES)

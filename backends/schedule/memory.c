@@ -53,8 +53,9 @@ uint32_t spread_over_columns(uint32_t number, uint32_t columns)
     return column;
 }
 
-/* Neighbouring threads work on neighbouring rows, so those go in different columns, which are banks. A step
- * that leaves columns out starts at the emptiest, and the others take turns. */
+/* Neighbouring threads work on neighbouring rows, so their results go in different columns, which are
+ * different banks of shared memory. To fill the columns evenly, a step whose rows do not cover them all
+ * equally starts at the emptiest one, and other steps start at each column in turn. */
 static void occupy_results(arena *self, const draft_step *writer)
 {
     const uint32_t columns = self->scheduler->format.columns;

@@ -60,21 +60,29 @@ state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *
     return self->state_pairs.items;
 }
 
-void put_state(scheduler *self, const plan_state *state, uint32_t component)
+void set_state(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component)
 {
-    put_operand(self, state->value, plan_component_offset(state, component));
+    set_operand(self, member, state->value, plan_component_offset(state, component));
 }
 
-void put_norm(scheduler *self)
+void set_norm(scheduler *self, uint32_t *member)
 {
-    put_result(self, *LIST_APPEND(self, norms, uint32_t) = add_slot(self, 1, false));
+    const uint32_t norm = add_slot(self, 1, false);
+    *LIST_APPEND(self, norms, uint32_t) = norm;
+    set_result(self, member, norm);
 }
 
 static void clear(scheduler *self, uint32_t flow, uint32_t position)
 {
-    begin_row(self, 0);
-    put_word(self, flow_offset(self, flow) + position_offset(self, position));
+    clear_row *row = add_row(self, sizeof *row, 0);
+    row->place = flow_offset(self, flow) + position_offset(self, position);
     add_to_sum(self, flow_slot(self, flow));
+}
+
+/* Where the present pairing's dot products are stored, if they are. */
+static uint32_t product_offset(const scheduler *self)
+{
+    return self->product_count * self->format.pair_size;
 }
 
 static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
@@ -91,8 +99,8 @@ static void clear_products(scheduler *self, uint32_t pairing)
     begin_step(self, STEP_CLEAR, 0);
     for (uint32_t position = 0; position < self->slice.helicity_count; position++)
         if (vanishes(self, pairing, position)) {
-            begin_row(self, 0);
-            put_word(self, self->product_count * self->format.pair_size + position_offset(self, position));
+            clear_row *row = add_row(self, sizeof *row, 0);
+            row->place = product_offset(self) + position_offset(self, position);
         }
 }
 
@@ -105,8 +113,8 @@ void clear_unused_flows(scheduler *self)
                 clear(self, flow, position);
 }
 
-/* The first pairing of a flow writes it rather than adds to it, so what that pairing lacks must be cleared.
- * The flow is marked as wanted for the length of that turn. */
+/* The first pairing of a flow writes it rather than adds to it, so the helicities for which that pairing
+ * vanishes must be cleared. Until the pairing is done, `wanted` marks the flows that it is the first for. */
 static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
 {
     const plan *of = self->plan;
@@ -122,14 +130,18 @@ static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
     }
 }
 
+static void put_target(scheduler *self, flow_target target)
+{
+    *(flow_target *)add_words(self, sizeof target) = target;
+}
+
+/* Returns how many it has put: a complex coefficient takes two. */
 static uint32_t put_targets(scheduler *self, plan_range targets)
 {
     const plan_target *all = &self->plan->targets[targets.first];
     uint32_t count = 0;
     if (self->result->in_line.is_used && targets.count) {
-        const uint32_t place[QUAD_WORDS] = {self->product_count * self->format.pair_size, TARGET_FIRST};
-        for (uint32_t i = 0; i < QUAD_WORDS; i++)
-            put_word(self, place[i]);
+        put_target(self, (flow_target){.flow = product_offset(self), .flags = TARGET_FIRST});
         return 1;
     }
     for (uint32_t i = 0; i < targets.count; i++) {
@@ -140,9 +152,10 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
         for (uint32_t part = 0; part < 2; part++) {
             if (parts[part] == 0 && (part == 1 || parts[1] != 0))
                 continue;
-            put_word(self, flow_offset(self, all[i].flow));
-            put_word(self, (part ? TARGET_IMAGINARY : 0) | (first ? TARGET_FIRST : 0));
-            put_coefficient(self, parts[part], self->format.single_currents);
+            put_target(self,
+                       (flow_target){.flow = flow_offset(self, all[i].flow),
+                                     .flags = (part ? TARGET_IMAGINARY : 0) | (first ? TARGET_FIRST : 0),
+                                     .factor = coefficient_of(parts[part], self->format.single_currents)});
             first = false;
             count++;
         }
@@ -151,35 +164,53 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
     return count;
 }
 
-/* A block's state pairs are in the order of its products: the left state changes last. */
-static void put_row(dots *self, step_kind kind, state_pair *const *members, uint32_t count)
+/* Starts a step with its header, unless the open one is of this kind and size. */
+static void open_step(dots *self, step_kind kind, uint32_t components)
 {
     scheduler *owner = self->scheduler;
-    plan_range components = members[0]->components;
-    if (self->kind != kind || self->components != components.count) {
-        begin_step(owner, self->kind = kind, self->components = components.count);
-        put_word(owner, self->makes_norms);
-        uint32_t place = put_word(owner, 0);
-        put_word(owner, 0);
-        put_word(owner, 0);
-        uint32_t terms = put_targets(owner, self->targets);
-        *word_at(owner, place) = terms;
-        self->flops = 8L * components.count - 2 + (owner->result->in_line.is_used ? 0 : 4L * terms) +
-                      (self->makes_norms ? 4 : 0);
-    }
-    begin_row(owner, count * self->flops);
-    for (uint32_t i = 0; i < count; i += 2)
-        put_state(owner, members[i]->left, components.first);
-    for (uint32_t i = 0; i < count && i < 2; i++)
-        put_state(owner, members[i]->right, components.first);
-    for (uint32_t i = 0; i < count; i++) {
-        put_word(owner, position_offset(owner, members[i]->position));
-        members[i]->scheduled = true;
-    }
+    if (self->kind == kind && self->components == components)
+        return;
+    self->kind = kind;
+    self->components = components;
+    const uint32_t first_word = begin_step(owner, kind, components)->step.first_word;
+    add_words(owner, sizeof(dots_header));
+    const uint32_t count = put_targets(owner, self->targets);
+    *(dots_header *)word_at(owner, first_word) =
+        (dots_header){.makes_norms = self->makes_norms, .target_count = count};
+    self->flops =
+        8L * components - 2 + (owner->result->in_line.is_used ? 0 : 4L * count) + (self->makes_norms ? 4 : 0);
+}
+
+static void put_dot(dots *self, const state_pair *pair)
+{
+    scheduler *owner = self->scheduler;
+    open_step(self, STEP_DOT, pair->components.count);
+    dot_row *row = add_row(owner, sizeof *row, self->flops);
+    set_state(owner, &row->left, pair->left, pair->components.first);
+    set_state(owner, &row->right, pair->right, pair->components.first);
+    row->position = position_offset(owner, pair->position);
     if (self->makes_norms)
-        put_norm(owner);
-    else
-        put_word(owner, 0);
+        set_norm(owner, &row->norm);
+}
+
+/* `pairs` is [left state][right state]. */
+static void put_block(dots *self, state_pair *const pairs[2][2])
+{
+    scheduler *owner = self->scheduler;
+    const plan_range components = pairs[0][0]->components;
+    open_step(self, STEP_BLOCK, components.count);
+    block_row *row = add_row(owner, sizeof *row, 4 * self->flops);
+    for (uint32_t i = 0; i < 2; i++)
+        set_state(owner, &row->left[i], pairs[i][0]->left, components.first);
+    for (uint32_t j = 0; j < 2; j++)
+        set_state(owner, &row->right[j], pairs[0][j]->right, components.first);
+    for (uint32_t i = 0; i < 2; i++)
+        for (uint32_t j = 0; j < 2; j++) {
+            row->positions[2 * i + j] = position_offset(owner, pairs[i][j]->position);
+            pairs[i][j]->scheduled = true;
+        }
+    if (self->makes_norms)
+        set_norm(owner, &row->norm);
 }
 
 /* How many state pairs from `first` on have its components and left state. */
@@ -191,6 +222,7 @@ static uint32_t run_length(const state_pair *first, const state_pair *end)
     return (uint32_t)(next - first);
 }
 
+/* Another left state that meets the same right states as the run at `first`, or NULL. */
 static state_pair *find_partner(state_pair *first, uint32_t length, const state_pair *end)
 {
     uint32_t other_length;
@@ -222,12 +254,12 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
         length = run_length(first, end);
         state_pair *second = first->scheduled ? NULL : find_partner(first, length, end);
         for (uint32_t i = 0, half = length / 2; second && i < half; i++)
-            put_row(&writer, STEP_BLOCK,
-                    (state_pair *[]){first + i, first + half + i, second + i, second + half + i}, 4);
+            put_block(&writer, (state_pair *const[2][2]){{first + i, first + half + i},
+                                                         {second + i, second + half + i}});
     }
     for (uint32_t i = 0; i < count; i++)
         if (!state_pairs[i].scheduled)
-            put_row(&writer, STEP_DOT, (state_pair *[]){state_pairs + i}, 1);
+            put_dot(&writer, &state_pairs[i]);
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++)
         slot_at(self, flow_slot(self, self->plan->targets[i].flow))->wanted = false;
 }

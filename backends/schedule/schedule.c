@@ -15,9 +15,9 @@ static void export_channel_factors(scheduler *self)
     begin_step(self, STEP_EXPORT, 0);
     for (uint32_t i = 0, entry = self->accumulators->channel_factors; i < count; i++)
         if (channels[i].factors[strategy] != PLAN_NONE) {
-            begin_row(self, 1);
-            put_word(self, entry++);
-            put_operand(self, channels[i].factors[strategy], 0);
+            export_row *row = add_row(self, sizeof *row, 1);
+            row->entry = entry++;
+            set_operand(self, &row->value, channels[i].factors[strategy], 0);
         }
     self->result->flops += count;
 }
@@ -34,7 +34,8 @@ static void walk(scheduler *self)
         if (i == ready && self->format.batch_budget)
             ready = make_values_ahead(self, i, last);
         plan_range targets = of->pairings[i].targets;
-        /* A diagram that a flow needs alone is squared on the way. */
+        /* If a diagram is a single pairing that the flows need anyway, its rows give the norms for AMP2
+         * too. */
         bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
         if (targets.count && self->slice.helicity_count)
             schedule_pairing(self, i, targets, alone && whole);

@@ -40,8 +40,10 @@ typedef struct schedule_format {
     uint32_t batch_budget;
     /* A hardware warp takes this many rows of one kind at once, and a level holds up to this many warps. */
     uint32_t warp_rows, level_warps;
-    /* This many levels only make values, so that a GPU can start them before it is done with earlier events.
-     * The last of them run beside the colour sum. Those before that *keep* their places for themselves. */
+    /* The *prologue* is this many first levels. They only make values, so a GPU can run them for its next
+     * events while it finishes the present ones. Its last COLOUR_LEVELS then run beside the colour sum, when
+     * all other values are used up. Values that its earlier levels write *keep* their places, which no other
+     * value may take. */
     uint32_t prologue_levels;
     bool single_currents, single_colours;
     bool inlines_colours;    /* where the plan allows */
@@ -55,10 +57,10 @@ typedef struct schedule_slice {
     bool makes_channels;
 } schedule_slice;
 
-/* Where the plan's own codelets sum colours, no dot product is added to a flow. Each is stored, in the place
- * that its only target names, and those of a helicity lie together at the start of the scratch memory. What
- * no row writes there must be zero: a CPU sees to that once, and on a GPU rows clear it. A GPU puts the flows
- * where the currents were. */
+/* Where the plan's own codelets sum colours, dot products are stored and not added to flows. A dots_header
+ * then has one target, which names the pairing's place. The products of a helicity lie together at the start
+ * of the scratch memory, and those that vanish must read as zero: a CPU clears that memory once, and on a GPU
+ * rows of STEP_CLEAR do. A GPU puts the flows where the currents were. */
 typedef struct inline_colours {
     bool is_used;
     uint32_t helicity_stride;
@@ -83,14 +85,14 @@ typedef struct schedule {
     bool calls_libm;
 } schedule;
 
-static inline void coefficient_to_words(double value, bool single, uint32_t *words)
+static inline coefficient coefficient_of(double value, bool single)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    words[0] = (uint32_t)bits;
-    words[1] = (uint32_t)(bits >> 32);
+    coefficient made = {{(uint32_t)bits, (uint32_t)(bits >> 32)}};
     if (single)
-        memcpy(words, &(float){(float)value}, sizeof(float));
+        memcpy(made.words, &(float){(float)value}, sizeof(float));
+    return made;
 }
 
 /* Returns the words of the layout's tables, which the caller frees, or NULL. */

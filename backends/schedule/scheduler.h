@@ -9,8 +9,9 @@
 #include "backends/schedule/list.h"
 #include "backends/schedule/schedule.h"
 
-/* There is one for each of the plan's values, then one for each flow and each diagram, and then more for Gram
- * matrices and norms. Those of flows and diagrams have no size: they only order the sums. */
+/* A slot is something that steps write and read. There is one for each of the plan's values, then one for
+ * each flow and each diagram, and then more for Gram matrices and norms. Those of flows and diagrams have no
+ * size: they only order the sums. */
 typedef struct slot {
     uint32_t size, offset; /* in bytes */
     bool made, wanted, written;
@@ -24,8 +25,10 @@ typedef enum role { ROLE_READS, ROLE_WRITES, ROLE_ADDS } role;
 
 typedef struct reference {
     uint32_t slot, role;
-    uint32_t
-        word; /* to which the slot's offset is added; for ROLE_ADDS the turn, in which rows never collide */
+    union {
+        uint32_t word; /* to which the slot's offset is added */
+        uint32_t turn; /* for ROLE_ADDS: steps of one turn add to different helicities, and may run at once */
+    };
 } reference;
 
 typedef struct draft_step {
@@ -66,13 +69,12 @@ typedef struct scheduler {
 /* words.c */
 uint32_t add_slot(scheduler *self, uint32_t reals, bool wide);
 draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail);
-void begin_row(scheduler *self, long flops);
-/* Returns the word's index, so that a count can be filled in later. */
-uint32_t put_word(scheduler *self, uint32_t word);
-void put_coefficient(scheduler *self, double value, bool single);
-void put_result(scheduler *self, uint32_t number);
-/* `real` is even. */
-void put_operand(scheduler *self, uint32_t number, uint32_t real);
+/* Each returns zeroed words at the end of the schedule's. They may move at the next call of either. */
+void *add_words(scheduler *self, size_t size);
+void *add_row(scheduler *self, size_t size, long flops);
+/* Each makes a member of the newest row refer to a slot. `real` is even. */
+void set_result(scheduler *self, uint32_t *member, uint32_t number);
+void set_operand(scheduler *self, uint32_t *member, uint32_t number, uint32_t real);
 /* Notes that the step adds to a flow or a diagram, in the present turn. */
 void add_to_sum(scheduler *self, uint32_t number);
 
@@ -111,9 +113,9 @@ uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
 
 /* pairings.c. Lists the state pairs by components, then by left state, and makes their values. */
 state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
-void put_state(scheduler *self, const plan_state *state, uint32_t component);
-/* Writes a new slot, and lists it in `norms`. */
-void put_norm(scheduler *self);
+void set_state(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component);
+/* Makes the member write a new slot, and lists that in `norms`. */
+void set_norm(scheduler *self, uint32_t *member);
 /* With no targets it takes every live helicity, and else the slice's. */
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
 void clear_unused_flows(scheduler *self);

@@ -6,7 +6,7 @@
  * cheaper. */
 #include "backends/schedule/scheduler.h"
 
-enum { MOST_GRAM_STATES = 64, MOST_GRAM_COMPONENTS = 4, MOST_RECTANGLES = 32 };
+enum { MOST_GRAM_STATES = 64, MOST_RECTANGLES = 32 };
 
 typedef struct gram {
     uint64_t states;
@@ -43,7 +43,7 @@ static uint32_t find_rectangles(const state_pair *state_pairs, uint32_t count, r
         while (i < found &&
                (rectangles[i].right != row.right || !same_range(rectangles[i].components, row.components)))
             i++;
-        if (i == MOST_RECTANGLES || row.components.count > MOST_GRAM_COMPONENTS)
+        if (i == MOST_RECTANGLES || row.components.count > HELD_COMPONENTS)
             return 0;
         if (i == found)
             rectangles[found++] = row;
@@ -57,7 +57,8 @@ static long gram_flops(uint64_t states, uint32_t components)
     return 4L * __builtin_popcountll(states) * components * components;
 }
 
-/* The currents on the left are the smaller ones, and each is in several diagrams. */
+/* Compares flops. A Gram matrix is charged only in part, since other diagrams share it: about three on the
+ * left, where the currents are smaller, and two on the right. */
 static bool grams_pay(const state_pair *state_pairs, uint32_t count, const rectangle *rectangles,
                       uint32_t rectangle_count)
 {
@@ -92,22 +93,24 @@ static uint32_t make_gram(scheduler *self, uint32_t current, uint64_t states, pl
     if (slot_at(self, number)->made)
         return number;
     begin_step(self, STEP_GRAM, components.count);
-    begin_row(self, gram_flops(states, components.count));
-    put_result(self, number);
-    put_word(self, (uint32_t)__builtin_popcountll(states));
+    gram_row *row = add_row(self, sizeof *row + __builtin_popcountll(states) * sizeof *row->states,
+                            gram_flops(states, components.count));
+    set_result(self, &row->result, number);
     const plan_state *all = &self->plan->states[self->plan->currents[current].states.first];
     for (uint64_t left = states; left; left &= left - 1)
-        put_state(self, &all[__builtin_ctzll(left)], components.first);
+        set_state(self, &row->states[row->state_count++], &all[__builtin_ctzll(left)], components.first);
     return number;
 }
 
-static void put_share(scheduler *self, uint32_t diagram, double weight)
+/* Also notes that the open step adds to the diagram. */
+static amp2_share share_of(scheduler *self, uint32_t diagram, double weight)
 {
-    put_word(self, diagram);
-    put_word(self, slot_at(self, diagram_slot(self, diagram))->made ? 0 : TARGET_FIRST);
-    put_coefficient(self, weight, false);
+    const amp2_share share = {.entry = diagram,
+                              .is_first = !slot_at(self, diagram_slot(self, diagram))->made,
+                              .weight = coefficient_of(weight, false)};
     self->turn++;
     add_to_sum(self, diagram_slot(self, diagram));
+    return share;
 }
 
 /* The coefficient of a square's only term is taken into its weight. */
@@ -121,11 +124,12 @@ static double weight_of(const plan *of, const plan_square *square)
 static void put_total(scheduler *self, uint32_t diagram, double weight)
 {
     begin_step(self, STEP_TOTAL, 0);
-    begin_row(self, self->norms.count + 2L);
-    put_share(self, diagram, weight);
-    put_word(self, self->norms.count);
+    total_row *row =
+        add_row(self, sizeof *row + self->norms.count * sizeof *row->norms, self->norms.count + 2L);
+    row->share = share_of(self, diagram, weight);
+    row->norm_count = self->norms.count;
     for (uint32_t i = 0; i < self->norms.count; i++)
-        put_operand(self, ((uint32_t *)self->norms.items)[i], 0);
+        set_operand(self, &row->norms[i], ((uint32_t *)self->norms.items)[i], 0);
     self->norms.count = 0;
 }
 
@@ -154,37 +158,45 @@ static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32
         uint32_t left = make_gram(self, self->plan->pairings[pairing].left, next->left, next->components);
         uint32_t right = make_gram(self, self->plan->pairings[pairing].right, next->right, next->components);
         begin_step(self, STEP_TRACE, next->components.count);
-        begin_row(self, 2L * next->components.count * next->components.count + 4);
-        put_share(self, square->diagram, weight_of(self->plan, square));
-        put_operand(self, left, 0);
-        put_operand(self, right, 0);
+        trace_row *row = add_row(self, sizeof *row, 2L * next->components.count * next->components.count + 4);
+        row->share = share_of(self, square->diagram, weight_of(self->plan, square));
+        set_operand(self, &row->left, left, 0);
+        set_operand(self, &row->right, right, 0);
     }
     return true;
+}
+
+static state_pair states_of_term(const plan *of, const plan_square_term *term, uint32_t helicity)
+{
+    state_pair pair = {.left = plan_state_at(of, of->pairings[term->pairing].left, helicity),
+                       .right = plan_state_at(of, of->pairings[term->pairing].right, helicity)};
+    pair.components = plan_overlap(pair.left, pair.right);
+    return pair;
 }
 
 static void put_helicity(scheduler *self, const plan_square *square, uint32_t helicity)
 {
     const plan *of = self->plan;
-    uint32_t count = PLAN_NONE;
+    const plan_square_term *terms = &of->square_terms[square->terms.first];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < square->terms.count; i++)
+        count += states_of_term(of, &terms[i], helicity).components.count > 0;
+    if (count == 0)
+        return;
+    square_row *row = add_row(self, sizeof *row + count * sizeof *row->terms, 3);
+    set_norm(self, &row->norm);
     for (uint32_t i = 0; i < square->terms.count; i++) {
-        const plan_square_term *term = &of->square_terms[square->terms.first + i];
-        const plan_state *left = plan_state_at(of, of->pairings[term->pairing].left, helicity);
-        const plan_state *right = plan_state_at(of, of->pairings[term->pairing].right, helicity);
-        plan_range both = plan_overlap(left, right);
-        if (!both.count)
+        const state_pair pair = states_of_term(of, &terms[i], helicity);
+        if (!pair.components.count)
             continue;
-        if (count == PLAN_NONE) {
-            begin_row(self, 3);
-            put_norm(self);
-            count = put_word(self, 0);
-        }
-        ++*word_at(self, count);
-        put_state(self, left, both.first);
-        put_state(self, right, both.first);
-        put_word(self, both.count);
-        for (uint32_t part = 0; part < 2; part++)
-            put_coefficient(self, of->constants[term->coefficient + part], self->format.single_currents);
-        self->result->flops += 8L * both.count + 6;
+        const double *parts = &of->constants[terms[i].coefficient];
+        square_term *term = &row->terms[row->term_count++];
+        set_state(self, &term->left, pair.left, pair.components.first);
+        set_state(self, &term->right, pair.right, pair.components.first);
+        term->components = pair.components.count;
+        term->real_factor = coefficient_of(parts[0], self->format.single_currents);
+        term->imaginary_factor = coefficient_of(parts[1], self->format.single_currents);
+        self->result->flops += 8L * pair.components.count + 6;
     }
 }
 

@@ -1,70 +1,198 @@
 /* What kernels read of a schedule. A GPU's compiler sees this file too.
  *
- * A step is a run of 32-bit words: a header for some kinds, and then rows, which do not depend on each other.
- * Words that name data are byte offsets into the scratch memory. A coefficient takes two words, and is in the
- * precision of the kernel that reads it. An event's *accumulators* are all that is left of it when its
- * scratch memory is used again: AMP2, the terms of JAMP2, and each helicity's squared amplitude. They are an
- * array of doubles, and an *entry* is an index into it. */
+ * A step is a run of rows of one kind, which do not depend on each other. Every member of a row is made of
+ * 32-bit words, and rows follow each other without gaps. A member that names a value, a state, a norm or a
+ * flow is a byte offset into the scratch memory.
+ *
+ * An event's *accumulators* are all that is left of it when its scratch memory is used again: AMP2, the terms
+ * of JAMP2, and each helicity's squared amplitude. They are an array of doubles, and an *entry* is an index
+ * into it. */
 #ifndef MADWARP_BACKENDS_SCHEDULE_STEPS_H
 #define MADWARP_BACKENDS_SCHEDULE_STEPS_H
 
 #include "plan/format.h"
 
+/* A GPU loads a *quad* of words in one instruction if it is aligned. A CPU's words need not be. */
+enum { QUAD_WORDS = 4 };
+#if defined GPU_LANES && GPU_LANES
+#define QUAD_ALIGNED __attribute__((aligned(QUAD_WORDS * sizeof(uint32_t))))
+#else
+#define QUAD_ALIGNED
+#endif
+
+#define WORDS_IN(type) ((uint32_t)(sizeof(type) / sizeof(uint32_t)))
+
+/* The components of a current that a kernel keeps in registers at once. No Gram matrix has more. */
+enum { HELD_COMPONENTS = 4 };
+
+/* A double, or a float in the first word: the precision is that of the kernel which reads it. */
+typedef struct coefficient {
+    uint32_t words[2];
+} coefficient;
+
+/* A step's `detail` is the number of components of its currents, unless it is said here. */
 typedef enum step_kind {
-    /* Result, and which leg or parameter. The detail is a plan_value_kind. */
-    STEP_INPUT,
-    /* Result and operands. The detail is the codelet's number; for the next kinds it counts components. */
-    STEP_CODELET,
-    /* A quad of result, real terms and imaginary terms; then for each term a quad: its offset, 0, its
-       coefficient. */
-    STEP_SUM,
-    /* Header: a quad of whether norms are wanted, and targets; for each a quad: flow, target_flags,
-     * coefficient. Row: two left states, two right states, the offsets of those four helicities in a flow,
-     * and the norm.
-     */
-    STEP_BLOCK,
-    /* The same header. Row: a left state, a right state, their helicity's offset, and the norm. */
-    STEP_DOT,
-    /* Result, states, then each state. */
-    STEP_GRAM,
-    /* A share of AMP2, and two Gram matrices. */
-    STEP_TRACE,
-    /* Norm, terms, then for each its left state, right state, components and a complex coefficient. */
-    STEP_SQUARE,
-    /* A share of AMP2, norms, then each norm. */
-    STEP_TOTAL,
-    /* One helicity of one flow. */
-    STEP_CLEAR,
-    /* An entry, and the kinematic value that goes there. */
-    STEP_EXPORT
+    STEP_INPUT,   /* input_row. The detail is a plan_value_kind. */
+    STEP_CODELET, /* codelet_row. The detail is the codelet's number. */
+    STEP_SUM,     /* sum_row */
+    STEP_BLOCK,   /* a dots_header, and then block_row */
+    STEP_DOT,     /* a dots_header, and then dot_row */
+    STEP_GRAM,    /* gram_row */
+    STEP_TRACE,   /* trace_row */
+    STEP_SQUARE,  /* square_row, with no detail */
+    STEP_TOTAL,   /* total_row, with no detail */
+    STEP_CLEAR,   /* clear_row, with no detail */
+    STEP_EXPORT   /* export_row, with no detail */
 } step_kind;
 
+/* Reads a momentum or a parameter from the batch. */
+typedef struct input_row {
+    uint32_t result;
+    uint32_t which; /* leg or parameter */
+} input_row;
+
+/* Compiled codelets read this as an array: see codelet_function. */
+typedef struct codelet_row {
+    uint32_t result, operands[];
+} codelet_row;
+
+/* The rows of the codelets that sum colours, which plan_recipe describes. Kernels make these themselves. */
+typedef struct flow_codelet_row {
+    uint32_t flows, products;
+    uint32_t previous; /* the result for the helicity before */
+} flow_codelet_row;
+
+typedef struct colour_codelet_row {
+    uint32_t totals, flows;
+} colour_codelet_row;
+
+typedef struct sum_term {
+    uint32_t value;
+    coefficient factor;
+} sum_term;
+
+/* Adds up currents. The terms with a real factor come first, and then those whose factor is times i. */
+typedef struct sum_row {
+    uint32_t result, real_count, imaginary_count;
+    sum_term terms[];
+} sum_row;
+
 typedef enum target_flags {
-    TARGET_IMAGINARY = 1, /* the coefficient is times i */
+    TARGET_IMAGINARY = 1, /* the factor is times i */
     TARGET_FIRST = 2      /* there is nothing yet to add to */
 } target_flags;
 
-enum {
-    COEFFICIENT_WORDS = 2,
-    QUAD_WORDS = 4, /* which a GPU reads at once */
-    TERM_WORDS = 1 + COEFFICIENT_WORDS,
-    SHARE_WORDS = 2 + COEFFICIENT_WORDS, /* an entry, TARGET_FIRST or 0, and a weight in double precision */
-    BLOCK_WORDS = 9,
-    DOT_WORDS = 4
-};
+typedef struct flow_target {
+    uint32_t flow, flags;
+    coefficient factor;
+} flow_target;
 
-/* The colour sum, as indices of words. It reads the flows, and transforms them into a copy. */
+/* The colour flows to which each of the step's dot products is added. */
+typedef struct dots_header {
+    uint32_t makes_norms; /* whether each row also stores the sum of its products' squared moduli */
+    uint32_t target_count;
+    flow_target targets[];
+} dots_header;
+
+/* One dot product. Its `position` is the offset of its helicity within a flow. */
+typedef struct dot_row {
+    uint32_t left, right, position, norm;
+} dot_row;
+
+/* The four dot products of two left states with two right ones. */
+typedef struct block_row {
+    uint32_t left[2], right[2];
+    uint32_t positions[4]; /* the right state changes first */
+    uint32_t norm;
+} block_row;
+
+/* The Gram matrix of a current: its component i times the conjugate of component j, summed over states. */
+typedef struct gram_row {
+    uint32_t result, state_count, states[];
+} gram_row;
+
+/* Adds a weight times a row's result to one diagram's AMP2. */
+typedef struct amp2_share {
+    uint32_t entry;
+    uint32_t is_first;  /* there is nothing yet to add to */
+    coefficient weight; /* always in double precision */
+} amp2_share;
+
+/* The trace of the product of two Gram matrices. */
+typedef struct trace_row {
+    amp2_share share;
+    uint32_t left, right;
+} trace_row;
+
+typedef struct square_term {
+    uint32_t left, right, components;
+    coefficient real_factor, imaginary_factor;
+} square_term;
+
+/* The squared modulus of a sum of dot products, for one helicity of a diagram that has several. */
+typedef struct square_row {
+    uint32_t norm, term_count;
+    square_term terms[];
+} square_row;
+
+/* The sum of a diagram's norms. */
+typedef struct total_row {
+    amp2_share share;
+    uint32_t norm_count, norms[];
+} total_row;
+
+/* Zeroes one complex number: a helicity of a flow, or a stored dot product. */
+typedef struct clear_row {
+    uint32_t place;
+} clear_row;
+
+/* Copies a channel factor to the accumulators. */
+typedef struct export_row {
+    uint32_t entry, value;
+} export_row;
+
+/* The two flows of a term of JAMP2. */
+typedef struct flow_pair {
+    uint32_t a, b;
+} flow_pair;
+
+/* The transform reads the flow, and writes the copy. */
+typedef struct orbit_member {
+    uint32_t flow, copy;
+} orbit_member;
+
+typedef struct colour_orbit {
+    uint32_t size;
+    uint32_t members; /* the index of the word at which the first orbit_member starts */
+} colour_orbit;
+
+/* Two rows of the colour matrix. A matrix_column follows for each column that either has, and then the offset
+ * of each column's copy, filled up to whole quads. */
+typedef struct QUAD_ALIGNED matrix_rows {
+    uint32_t upper, lower; /* the copies of their own flows */
+    uint32_t column_count, offset_words;
+} matrix_rows;
+
+typedef struct QUAD_ALIGNED matrix_column {
+    coefficient upper, lower;
+} matrix_column;
+
+/* The colour sum reads the flows, and transforms them into a copy to which it applies the colour matrix. Each
+ * list is given by the index of its first word. */
 typedef struct colour_program {
     uint32_t helicity_count, first_position; /* these are a run of the live helicities */
     uint32_t flow_stride;
-    uint32_t positions;               /* for each helicity its offset in a flow */
-    uint32_t products, product_count; /* for each of JAMP2's terms its two flows */
-    uint32_t orbits, orbit_count;     /* for each its size, and the index of its flows and their copies */
-    /* A group ends where the next starts. For each pair of rows of the matrix it has a quad: both rows, the
-     * number of columns, and that number rounded up to whole quads. Each column's two coefficients follow,
-     * and then the columns' offsets. */
-    uint32_t groups[PLAN_MOST_COLOUR_GROUPS + 1];
+    uint32_t positions;                           /* for each helicity its offset in a flow */
+    uint32_t products, product_count;             /* flow_pair */
+    uint32_t orbits, orbit_count;                 /* colour_orbit */
+    uint32_t groups[PLAN_MOST_COLOUR_GROUPS + 1]; /* matrix_rows; a group ends where the next starts */
 } colour_program;
+
+/* JAMP2(colour) gains the weight times one term. */
+typedef struct colour_share {
+    uint32_t colour;
+    coefficient weight; /* in double precision */
+} colour_share;
 
 /* Which entry holds what, and the tables by which results follow from them. The first entries are AMP2. */
 typedef struct accumulator_layout {
@@ -82,7 +210,7 @@ typedef struct accumulator_layout {
     uint32_t multipliers;     /* for each channel factor the entry that multiplies it, or empty */
     uint32_t channel_weights; /* for each channel the entry of its weight */
     uint32_t diagram_weights; /* the same for each diagram */
-    uint32_t colour_weights;  /* for each product its colour and a weight in double precision */
+    uint32_t colour_weights;  /* a colour_share for each product */
     uint32_t diagram_configs; /* config_count for a diagram that has none */
     uint32_t allowed;         /* [config][allowed_words]: a bit a colour. An extra last row allows all. */
     uint32_t allowed_words;

@@ -52,23 +52,34 @@ static int compare_wanted(const void *left, const void *right)
     return order ? order : (a->value > b->value) - (a->value < b->value);
 }
 
-/* First the terms with a real coefficient, then those with an imaginary one. */
-static void put_terms(scheduler *self, const plan_value *sum)
+/* How many terms have a real coefficient if `part` is 0, or an imaginary one if it is 1. Some have both. */
+static uint32_t count_terms(const plan *of, const plan_value *sum, uint32_t part)
 {
-    const plan_operand *operands = &self->plan->operands[sum->operands.first];
-    uint32_t counts = put_word(self, 0);
-    put_word(self, 0);
-    put_word(self, 0);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sum->operands.count; i++)
+        count += of->constants[of->operands[sum->operands.first + i].coefficient + part] != 0;
+    return count;
+}
+
+static void put_sum(scheduler *self, uint32_t value)
+{
+    const plan *of = self->plan;
+    const plan_value *sum = &of->values[value];
+    const plan_operand *operands = &of->operands[sum->operands.first];
+    const uint32_t real_count = count_terms(of, sum, 0), imaginary_count = count_terms(of, sum, 1),
+                   count = real_count + imaginary_count;
+    sum_row *row = add_row(self, sizeof *row + count * sizeof *row->terms, 2L * sum->size * count);
+    set_result(self, &row->result, value);
+    row->real_count = real_count;
+    row->imaginary_count = imaginary_count;
+    sum_term *term = row->terms;
     for (uint32_t part = 0; part < 2; part++)
         for (uint32_t i = 0; i < sum->operands.count; i++) {
-            double coefficient = self->plan->constants[operands[i].coefficient + part];
-            if (coefficient == 0)
+            const double factor = of->constants[operands[i].coefficient + part];
+            if (factor == 0)
                 continue;
-            put_operand(self, operands[i].value, operands[i].offset);
-            put_word(self, 0);
-            put_coefficient(self, coefficient, self->format.single_currents);
-            ++*word_at(self, counts + part);
-            self->result->flops += 2L * sum->size;
+            set_operand(self, &term->value, operands[i].value, operands[i].offset);
+            term++->factor = coefficient_of(factor, self->format.single_currents);
         }
 }
 
@@ -80,21 +91,24 @@ static bool calls_libm(const plan *of, const plan_codelet *codelet)
     return false;
 }
 
-static void put_row(scheduler *self, uint32_t value)
+static void put_codelet(scheduler *self, uint32_t value)
 {
     const plan_value *source = &self->plan->values[value];
     const plan_operand *operands = &self->plan->operands[source->operands.first];
-    begin_row(self, source->kind == PLAN_VALUE_CODELET ? self->plan->codelets[source->which].flops : 0);
-    self->result->calls_libm |=
-        source->kind == PLAN_VALUE_CODELET && calls_libm(self->plan, &self->plan->codelets[source->which]);
-    put_result(self, value);
-    if (source->kind == PLAN_VALUE_SUM)
-        put_terms(self, source);
-    else if (source->kind != PLAN_VALUE_CODELET)
-        put_word(self, source->which);
-    else
-        for (uint32_t i = 0; i < source->operands.count; i++)
-            put_operand(self, operands[i].value, operands[i].offset);
+    const plan_codelet *codelet = &self->plan->codelets[source->which];
+    codelet_row *row =
+        add_row(self, sizeof *row + source->operands.count * sizeof *row->operands, codelet->flops);
+    self->result->calls_libm |= calls_libm(self->plan, codelet);
+    set_result(self, &row->result, value);
+    for (uint32_t i = 0; i < source->operands.count; i++)
+        set_operand(self, &row->operands[i], operands[i].value, operands[i].offset);
+}
+
+static void put_input(scheduler *self, uint32_t value)
+{
+    input_row *row = add_row(self, sizeof *row, 0);
+    set_result(self, &row->result, value);
+    row->which = self->plan->values[value].which;
 }
 
 static bool prepares(const scheduler *self, uint32_t value)
@@ -115,7 +129,12 @@ void make_wanted_values(scheduler *self)
         if (i == 0 || compare_steps(&wanted[i - 1], &wanted[i]) != 0)
             begin_step(self, wanted[i].kind, wanted[i].detail)->prepares = prepares(self, wanted[i].value);
         slot_at(self, wanted[i].value)->wanted = false;
-        put_row(self, wanted[i].value);
+        if (wanted[i].kind == STEP_SUM)
+            put_sum(self, wanted[i].value);
+        else if (wanted[i].kind == STEP_CODELET)
+            put_codelet(self, wanted[i].value);
+        else
+            put_input(self, wanted[i].value);
     }
     for (uint32_t i = 0; self->format.recomputes_momenta && i < self->wanted.count; i++)
         if (plan_value_is_wide(self->plan, &self->plan->values[wanted[i].value]) &&

@@ -21,37 +21,39 @@ draft_step *begin_step(scheduler *self, step_kind kind, uint32_t detail)
     return last_step(self);
 }
 
-void begin_row(scheduler *self, long flops)
+void *add_words(scheduler *self, size_t size)
+{
+    const uint32_t first = self->words.count;
+    for (size_t i = 0; i < size / sizeof(uint32_t); i++)
+        LIST_APPEND(self, words, uint32_t);
+    return size ? word_at(self, first) : NULL;
+}
+
+void *add_row(scheduler *self, size_t size, long flops)
 {
     *LIST_APPEND(self, row_words, uint32_t) = self->words.count;
     last_step(self)->step.row_count++;
     last_step(self)->step.row_flops = (uint32_t)flops;
     self->result->flops += flops;
+    return add_words(self, size);
 }
 
-uint32_t put_word(scheduler *self, uint32_t word)
+static reference *refer(scheduler *self, uint32_t number, role part)
 {
-    *LIST_APPEND(self, words, uint32_t) = word;
-    return self->words.count - 1;
-}
-
-void put_coefficient(scheduler *self, double value, bool single)
-{
-    uint32_t words[COEFFICIENT_WORDS];
-    coefficient_to_words(value, single, words);
-    put_word(self, words[0]);
-    put_word(self, words[1]);
-}
-
-static void refer(scheduler *self, uint32_t number, role part, uint32_t word)
-{
-    uint32_t copy = slot_at(self, number)->copy;
-    *LIST_APPEND(self, references, reference) = (reference){copy ? copy : number, part, word};
+    const uint32_t copy = slot_at(self, number)->copy;
+    reference *made = LIST_APPEND(self, references, reference);
+    *made = (reference){.slot = copy ? copy : number, .role = part};
     last_step(self)->references.count++;
     slot_at(self, number)->made |= part != ROLE_READS;
+    return made;
 }
 
-void put_result(scheduler *self, uint32_t number)
+static uint32_t index_of(const scheduler *self, const uint32_t *member)
+{
+    return (uint32_t)(member - word_at(self, 0));
+}
+
+void set_result(scheduler *self, uint32_t *member, uint32_t number)
 {
     if (slot_at(self, number)->written) {
         uint32_t copy = add_slot(self, 0, false);
@@ -59,18 +61,18 @@ void put_result(scheduler *self, uint32_t number)
         slot_at(self, number)->copy = copy;
     }
     slot_at(self, number)->written = true;
-    refer(self, number, ROLE_WRITES, put_word(self, 0));
+    refer(self, number, ROLE_WRITES)->word = index_of(self, member);
 }
 
-void put_operand(scheduler *self, uint32_t number, uint32_t real)
+void set_operand(scheduler *self, uint32_t *member, uint32_t number, uint32_t real)
 {
     const plan *of = self->plan;
     bool wide = real && number < of->header->values.count && plan_value_is_wide(of, &of->values[number]);
-    refer(self, number, ROLE_READS,
-          put_word(self, real / 2 * (wide ? self->format.wide_pair_size : self->format.pair_size)));
+    *member = real / 2 * (wide ? self->format.wide_pair_size : self->format.pair_size);
+    refer(self, number, ROLE_READS)->word = index_of(self, member);
 }
 
 void add_to_sum(scheduler *self, uint32_t number)
 {
-    refer(self, number, ROLE_ADDS, self->turn);
+    refer(self, number, ROLE_ADDS)->turn = self->turn;
 }

@@ -33,14 +33,14 @@ LANES_FUNCTION colour_vector load_column(const char *flow, int column)
 #endif
 }
 
-LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const uint32_t *members, uint32_t size)
+LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const orbit_member *members, uint32_t size)
 {
     const char *flows[PLAN_LARGEST_ORBIT];
     colour_vector *copies[PLAN_LARGEST_ORBIT], column[PLAN_LARGEST_ORBIT];
     UNROLLED
     for (uint32_t i = 0; i < size; i++) {
-        flows[i] = chunk + members[2 * i];
-        copies[i] = copy_at(scratch, members[2 * i + 1])->columns;
+        flows[i] = chunk + members[i].flow;
+        copies[i] = copy_at(scratch, members[i].copy)->columns;
     }
     UNROLLED
     for (int which = 0; which < COLOUR_COLUMNS; which++) {
@@ -57,10 +57,10 @@ LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const uint32_t 
 /* Until the last chunk is done, a term's entry holds it in the precision of the currents. */
 LANES_FUNCTION void add_products(const warp *self, const char *chunk)
 {
-    const uint32_t *flows = self->schedule->words + self->schedule->colour.products;
+    const flow_pair *flows = (const flow_pair *)(self->schedule->words + self->schedule->colour.products);
     char *sums = (char *)accumulator_at(self->accumulators, self->layout->products, 0);
-    for (uint32_t left = self->layout->product_count; left > 0; left--, flows += 2) {
-        const char *a = chunk + flows[0], *b = chunk + flows[1];
+    for (uint32_t left = self->layout->product_count; left > 0; left--, flows++) {
+        const char *a = chunk + flows->a, *b = chunk + flows->b;
         narrow sum = chunk == self->scratch ? narrow_splat(0) : *narrow_at(sums, 0);
         UNROLLED
         for (size_t at = 0; at < CHUNK_SIZE; at += sizeof(narrow_complex))
@@ -115,9 +115,11 @@ static __attribute__((noinline)) void sum_colours(const warp *self)
         const char *chunk = self->scratch + 2 * sizeof(narrow) * first;
         if (weighs)
             add_products(self, chunk);
-        for (const uint32_t *orbit = words + order->orbits, *end = orbit + 2 * order->orbit_count;
-             orbit < end; orbit += 2)
-            FOR_ORBIT_SIZE(orbit[0], copy_orbit, self->scratch, chunk, words + orbit[1]);
+        for (const colour_orbit *orbit = (const colour_orbit *)(words + order->orbits),
+                                *end = orbit + order->orbit_count;
+             orbit < end; orbit++)
+            FOR_ORBIT_SIZE(orbit->size, copy_orbit, self->scratch, chunk,
+                           (const orbit_member *)(words + orbit->members));
         sum_groups(self, first);
     }
     if (weighs && SINGLE_CURRENTS)

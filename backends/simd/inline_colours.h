@@ -42,17 +42,18 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
     codelet_function *make_flows = codelets[header->recipes[self->request->strategy].flow_codelet.number];
     codelet_function *sum_columns =
         codelets[(IS_MIXED ? header->single_colour_codelet : header->colour_codelet).number];
-    uint32_t flow_rows[CHUNK][3], colour_rows[CHUNK * HELICITY_COLUMNS][2];
+    flow_codelet_row flow_rows[CHUNK];
+    colour_codelet_row colour_rows[CHUNK * HELICITY_COLUMNS];
     UNROLLED
     for (uint32_t i = 0; i < CHUNK; i++) {
-        flow_rows[i][0] = flow_rows[(i + 1) % CHUNK][2] = places.flows + i * places.flows_size;
+        flow_rows[i].flows = flow_rows[(i + 1) % CHUNK].previous = places.flows + i * places.flows_size;
         UNROLLED
         for (uint32_t column = 0, row = i * HELICITY_COLUMNS; column < HELICITY_COLUMNS; column++, row++) {
-            colour_rows[row][0] = places.totals + row * places.totals_size;
-            colour_rows[row][1] = flow_rows[i][0] + column * (uint32_t)sizeof(narrow);
+            colour_rows[row].totals = places.totals + row * places.totals_size;
+            colour_rows[row].flows = flow_rows[i].flows + column * (uint32_t)sizeof(narrow);
         }
     }
-    char *scratch = self->scratch, *last = scratch + flow_rows[0][2];
+    char *scratch = self->scratch, *last = scratch + flow_rows[0].previous;
     for (uint32_t i = 0; i < term_count; i++)
         *narrow_at(last, 2 * header->flow_count + i) = narrow_splat(0);
 
@@ -60,11 +61,11 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
         uint32_t count = helicity_count - first < CHUNK ? helicity_count - first : CHUNK;
         UNROLLED
         for (uint32_t i = 0; i < CHUNK; i++)
-            flow_rows[i][1] = (first + i) * places.helicity_stride;
-        make_flows(scratch, *flow_rows, count);
-        sum_columns(scratch, *colour_rows, count * HELICITY_COLUMNS);
+            flow_rows[i].products = (first + i) * places.helicity_stride;
+        make_flows(scratch, (const uint32_t *)flow_rows, count);
+        sum_columns(scratch, (const uint32_t *)colour_rows, count * HELICITY_COLUMNS);
         accumulate_totals(self, scratch + places.totals, first, count);
-        last = scratch + flow_rows[count - 1][0];
+        last = scratch + flow_rows[count - 1].flows;
     }
     for (uint32_t i = 0; i < term_count; i++) {
         UNROLLED

@@ -4,16 +4,16 @@
 #define MADWARP_BACKENDS_SIMD_KERNEL_H
 
 #include "backends/kernel/results.h"
-#include "backends/kernel/squares.h"
 #include "backends/simd/colour_sum.h"
 #include "backends/simd/inline_colours.h"
+#include "backends/simd/square_rows.h"
 
 _Static_assert((int)LANES <= (int)SIMD_MOST_LANES, "a warp lists an event for each lane");
 
-typedef void step_function(const warp *self, const step *work, const uint32_t *words);
+typedef void step_function(const warp *self, const step *work, const void *words);
 
 /* Events come as arrays of structs, and are turned into a struct of vectors. */
-LANES_FUNCTION void load_rows(const warp *self, const step *work, const uint32_t *row, const double *array,
+LANES_FUNCTION void load_rows(const warp *self, const step *work, const input_row *rows, const double *array,
                               size_t stride, uint32_t count)
 {
     for (int part = 0; part < WIDE_PARTS; part++) {
@@ -21,20 +21,20 @@ LANES_FUNCTION void load_rows(const warp *self, const step *work, const uint32_t
         UNROLLED
         for (int lane = 0; lane < WIDE_LANES; lane++)
             events[lane] = array + self->events[part * WIDE_LANES + lane] * stride;
-        for (const uint32_t *next = row; next < row + 2 * work->row_count; next += 2) {
+        for (const input_row *row = rows; row < rows + work->row_count; row++) {
             UNROLLED
             for (uint32_t i = 0; i < count; i++) {
                 wide gathered = {0};
                 UNROLLED
                 for (int lane = 0; lane < WIDE_LANES; lane++)
-                    lane_of(gathered, lane) = events[lane][(size_t)count * next[1] + i];
-                *wide_at(self->scratch + next[0], i, part) = gathered;
+                    lane_of(gathered, lane) = events[lane][(size_t)count * row->which + i];
+                *wide_at(self->scratch + row->result, i, part) = gathered;
             }
         }
     }
 }
 
-static void run_inputs(const warp *self, const step *work, const uint32_t *row)
+static void run_inputs(const warp *self, const step *work, const void *row)
 {
     const madwarp_batch *batch = self->selection->batch;
     if (work->detail == PLAN_VALUE_MOMENTUM)
@@ -45,73 +45,89 @@ static void run_inputs(const warp *self, const step *work, const uint32_t *row)
         load_rows(self, work, row, &self->selection->tmin, 0, 1);
 }
 
-/* Flows of this many bytes push each other out of the second cache, so blocks send for theirs early. */
+/* Flows of this many bytes push each other out of the second cache, so a block prefetches those of a later
+ * row. */
 enum { SECOND_CACHE_SHARE = 1500 << 10, ROWS_AHEAD = 2 };
 
-LANES_FUNCTION void fetch_flows(const char *scratch, const uint32_t *header, const uint32_t *block)
+LANES_FUNCTION const void *rows_after(const dots_header *header)
 {
-    for (size_t target = 1; target <= header[1]; target++) {
-        const char *flow = scratch + header[QUAD_WORDS * target];
+    return header->targets + header->target_count;
+}
+
+LANES_FUNCTION void fetch_flows(const char *scratch, const dots_header *header, const block_row *row)
+{
+    for (size_t target = 0; target < header->target_count; target++) {
+        const char *flow = scratch + header->targets[target].flow;
         UNROLLED
         for (size_t i = 0; i < 4; i++)
             for (size_t line = 0; line < sizeof(narrow_complex); line += CACHE_LINE)
-                __builtin_prefetch(flow + block[QUAD_WORDS + i] + line, 1);
+                __builtin_prefetch(flow + row->positions[i] + line, 1);
     }
 }
 
-LANES_FUNCTION void dot_rows(const warp *self, const step *work, const uint32_t *header, uint32_t side,
-                             uint32_t components)
+LANES_FUNCTION void do_blocks(const warp *self, const step *work, const dots_header *header,
+                              uint32_t components)
 {
     char *scratch = self->scratch;
-    const size_t length = side == 2 ? BLOCK_WORDS : DOT_WORDS;
-    const uint32_t *row = header + (size_t)QUAD_WORDS * (1 + header[1]),
-                   *end = row + length * work->row_count;
-    if (self->schedule->in_line.is_used && header[1])
-        for (; row < end; row += length)
-            dot_row(scratch, header, row, side, components, 1);
-    if (side == 2 && self->schedule->flows_size > SECOND_CACHE_SHARE)
-        for (; row < end; row += length) {
-            if (row + ROWS_AHEAD * length < end)
-                fetch_flows(scratch, header, row + ROWS_AHEAD * length);
-            dot_row(scratch, header, row, side, components, 0);
+    const block_row *row = rows_after(header), *end = row + work->row_count;
+    if (self->schedule->in_line.is_used && header->target_count)
+        for (; row < end; row++)
+            do_block(scratch, header, row, components, 1);
+    if (self->schedule->flows_size > SECOND_CACHE_SHARE)
+        for (; row < end; row++) {
+            if (row + ROWS_AHEAD < end)
+                fetch_flows(scratch, header, row + ROWS_AHEAD);
+            do_block(scratch, header, row, components, 0);
         }
-    for (; row < end; row += length)
-        dot_row(scratch, header, row, side, components, 0);
+    for (; row < end; row++)
+        do_block(scratch, header, row, components, 0);
 }
 
-#define DEFINE_DOTS(name, side)                                                                              \
-    static void name(const warp *self, const step *work, const uint32_t *header)                             \
+LANES_FUNCTION void do_dots(const warp *self, const step *work, const dots_header *header,
+                            uint32_t components)
+{
+    char *scratch = self->scratch;
+    const dot_row *row = rows_after(header), *end = row + work->row_count;
+    if (self->schedule->in_line.is_used && header->target_count)
+        for (; row < end; row++)
+            do_dot(scratch, header, row, components, 1);
+    for (; row < end; row++)
+        do_dot(scratch, header, row, components, 0);
+}
+
+#define DEFINE_DOTS(name, rows)                                                                              \
+    static void name(const warp *self, const step *work, const void *header)                                 \
     {                                                                                                        \
         if (work->detail == 4)                                                                               \
-            dot_rows(self, work, header, side, 4);                                                           \
+            rows(self, work, header, 4);                                                                     \
         else if (work->detail == 2)                                                                          \
-            dot_rows(self, work, header, side, 2);                                                           \
+            rows(self, work, header, 2);                                                                     \
         else                                                                                                 \
-            dot_rows(self, work, header, side, work->detail);                                                \
+            rows(self, work, header, work->detail);                                                          \
     }
-DEFINE_DOTS(run_blocks, 2)
-DEFINE_DOTS(run_dots, 1)
+DEFINE_DOTS(run_blocks, do_blocks)
+DEFINE_DOTS(run_dots, do_dots)
 
 /* `advance` does one row and gives the next. */
 #define DEFINE_ROWS(name, advance)                                                                           \
-    static void name(const warp *self, const step *work, const uint32_t *row)                                \
+    static void name(const warp *self, const step *work, const void *row)                                    \
     {                                                                                                        \
         const warp held = *self;                                                                             \
         const step own = *work;                                                                              \
         for (uint32_t i = 0; i < own.row_count; i++)                                                         \
             row = advance;                                                                                   \
     }
-DEFINE_ROWS(run_sums_of_4, sum_row(held.scratch, row, 4))
-DEFINE_ROWS(run_sums_of_2, sum_row(held.scratch, row, 2))
-DEFINE_ROWS(run_other_sums, sum_row(held.scratch, row, own.detail))
-DEFINE_ROWS(run_grams, gram_row(held.scratch, row, own.detail))
-DEFINE_ROWS(run_traces, trace_row(held.scratch, held.accumulators, row, own.detail))
-DEFINE_ROWS(run_squares, square_row(held.scratch, row))
-DEFINE_ROWS(run_totals, total_row(held.scratch, held.accumulators, row))
-DEFINE_ROWS(run_clears, clear_row(held.scratch, row))
-DEFINE_ROWS(run_exports, export_row(held.scratch, held.accumulators, row))
+DEFINE_ROWS(run_sums_of_4, do_sum(held.scratch, row, 4))
+DEFINE_ROWS(run_sums_of_2, do_sum(held.scratch, row, 2))
+DEFINE_ROWS(run_other_sums, do_sum(held.scratch, row, own.detail))
+DEFINE_ROWS(run_grams, do_gram(held.scratch, row, own.detail))
+DEFINE_ROWS(run_traces, do_trace(held.scratch, held.accumulators, row, own.detail))
+DEFINE_ROWS(run_squares, do_square(held.scratch, row))
+DEFINE_ROWS(run_totals, do_total(held.scratch, held.accumulators, row))
+DEFINE_ROWS(run_clears, do_clear(held.scratch, row))
+DEFINE_ROWS(run_exports, do_export(held.scratch, held.accumulators, row))
 
-static void run_sums(const warp *self, const step *work, const uint32_t *row)
+static void run_sums(const warp *self, const step *work, const void *row)
 {
     (work->detail == 4 ? run_sums_of_4 : work->detail == 2 ? run_sums_of_2 : run_other_sums)(self, work, row);
 }
@@ -147,7 +163,7 @@ static void evaluate_warp(const warp *self)
     }
 }
 
-/* A quarter of a first cache. */
+/* The values that are made ahead at a time: a quarter of a usual first cache. */
 enum { BATCH_BUDGET = sizeof(narrow) < 64 ? 8192 : 12288 };
 
 #define JOIN(set, precision) set##_##precision

@@ -23,11 +23,6 @@ LANES_FUNCTION narrow_part *narrow_part_at(const char *value, uint32_t index, in
     return (narrow_part *)(void *)value + (size_t)index * WIDE_PARTS + part;
 }
 
-LANES_FUNCTION quad quad_at(const uint32_t *words)
-{
-    return (quad){{words[0], words[1], words[2], words[3]}};
-}
-
 LANES_FUNCTION narrow_complex component_at(const char *value, uint32_t index)
 {
     return (narrow_complex){*narrow_at(value, 2 * index), *narrow_at(value, 2 * index + 1)};

@@ -1,0 +1,73 @@
+/* Complex arithmetic and the dot products of currents, for every backend. A function that is given a constant
+ * number of components keeps its currents in registers. */
+#ifndef MADWARP_BACKENDS_KERNEL_PRODUCTS_H
+#define MADWARP_BACKENDS_KERNEL_PRODUCTS_H
+
+#include "backends/lanes.h"
+
+/* sum + by * term, where `by` is real, or with `imaginary` is times i. */
+LANES_FUNCTION narrow_complex add_multiple(narrow_complex sum, narrow by, narrow_complex term, int imaginary)
+{
+    sum.re = imaginary ? narrow_fnma(by, term.im, sum.re) : narrow_fma(by, term.re, sum.re);
+    sum.im = narrow_fma(by, imaginary ? term.re : term.im, sum.im);
+    return sum;
+}
+
+LANES_FUNCTION narrow_complex multiple(narrow by, narrow_complex term, int imaginary)
+{
+    narrow_complex product = {imaginary ? -by * term.im : by * term.re, by * (imaginary ? term.re : term.im)};
+    return product;
+}
+
+LANES_FUNCTION narrow norm_of(narrow_complex a)
+{
+    return narrow_fma(a.re, a.re, a.im * a.im);
+}
+
+/* Adds one component's share to the products of `side` left states with `side` right ones. */
+LANES_FUNCTION void multiply_component(const char *const *states, uint32_t side, uint32_t index, int is_first,
+                                       narrow_complex *products)
+{
+    narrow_complex left[2];
+    UNROLLED
+    for (uint32_t i = 0; i < side; i++)
+        left[i] = component_at(states[i], index);
+    UNROLLED
+    for (uint32_t j = 0; j < side; j++) {
+        narrow_complex right = component_at(states[side + j], index);
+        UNROLLED
+        for (uint32_t i = 0; i < side; i++) {
+            narrow_complex *sum = &products[side * i + j];
+            *sum = is_first ? multiple(right.re, left[i], 0) : add_multiple(*sum, right.re, left[i], 0);
+            *sum = add_multiple(*sum, right.im, left[i], 1);
+        }
+    }
+}
+
+/* `offsets` are those of `side` left states, and then of as many right ones. */
+LANES_FUNCTION void multiply_states(char *scratch, const uint32_t *offsets, uint32_t side, uint32_t count,
+                                    narrow_complex *products)
+{
+    const char *states[4];
+    UNROLLED
+    for (uint32_t i = 0; i < 2 * side; i++)
+        states[i] = value_at(scratch, offsets[i]);
+    multiply_component(states, side, 0, 1, products);
+    if (count == 4) {
+        UNROLLED
+        for (uint32_t index = 1; index < 4; index++)
+            multiply_component(states, side, index, 0, products);
+        return;
+    }
+    ROLLED
+    for (uint32_t index = 1; index < count; index++)
+        multiply_component(states, side, index, 0, products);
+}
+
+LANES_FUNCTION narrow norm_of_products(const narrow_complex *products, uint32_t side)
+{
+    narrow norm = norm_of(products[0]);
+    return side == 2 ? (norm + norm_of(products[1])) + (norm_of(products[2]) + norm_of(products[3])) : norm;
+}
+
+#endif

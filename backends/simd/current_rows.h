@@ -1,0 +1,130 @@
+/* Does the rows that make currents and flows on a CPU. A function that takes one row of several returns the
+ * next. */
+#ifndef MADWARP_BACKENDS_SIMD_CURRENT_ROWS_H
+#define MADWARP_BACKENDS_SIMD_CURRENT_ROWS_H
+
+#include "backends/kernel/products.h"
+
+LANES_FUNCTION narrow splat_coefficient(coefficient given)
+{
+    return narrow_splat(SINGLE_CURRENTS ? (real)float_in(given) : (real)double_in(given));
+}
+
+/* Sums `count` components, from `first` on. */
+LANES_FUNCTION const void *sum_components(char *scratch, const sum_row *row, uint32_t first, uint32_t count)
+{
+    narrow_complex sums[HELD_COMPONENTS];
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        sums[i].re = sums[i].im = narrow_splat(0);
+    const sum_term *term = row->terms;
+    UNROLLED
+    for (int imaginary = 0; imaginary < 2; imaginary++) {
+        ROLLED
+        for (uint32_t left = imaginary ? row->imaginary_count : row->real_count; left > 0; left--, term++) {
+            const char *value = value_at(scratch, term->value);
+            narrow by = splat_coefficient(term->factor);
+            UNROLLED
+            for (uint32_t i = 0; i < count; i++)
+                sums[i] = add_multiple(sums[i], by, component_at(value, first + i), imaginary);
+        }
+    }
+    char *result = value_at(scratch, row->result);
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        set_component(result, first + i, sums[i]);
+    return term;
+}
+
+LANES_FUNCTION const void *do_sum(char *scratch, const sum_row *row, uint32_t count)
+{
+    if (count == 4)
+        return sum_components(scratch, row, 0, 4);
+    if (count == 2)
+        return sum_components(scratch, row, 0, 2);
+    const void *next = row;
+    ROLLED
+    for (uint32_t i = 0; i < count; i++)
+        next = sum_components(scratch, row, i, 1);
+    return next;
+}
+
+LANES_FUNCTION void add_to_flow(char *flow, narrow by, const uint32_t *positions,
+                                const narrow_complex *products, uint32_t count, uint32_t flags)
+{
+    int imaginary = (flags & TARGET_IMAGINARY) != 0;
+    narrow_complex sums[4];
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        sums[i] = flags & TARGET_FIRST ? multiple(by, products[i], imaginary)
+                                       : add_multiple(component_at(value_at(flow, positions[i]), 0), by,
+                                                      products[i], imaginary);
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        set_component(value_at(flow, positions[i]), 0, sums[i]);
+}
+
+LANES_FUNCTION void add_to_targets(char *scratch, const flow_target *target, uint32_t target_count,
+                                   const uint32_t *positions, const narrow_complex *products, uint32_t count)
+{
+    ROLLED
+    for (uint32_t left = target_count; left > 0; left--, target++) {
+        char *flow = value_at(scratch, target->flow);
+        narrow by = splat_coefficient(target->factor);
+        if (target->flags == 0)
+            add_to_flow(flow, by, positions, products, count, 0);
+        else if (target->flags == TARGET_IMAGINARY)
+            add_to_flow(flow, by, positions, products, count, TARGET_IMAGINARY);
+        else if (target->flags == TARGET_FIRST)
+            add_to_flow(flow, by, positions, products, count, TARGET_FIRST);
+        else
+            add_to_flow(flow, by, positions, products, count, TARGET_FIRST | TARGET_IMAGINARY);
+    }
+}
+
+/* The products of `side` left states with as many right ones. With `stores`, they go to the only target as
+ * they are. The arrays are copies of the row's members, since a store to the scratch memory would make the
+ * compiler load those again. */
+LANES_FUNCTION void do_products(char *scratch, const dots_header *header, const uint32_t *states,
+                                const uint32_t *positions, const uint32_t *norm, uint32_t side,
+                                uint32_t components, int stores)
+{
+    const uint32_t count = side * side, makes_norms = header->makes_norms,
+                   target_count = header->target_count;
+    char *place = stores ? value_at(scratch, header->targets[0].flow) : scratch;
+    narrow_complex products[4];
+    multiply_states(scratch, states, side, components, products);
+    if (stores) {
+        UNROLLED
+        for (uint32_t i = 0; i < count; i++)
+            set_component(value_at(place, positions[i]), 0, products[i]);
+    } else {
+        add_to_targets(scratch, header->targets, target_count, positions, products, count);
+    }
+    if (makes_norms)
+        *narrow_at(value_at(scratch, *norm), 0) = norm_of_products(products, side);
+}
+
+LANES_FUNCTION void do_block(char *scratch, const dots_header *header, const block_row *row,
+                             uint32_t components, int stores)
+{
+    const uint32_t states[] = {row->left[0], row->left[1], row->right[0], row->right[1]};
+    const uint32_t positions[] = {row->positions[0], row->positions[1], row->positions[2], row->positions[3]};
+    do_products(scratch, header, states, positions, &row->norm, 2, components, stores);
+}
+
+LANES_FUNCTION void do_dot(char *scratch, const dots_header *header, const dot_row *row, uint32_t components,
+                           int stores)
+{
+    const uint32_t states[] = {row->left, row->right}, position = row->position;
+    do_products(scratch, header, states, &position, &row->norm, 1, components, stores);
+}
+
+LANES_FUNCTION const void *do_clear(char *scratch, const clear_row *row)
+{
+    narrow_complex zero = {narrow_splat(0), narrow_splat(0)};
+    set_component(value_at(scratch, row->place), 0, zero);
+    return row + 1;
+}
+
+#endif
