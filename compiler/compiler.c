@@ -1,7 +1,9 @@
-/* Takes each matrix element through the reader and the emitter, and turns a refusal into its result. */
+/* Takes each matrix element through the reader, the passes and the emitter, and turns a refusal into its
+ * result. */
 #include "compiler/compiler.h"
 
 #include "compiler/emit/emitter.h"
+#include "compiler/passes/passes.h"
 #include "compiler/reader/reader.h"
 #include "compiler/recycled/recycled.h"
 
@@ -10,41 +12,11 @@
 struct compiler {
     workspace *space;
     const char *directory;
-    guint passes;
+    pass_options passes;
     GHashTable *model;
     const char *model_refusal;
     codelet_library *library;
 };
-
-static const GDebugKey pass_names[] = {{"zeros", PASS_ZEROS},
-                                       {"centre", PASS_CENTRE},
-                                       {"split", PASS_SPLIT},
-                                       {"merge", PASS_MERGE},
-                                       {"rank", PASS_RANK},
-                                       {"gram", PASS_GRAM},
-                                       {"colour-blocks", PASS_COLOUR_BLOCKS},
-                                       {"inline-colours", PASS_INLINE_COLOURS}};
-
-static gboolean choose_passes(compiler *self, const char *disabled, GError **error)
-{
-    self->passes = G_MAXUINT;
-    g_auto(GStrv) names = g_strsplit(disabled ? disabled : "", ",", -1);
-    for (char **name = names; *name; name++) {
-        guint found = 0;
-        g_autoptr(GString) valid = g_string_new(NULL);
-        for (gsize i = 0; i < G_N_ELEMENTS(pass_names); i++) {
-            found |= g_str_equal(g_strstrip(*name), pass_names[i].key) ? pass_names[i].value : 0;
-            g_string_append_printf(valid, "%s%s", i ? ", " : "", pass_names[i].key);
-        }
-        if (!found) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "`%s` is not a pass; they are %s",
-                        *name, valid->str);
-            return FALSE;
-        }
-        self->passes &= ~found;
-    }
-    return TRUE;
-}
 
 static int compare_names(gconstpointer a, gconstpointer b)
 {
@@ -82,11 +54,16 @@ compiler *compiler_new(const char *directory_path, const char *disabled_passes, 
                        .directory = workspace_printf(space, "%s", directory_path),
                        .model = workspace_table(space, g_str_hash, g_str_equal),
                        .library = codelet_library_new(space)};
-    if (!choose_passes(self, disabled_passes, error))
+    if (disabled_passes && !passes_disable(&self->passes, disabled_passes, error))
         return NULL;
     workspace_name_files_from(space, self->directory);
     self->model_refusal = workspace_attempt(space, index_model, self);
     return g_steal_pointer(&self);
+}
+
+void compiler_dump_passes(compiler *self, GString *text)
+{
+    self->passes.dump = text;
 }
 
 void compiler_free(compiler *self)
@@ -139,7 +116,8 @@ static void compile(void *data)
         refuse_again(self->space, owner->model_refusal);
     const process *source = read_process(self->space, self->path, self->number, owner->model);
     GArray *parameters = workspace_array(self->space, sizeof(model_parameter));
-    GBytes *plan = emit_plan(source, owner->passes, owner->library, parameters);
+    const intermediate optimised = passes_run(source, &owner->passes);
+    GBytes *plan = emit_plan(&optimised, owner->library, parameters);
     self->result.plan = workspace_adopt(owner->space, plan, (GDestroyNotify)g_bytes_unref);
     self->result.sources = keep_list(owner, source->sources);
     self->result.has_threshold = source->has_threshold;
@@ -152,6 +130,8 @@ compiled compiler_add(compiler *self, const char *name, const char *path, const 
 {
     g_autoptr(workspace) space = workspace_new();
     workspace_name_files_from(space, self->directory);
+    if (self->passes.dump)
+        g_string_append_printf(self->passes.dump, "==== %s\n\n", name);
     job work = {self, space, name, path, number, {0}};
     const char *refusal = workspace_attempt(space, compile, &work);
     if (refusal)

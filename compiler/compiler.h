@@ -11,6 +11,9 @@ compiler *compiler_new(const char *directory_path, const char *disabled_passes, 
 void compiler_free(compiler *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(compiler, compiler_free)
 
+/* From now on, compiler_add() appends its intermediate form to `text` after each pass. NULL stops that. */
+void compiler_dump_passes(compiler *self, GString *text);
+
 /* What comes of one matrix element. The compiler owns it. */
 typedef struct compiled {
     const char *refusal; /* "file:line: why" if it stays in Fortran, and then the rest is NULL */
@@ -27,8 +30,8 @@ compiled compiler_add(compiler *self, const char *name, const char *path, const 
 /* What a comparison of recycled code with its original has found. The compiler owns it. */
 typedef struct recycling {
     const char *refusal; /* "file:line: why" unless the two are the same matrix element */
-    const char *const *originals, *const
-                                      *sources; /* the routines read on each side, as `compiled` lists them */
+    /* The routines read on each side, as `compiled` lists them. */
+    const char *const *originals, *const *sources;
     gboolean drops_diagram; /* MadGraph has found one to vanish in all helicities, at its few points */
 } recycling;
 

@@ -1,5 +1,5 @@
-/* The form that passes work on: a process as dot products of currents, in which equal currents are one
- * object. It still knows nothing of helicities. */
+/* The currents of the intermediate form, and the rules that make them. Equal currents are one object. Nothing
+ * here knows of helicities yet. */
 #ifndef MADWARP_COMPILER_NETWORK_H
 #define MADWARP_COMPILER_NETWORK_H
 
@@ -48,11 +48,6 @@ typedef struct network {
     memo *openings, *known;
 } network;
 
-/* The process's flows and squares, each as an array of products. */
-typedef struct recipe {
-    GPtrArray *flows, *squares;
-} recipe;
-
 network *network_new(const process *source);
 
 /* rule.c. Opens leg `order[0]`; the rule's inputs are the legs `order[1]` and on. Rules that differ by a
@@ -67,7 +62,8 @@ current *network_apply(network *self, const rule *applied, current *const *parts
 /* The terms must be distinct currents, in order of their numbers. */
 scaled_current network_sum(network *self, const scaled_current *terms, guint count);
 
-/* Makes them so: sorts the addends, adds up those of one current, and drops what cancels. */
+/* Prepares terms for network_sum(): sorts the addends, adds up those of one current, and drops what
+ * cancels. */
 void collect_scaled_currents(GArray *addends);
 
 /* Rounds a coefficient that is within rounding of a simple fraction. */

@@ -66,8 +66,8 @@ typedef struct colour_weight {
 
 typedef struct channel {
     guint diagram, config;
-    scalar factors[PLAN_STRATEGY_COUNT]; /* GET_CHANNEL_CUT, in INPUT_EVENT_MOMENTUM, INPUT_TMIN and the
-                                         parameters */
+    /* GET_CHANNEL_CUT, in INPUT_EVENT_MOMENTUM, INPUT_TMIN and the parameters. */
+    scalar factors[PLAN_STRATEGY_COUNT];
 } channel;
 
 typedef struct process {

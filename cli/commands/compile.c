@@ -2,19 +2,22 @@
 #include "cli/commands/command.h"
 #include "cli/kernels/fbridge.h"
 #include "cli/kernels/kernels.h"
+#include "compiler/passes/passes.h"
 
 int compile_command(int argc, char **argv, GError **error)
 {
     g_autofree char *output = NULL, *given_backends = NULL, *given_precisions = NULL, *disabled = NULL;
-    gboolean fbridge = FALSE, has_igraph = FALSE;
+    g_autofree char *passes = passes_names(), *about_passes = g_strconcat("Of ", passes, NULL);
+    gboolean fbridge = FALSE, has_igraph = FALSE, dumps = FALSE;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where " KERNELS_ARCHIVE " goes", "FOLDER"},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &given_backends,
          "Only these backends, with commas between (default: all)", "LIST"},
         {"precision", 0, 0, G_OPTION_ARG_STRING, &given_precisions,
          "These of double (the default), mixed and single", "LIST"},
-        {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &disabled,
-         "Of zeros, centre, split, merge, rank, gram, colour-blocks and inline-colours", "LIST"},
+        {"disable-passes", 0, 0, G_OPTION_ARG_STRING, &disabled, about_passes, "LIST"},
+        {"dump-passes", 0, 0, G_OPTION_ARG_NONE, &dumps, "Also write what each pass leaves to " KERNELS_DUMP,
+         NULL},
         {"fbridge", 0, 0, G_OPTION_ARG_NONE, &fbridge, "Also build libraries with cudacpp's entry points",
          NULL},
         {0}};
@@ -32,8 +35,9 @@ int compile_command(int argc, char **argv, GError **error)
     if (source && fbridge && !fbridge_read_interface(source, &has_igraph, error))
         return 0;
     g_autoptr(GKeyFile) report =
-        source ? kernels_build(source, output, &(kernels_options){backends, precisions, disabled}, error)
-               : NULL;
+        source
+            ? kernels_build(source, output, &(kernels_options){backends, precisions, disabled, dumps}, error)
+            : NULL;
     int status = 0;
     for (guint i = 0; report && i < source->subprocesses->len; i++) {
         const subprocess *next = source->subprocesses->pdata[i];

@@ -64,10 +64,14 @@ GKeyFile *kernels_build(const directory *source, const char *output, const kerne
     if (!from)
         return NULL;
     g_autoptr(GKeyFile) report = g_key_file_new();
+    g_autoptr(GString) dump = options->dumps_passes ? g_string_new(NULL) : NULL;
+    compiler_dump_passes(from, dump);
     g_autoptr(GArray) results = compile_all(from, source, report);
+    g_autofree char *dump_path = output ? g_build_filename(output, KERNELS_DUMP, NULL) : NULL;
     g_autofree char *report_path = output ? g_build_filename(output, KERNELS_REPORT, NULL) : NULL;
     if (output && !(build(from, source, results, variants, output, error) &&
-                    g_key_file_save_to_file(report, report_path, error)))
+                    g_key_file_save_to_file(report, report_path, error) &&
+                    (!dump || g_file_set_contents(dump_path, dump->str, (gssize)dump->len, error))))
         return NULL;
     return g_steal_pointer(&report);
 }

@@ -11,6 +11,7 @@
  * `has_threshold` are as in compiler.h. */
 #define KERNELS_ARCHIVE "libmadwarp_kernels.a"
 #define KERNELS_REPORT "kernels.ini"
+#define KERNELS_DUMP "passes.txt"
 
 typedef struct kernels_options {
     /* Comma-separated, as madwarp.h names them; gpu is each that this build has. NULL is auto, which is all.
@@ -18,6 +19,7 @@ typedef struct kernels_options {
     const char *backends;
     const char *precisions;      /* comma-separated; NULL for double */
     const char *disabled_passes; /* comma-separated; NULL for none */
+    gboolean dumps_passes;       /* into KERNELS_DUMP */
 } kernels_options;
 
 /* Writes the archive and the report into `output`, which is made if need be, and returns the report. With a

@@ -29,8 +29,8 @@ const codelet *codelet_library_add(codelet_library *library, plan_stage stage, G
 /* A codelet, and what it must be given to compute the expressions that it was taken from. */
 typedef struct excerpt {
     const codelet *codelet;
-    GArray
-        *operands; /* of scalar: an input of the item, a boundary node, or SCALAR_ZERO for the invariants */
+    /* Of scalar: an input of the item, a boundary node, or SCALAR_ZERO for the invariants. */
+    GArray *operands;
     GArray *invariants; /* of scalar: what a current's codelet needs that is the same for every helicity */
 } excerpt;
 

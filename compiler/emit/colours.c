@@ -156,7 +156,7 @@ static void emit_groups(emitter *self)
     }
 }
 
-void emit_colours(emitter *self, gboolean in_blocks)
+void emit_colours(emitter *self, const colour_sum *sum)
 {
     const process *source = self->process;
     for (guint i = 0; i < source->colour_weights->len; i++) {
@@ -165,11 +165,10 @@ void emit_colours(emitter *self, gboolean in_blocks)
             self->colour_weights,
             &(plan_colour_weight){next->colour, next->a, next->b, emit_constant(self, next->weight)}, 1);
     }
-    colour_sum sum = arrange_colour_sum(source, in_blocks);
-    self->orbit_flows = sum.orbit_flows;
-    self->orbits = sum.orbits;
-    for (guint i = 0; i < sum.entries->len; i++) {
-        const colour_entry *next = &g_array_index(sum.entries, colour_entry, i);
+    self->orbit_flows = sum->orbit_flows;
+    self->orbits = sum->orbits;
+    for (guint i = 0; i < sum->entries->len; i++) {
+        const colour_entry *next = &g_array_index(sum->entries, colour_entry, i);
         g_array_append_vals(self->colour_entries,
                             &(plan_colour_entry){next->row, next->column, emit_constant(self, next->weight)},
                             1);

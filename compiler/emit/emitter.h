@@ -3,7 +3,7 @@
 #define MADWARP_COMPILER_EMIT_EMITTER_H
 
 #include "compiler/emit/codelet.h"
-#include "compiler/passes/passes.h"
+#include "compiler/intermediate.h"
 
 typedef struct emitter {
     const process *process;
@@ -19,7 +19,7 @@ typedef struct emitter {
 } emitter;
 
 /* plan.c. Adds the parameters that the plan reads to `parameters`. */
-GBytes *emit_plan(const process *source, guint passes, codelet_library *library, GArray *parameters);
+GBytes *emit_plan(const intermediate *optimised, codelet_library *library, GArray *parameters);
 
 /* value.c. Each returns an index into its section, and adds an entry only if there is no equal one. */
 guint emit_constant(emitter *self, double complex constant);
@@ -35,7 +35,7 @@ guint emit_excerpt(emitter *self, const excerpt *source, operand_function *provi
 guint emit_current(emitter *self, const current *source);
 
 /* colours.c. The codelets follow from the tables, which come first. A large process gets no flow codelet. */
-void emit_colours(emitter *self, gboolean in_blocks);
+void emit_colours(emitter *self, const colour_sum *sum);
 plan_codelet emit_flow_codelet(emitter *self, plan_range pairings);
 plan_codelet emit_colour_codelet(emitter *self, plan_stage stage);
 

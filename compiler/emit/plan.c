@@ -1,4 +1,4 @@
-/* Runs the passes on a process, and lays out the plan. */
+/* Lays out the plan of an intermediate form. */
 #include "compiler/emit/emitter.h"
 
 #include <string.h>
@@ -71,8 +71,9 @@ static plan_range emit_squares(emitter *self, pairing_list *list, const GPtrArra
     return written;
 }
 
-static plan_recipe emit_recipe(emitter *self, recipe source, gboolean weighs_diagrams)
+static plan_recipe emit_recipe(emitter *self, recipe source)
 {
+    const gboolean weighs_diagrams = source.weighs_diagrams;
     pairing_list list = {memo_new(self->space), workspace_list(self->space)};
     for (guint flow = 0; flow < source.flows->len; flow++) {
         const GArray *products = source.flows->pdata[flow];
@@ -103,28 +104,13 @@ static plan_recipe emit_recipe(emitter *self, recipe source, gboolean weighs_dia
     return result;
 }
 
-static recipe shorten(network *currents, recipe rooted, guint passes, gboolean weighs_diagrams)
+static void emit_recipes(emitter *self, const intermediate *optimised, plan_recipe *recipes)
 {
-    recipe result = passes & PASS_MERGE ? merge_currents(currents, rooted, weighs_diagrams) : rooted;
-    if (passes & PASS_RANK)
-        result.flows = reduce_ranks(currents, result.flows);
-    return result;
-}
-
-static void emit_recipes(emitter *self, guint passes, plan_recipe *recipes)
-{
-    const process *source = self->process;
-    network *currents = network_new(source);
-    recipe rooted = root_diagrams(currents, (passes & PASS_CENTRE) != 0);
-    if (passes & PASS_SPLIT)
-        split_vertices(currents, rooted);
     for (plan_strategy strategy = 0; strategy < PLAN_STRATEGY_COUNT; strategy++) {
-        gboolean weighs = source->weighs_diagrams[strategy];
-        if (strategy > 0 && weighs == source->weighs_diagrams[strategy - 1])
-            recipes[strategy] = recipes[strategy - 1];
-        else
-            recipes[strategy] = emit_recipe(self, shorten(currents, rooted, passes, weighs), weighs);
-        const char *refusal = source->refusals[strategy];
+        recipes[strategy] = intermediate_repeats_recipe(optimised, strategy)
+                                ? recipes[strategy - 1]
+                                : emit_recipe(self, optimised->recipes[strategy]);
+        const char *refusal = self->process->refusals[strategy];
         recipes[strategy].refusal = refusal ? self->text->len : PLAN_NONE;
         if (refusal)
             g_array_append_vals(self->text, refusal, strlen(refusal) + 1);
@@ -151,13 +137,14 @@ static plan_range append_section(GByteArray *bytes, const GArray *section, gsize
     return placed;
 }
 
-GBytes *emit_plan(const process *source, guint passes, codelet_library *library, GArray *parameters)
+GBytes *emit_plan(const intermediate *optimised, codelet_library *library, GArray *parameters)
 {
+    const process *source = optimised->process;
     workspace *space = source->space;
     emitter self = {.process = source,
                     .space = space,
                     .library = library,
-                    .skips_zeros = (passes & PASS_ZEROS) != 0,
+                    .skips_zeros = optimised->skips_zeros,
                     .used_parameters = parameters,
                     .known_constants = memo_new(space),
                     .known_values = memo_new(space),
@@ -178,11 +165,11 @@ GBytes *emit_plan(const process *source, guint passes, codelet_library *library,
                           .diagram_count = source->diagram_count,
                           .config_count = source->config_count,
                           .average = source->average,
-                          .allows_grams = (passes & PASS_GRAM) != 0};
+                          .allows_grams = optimised->allows_grams};
     g_array_append_vals(self.helicities, source->helicities, source->helicity_count * source->leg_count);
-    emit_recipes(&self, passes, header.recipes);
-    emit_colours(&self, (passes & PASS_COLOUR_BLOCKS) != 0);
-    if (passes & PASS_INLINE_COLOURS)
+    emit_recipes(&self, optimised, header.recipes);
+    emit_colours(&self, &optimised->colours);
+    if (optimised->inlines_colours)
         emit_colours_in_line(&self, &header);
     emit_channels(&self);
     header.parameter_count = parameters->len;

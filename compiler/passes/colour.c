@@ -81,7 +81,7 @@ static guint *order_flows(workspace *space, const double *matrix, gsize size)
     return order;
 }
 
-colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
+static colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
 {
     workspace *space = source->space;
     gsize size = source->flows->len;
@@ -102,4 +102,14 @@ colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
                 g_array_append_val(result.entries, entry);
         }
     return result;
+}
+
+void sum_colours_in_blocks(intermediate *self)
+{
+    self->colours = arrange_colour_sum(self->process, TRUE);
+}
+
+void sum_colours_as_written(intermediate *self)
+{
+    self->colours = arrange_colour_sum(self->process, FALSE);
 }

@@ -165,17 +165,19 @@ static void mark_computed(merger *self, current *needed)
             mark_computed(self, needed->parts[i]);
 }
 
-recipe merge_currents(network *self, recipe rooted, gboolean weighs_diagrams)
+/* Where the squares are computed too, the flows may use their currents for free. */
+void merge_currents(intermediate *self)
 {
-    merger state = {self, workspace_table(self->process->space, NULL, NULL)};
-    recipe result = {NULL, weighs_diagrams ? merge_each(&state, rooted.squares) : rooted.squares};
-    for (guint i = 0; weighs_diagrams && i < result.squares->len; i++) {
-        const GArray *products = result.squares->pdata[i];
+    merger state = {self->network, workspace_table(self->process->space, NULL, NULL)};
+    recipe *merged = &self->recipe;
+    if (merged->weighs_diagrams)
+        merged->squares = merge_each(&state, merged->squares);
+    for (guint i = 0; merged->weighs_diagrams && i < merged->squares->len; i++) {
+        const GArray *products = merged->squares->pdata[i];
         for (guint j = 0; j < products->len; j++) {
             mark_computed(&state, g_array_index(products, product, j).left);
             mark_computed(&state, g_array_index(products, product, j).right);
         }
     }
-    result.flows = merge_each(&state, rooted.flows);
-    return result;
+    merged->flows = merge_each(&state, merged->flows);
 }

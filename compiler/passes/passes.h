@@ -1,45 +1,40 @@
-/* The steps between a process and its plan. Each one that only saves work can be switched off. */
+/* The passes, which stand between the process that the reader finds and the plan that the emitter writes.
+ * Each only saves work, and can be switched off. passes.c lists them. */
 #ifndef MADWARP_COMPILER_PASSES_PASSES_H
 #define MADWARP_COMPILER_PASSES_PASSES_H
 
-#include "compiler/network.h"
+#include "compiler/intermediate.h"
 
-typedef enum pass {
-    PASS_ZEROS = 1 << 0,          /* skip components that always vanish */
-    PASS_CENTRE = 1 << 1,         /* root each diagram at its centre */
-    PASS_MERGE = 1 << 2,          /* add currents before they are used */
-    PASS_GRAM = 1 << 3,           /* sum single diagrams over helicities by Gram matrices */
-    PASS_COLOUR_BLOCKS = 1 << 4,  /* make the colour matrix block diagonal */
-    PASS_SPLIT = 1 << 5,          /* take out of a vertex what needs only some of its inputs */
-    PASS_INLINE_COLOURS = 1 << 6, /* write a small colour sum as codelets */
-    PASS_RANK = 1 << 7            /* leave out currents that are sums of others */
-} pass;
+typedef struct pass_options {
+    guint disabled; /* a bit for each pass, as passes_disable() sets them */
+    /* NULL, or where the intermediate form is printed after each pass. */
+    GString *dump;
+} pass_options;
+
+/* In order, with commas between. Free it with g_free(). */
+char *passes_names(void);
+
+/* `names` has commas between. Fails if one of them names no pass. */
+gboolean passes_disable(pass_options *options, const char *names, GError **error);
+
+intermediate passes_run(const process *source, const pass_options *options);
 
 /* root.c: opens one vertex of every amplitude, which makes it a product of two currents. */
-recipe root_diagrams(network *self, gboolean at_centre);
+void root_at_centres(intermediate *self);
+void root_as_written(intermediate *self);
 
 /* split.c: replaces the recipe's currents by equal ones that are made in cheaper steps. */
-void split_vertices(network *self, recipe rooted);
+void split_vertices(intermediate *self);
 
-/* merge.c. With `weighs_diagrams` the squares are computed too, so the flows may use their currents for free.
- */
-recipe merge_currents(network *self, recipe rooted, gboolean weighs_diagrams);
+/* merge.c: factors the recipe's sums. */
+void merge_currents(intermediate *self);
 
-/* rank.c: returns equal flows that take fewer dot products. */
-GPtrArray *reduce_ranks(network *self, const GPtrArray *flows);
+/* rank.c: replaces the recipe's flows by equal ones that take fewer dot products. */
+void reduce_ranks(intermediate *self);
 
-typedef struct colour_entry {
-    guint row, column;
-    double weight;
-} colour_entry;
-
-/* Orbits, then one triangle of the matrix, as plan/format.h describes them. */
-typedef struct colour_sum {
-    GArray *orbit_flows, *orbits, *entries;
-} colour_sum;
-
-/* colour.c */
-colour_sum arrange_colour_sum(const process *source, gboolean in_blocks);
+/* colour.c: makes the colour sum. */
+void sum_colours_in_blocks(intermediate *self);
+void sum_colours_as_written(intermediate *self);
 
 /* symmetry.c: permutations that leave the matrix unchanged, commute, and are their own inverses. */
 GPtrArray *find_colour_symmetries(workspace *space, const double *matrix, guint size);

@@ -18,7 +18,8 @@ typedef struct share {
     current *sides[2];
 } share;
 
-/* What elimination has left of a current, in two ways. It is a sum of the earlier ones if nothing is left. */
+/* A row of the elimination: what is left of a current, both as terms and as a mixture of its side's currents.
+ * If no term is left, the mixture is zero, which gives the current as a sum of earlier ones. */
 typedef struct reduced {
     current *current;
     GArray *terms;                         /* of scaled_current, none of them a sum */
@@ -166,8 +167,9 @@ static int compare_partitions(gconstpointer first, gconstpointer second)
     return (a > b) - (a < b);
 }
 
-GPtrArray *reduce_ranks(network *self, const GPtrArray *flows)
+void reduce_ranks(intermediate *self)
 {
+    const GPtrArray *flows = self->recipe.flows;
     workspace *space = self->process->space;
     GArray *all = workspace_array(space, sizeof(share));
     GPtrArray *result = workspace_list(space);
@@ -185,12 +187,12 @@ GPtrArray *reduce_ranks(network *self, const GPtrArray *flows)
         GArray *partition = workspace_array(space, sizeof(share));
         for (; next < all->len && compare_partitions(first, &g_array_index(all, share, next)) == 0; next++)
             g_array_append_val(partition, g_array_index(all, share, next));
-        partition = reduce_side(self, reduce_side(self, partition, FALSE), TRUE);
+        partition = reduce_side(self->network, reduce_side(self->network, partition, FALSE), TRUE);
         for (guint i = 0; i < partition->len; i++) {
             const share *kept = &g_array_index(partition, share, i);
             g_array_append_vals(result->pdata[kept->flow],
                                 &(product){kept->factor, kept->sides[0], kept->sides[1]}, 1);
         }
     }
-    return result;
+    self->recipe.flows = result;
 }

@@ -127,15 +127,25 @@ static GArray *root_all(rooting *self, const GArray *combination)
     return products;
 }
 
-recipe root_diagrams(network *self, gboolean at_centre)
+static recipe root_diagrams(network *self, gboolean at_centre)
 {
     const process *source = self->process;
     rooting state = {self, at_centre, workspace_table(source->space, NULL, NULL),
                      workspace_table(source->space, NULL, NULL)};
-    recipe result = {workspace_list(source->space), workspace_list(source->space)};
+    recipe result = {workspace_list(source->space), workspace_list(source->space), TRUE};
     for (guint i = 0; i < source->flows->len; i++)
         g_ptr_array_add(result.flows, root_all(&state, source->flows->pdata[i]));
     for (guint i = 0; i < source->squares->len; i++)
         g_ptr_array_add(result.squares, root_all(&state, g_array_index(source->squares, square, i).terms));
     return result;
+}
+
+void root_at_centres(intermediate *self)
+{
+    self->recipe = root_diagrams(self->network, TRUE);
+}
+
+void root_as_written(intermediate *self)
+{
+    self->recipe = root_diagrams(self->network, FALSE);
 }

@@ -101,10 +101,10 @@ static void split_each(splitter *self, const GPtrArray *sums)
     }
 }
 
-void split_vertices(network *self, recipe rooted)
+void split_vertices(intermediate *self)
 {
     workspace *space = self->process->space;
-    splitter state = {self, memo_new(space), workspace_table(space, NULL, NULL)};
-    split_each(&state, rooted.flows);
-    split_each(&state, rooted.squares);
+    splitter state = {self->network, memo_new(space), workspace_table(space, NULL, NULL)};
+    split_each(&state, self->recipe.flows);
+    split_each(&state, self->recipe.squares);
 }
