@@ -17,6 +17,12 @@ check "the reference is named" grep -q 'matrix1_optim.f, recycled' check.tap
 check "only the live helicities count" grep -q '12 of 16 helicities live' check.tap
 check "no temporary file is left" test -z "$(ls 'temporary files')"
 
+sed -i 's/FRAME_ID = 6/FRAME_ID = 8/' "$directory/Source/run_card.inc"
+grep -m1 checksum check.tap >collision_frame
+check "it agrees in the top's rest frame, if me_frame says so" agrees "$directory"
+check "with other numbers" exits 1 '^0$' grep -cFf collision_frame check.tap
+sed -i 's/FRAME_ID = 8/FRAME_ID = 6/' "$directory/Source/run_card.inc"
+
 mv 'kept programs' moved
 check "a kept program runs elsewhere, in another precision" \
     prints '^ok - P1_gg_ttx_1 cppnone single' moved/P1_gg_ttx_1 check --precision single

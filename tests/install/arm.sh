@@ -14,7 +14,8 @@ triplet=aarch64-linux-gnu
 build_library() {
     mkdir arm && ln -s "$srcdir" source || return
     (cd arm && ../source/configure --quiet --host="$triplet" --enable-werror --disable-shared CC="$triplet-gcc" \
-        CFLAGS=-O1 FC=gfortran GLIB_CFLAGS=' ' GLIB_LIBS=' ' && env -u MAKEFLAGS make --silent libmadwarp.la)
+        CFLAGS=-O1 FC=gfortran GLIB_CFLAGS=' ' GLIB_LIBS=' ' JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' &&
+        env -u MAKEFLAGS make --silent libmadwarp.la)
 }
 
 # This machine's madwarp passes its own flag for 128 bits, which Arm lacks.
@@ -55,7 +56,10 @@ unpack_glib() {
     local package apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::Cache=$PWD/apt"
         -o "Dir::State::lists=$PWD/apt" -o Dir::State::status=/dev/null)
     mkdir -p apt/partial && "${apt[@]}" update || return
-    dpkg-query --search '/usr/*/'{glibconfig.h,libglib-2.0.so.0,libpcre2-8.so.0} | cut -d: -f1 |
+    # The two libraries' headers, and all that json-glib loads here but libc.
+    { echo glibconfig.h json-glib.h && ldd "$(pkg-config --variable=libdir json-glib-1.0)/libjson-glib-1.0.so" |
+        awk '/=>/ && !/lib[cm]\.so/ { print $1 }' && echo libjson-glib-1.0.so.0; } |
+        xargs printf '*/%s\n' | xargs dpkg-query --search | cut -d: -f1 | sort -u |
         xargs "${apt[@]}" download || return
     for package in *_arm64.deb; do dpkg-deb --extract "$package" glib || return; done
 }
@@ -65,7 +69,9 @@ build_everything() {
     local libraries=$PWD/glib/usr/lib/$triplet
     mkdir whole && (cd whole && ../source/configure --quiet --host="$triplet" --enable-werror --disable-shared \
         GLIB_CFLAGS="-isystem $scratch/glib/usr/include/glib-2.0 -isystem $libraries/glib-2.0/include" \
-        GLIB_LIBS="-L$libraries -lglib-2.0" LDFLAGS="-Wl,--disable-new-dtags,-rpath,$libraries") &&
+        GLIB_LIBS="-L$libraries -lglib-2.0" JSON_GLIB_CFLAGS="-isystem $scratch/glib/usr/include/json-glib-1.0" \
+        JSON_GLIB_LIBS="-L$libraries -ljson-glib-1.0 -lgio-2.0 -lgobject-2.0" \
+        LDFLAGS="-Wl,--disable-new-dtags,-rpath,$libraries:$PWD/../glib/lib/$triplet") &&
         make --silent --directory=whole codelet_support.inc && make --silent --directory=whole madwarp &&
         mv whole/madwarp{,.arm} &&
         printf '#!/bin/sh\nexec qemu-aarch64 "%s" "$@"\n' "$PWD/whole/madwarp.arm" >whole/madwarp && chmod +x whole/madwarp

@@ -18,9 +18,20 @@ unset MAKEFLAGS
 # that is not too new.
 need_conda el8 gfortran_impl_linux-64=8.5 gcc_impl_linux-64=8.5 gxx_impl_linux-64=8.5 libgfortran5=12 \
     sysroot_linux-64=2.28 glib=2.56
+
+# conda-forge has no json-glib for that GLib. The machine's stands in, and the build allows only the calls of EL8's 1.4.
+json_library=$(pkg-config --variable=libdir json-glib-1.0)/libjson-glib-1.0.so
+if LD_LIBRARY_PATH=$conda/lib ldd -r "$json_library" 2>&1 | grep -q 'undefined symbol'; then
+    skip "a build as on EL8" "this machine's json-glib needs a later GLib than 2.56"
+    finish
+fi
+mkdir json && ln -s "$json_library" json
+
 build_as_el8() {
-    configure_in el8 PKG_CONFIG_LIBDIR="$conda/lib/pkgconfig" && make --silent --directory=el8 &&
-        ldd el8/madwarp | grep "$conda/.*libglib-2.0"
+    configure_in el8 PKG_CONFIG_LIBDIR="$conda/lib/pkgconfig" \
+        JSON_GLIB_CFLAGS="-isystem $(pkg-config --variable=includedir json-glib-1.0)/json-glib-1.0" \
+        JSON_GLIB_LIBS="-L$PWD/json -ljson-glib-1.0 -lgio-2.0 -lgobject-2.0 -Wl,--allow-shlib-undefined" &&
+        make --silent --directory=el8 && ldd el8/madwarp | grep "$conda/.*libglib-2.0"
 }
 launches_as_el8() {
     generated process 'generate g g > t t~' && el8/madwarp attach process &&
@@ -39,6 +50,7 @@ as_el8() {
 if check "it builds with EL8's GCC 8.5, glibc 2.28 and GLib 2.56" as_el8 build_as_el8; then
     check "a launch with those gives stock's events on kernels" as_el8 launches_as_el8
     check "check passes" as_el8 el8/madwarp check process --points 8
-    check "so do the unit tests" as_el8 pass_unit_tests
+    check "status prints JSON" prints '^true$' eval 'el8/madwarp status --json process | jq ".last_run.on_kernels > 1000"'
+    check "the unit tests pass" as_el8 pass_unit_tests
 fi
 finish

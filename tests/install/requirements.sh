@@ -35,19 +35,26 @@ check "it refuses gfortran 7" refused 'not gfortran 8 or later' FC="$PWD/gfortra
 check "and names the packages" names gfortran gcc-gfortran fortran-compiler
 check "it misses GLib" refused 'no GLib 2.56' PKG_CONFIG_LIBDIR="$PWD" PKG_CONFIG_PATH=
 check "and names the packages" names libglib2.0-dev glib2-devel glib
+mkdir only_glib && ln -s "$(pkg-config --variable=pcfiledir glib-2.0)"/*.pc only_glib && rm -f only_glib/json-glib*
+check "it misses json-glib" refused 'no json-glib 1.4' PKG_CONFIG_LIBDIR="$PWD/only_glib" PKG_CONFIG_PATH=
+check "and names the packages" names libjson-glib-dev json-glib-devel json-glib
 path_without no_compiler cc '*gcc*' 'clang*'
 PATH=$PWD/no_compiler check "it misses a C compiler" refused 'no C compiler'
 check "and names the packages" names gcc gcc c-compiler
 
-# calls_glib EXPRESSION: compiles it with the build's flags for GLib.
+# calls_glib EXPRESSION: compiles it with the build's flags for GLib and json-glib.
 calls_glib() {
     local flags
-    read -ra flags < <(sed -n 's/^GLIB_CFLAGS = //p' "$builddir/Makefile")
-    printf '#include <glib.h>\nvoid call(GPtrArray *array) { %s; }\n' "$1" | gcc -Werror "${flags[@]}" -fsyntax-only -x c -
+    read -ra flags < <(sed -n 's/^\(JSON_\)\?GLIB_CFLAGS = //p' "$builddir/Makefile" | xargs)
+    printf '#include <json-glib/json-glib.h>\nvoid call(GPtrArray *array) { %s; }\n' "$1" |
+        gcc -Werror "${flags[@]}" -fsyntax-only -x c -
 }
 check "the build takes a call of GLib 2.54" calls_glib 'g_ptr_array_find(array, 0, 0)'
 check "but none of 2.58" exits 1 'g_ptr_array_steal_index.* deprecated|implicit declaration' \
     calls_glib 'g_ptr_array_steal_index(array, 0)'
+check "it takes a call of json-glib 1.2" calls_glib 'json_to_string(0, 0)'
+check "but none of 1.6" exits 1 'with_default.* deprecated|implicit declaration' \
+    calls_glib 'json_object_get_int_member_with_default(0, "", 0)'
 
 # Under _GNU_SOURCE, which config.h defines, glibc 2.38 gives these functions new symbols that stock does not need.
 parses_as_in_c11() {

@@ -24,7 +24,8 @@ need_conda glibc2.39 gfortran_impl_linux-64=14.2 gcc_impl_linux-64=14.2 gxx_impl
 group=pack/SubProcesses/P1_gg_ttx
 build_run_time() {
     configure_in new --enable-werror --host=x86_64-conda-linux-gnu --build=x86_64-pc-linux-gnu \
-        CC="$conda_tool-gcc" FC="$conda_tool-gfortran" GLIB_CFLAGS=' ' GLIB_LIBS=' ' &&
+        CC="$conda_tool-gcc" FC="$conda_tool-gfortran" GLIB_CFLAGS=' ' GLIB_LIBS=' ' \
+        JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' &&
         make --silent --directory=new libmadwarp.la libmadwarp_hooks.a
 }
 link_as_for_gridpack() {

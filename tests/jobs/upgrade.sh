@@ -11,6 +11,7 @@ if [[ ! -e $srcdir/.git ]] || ! git -C "$srcdir" cat-file -e "$release:configure
     finish
 fi
 need_madgraph
+need_packages librandom123-dev # for that release alone
 unset MAKEFLAGS
 old=$scratch/prefix/bin/madwarp
 
@@ -63,12 +64,11 @@ old_kernels_run() {
         "$builddir/.libs/libmadwarp.a" -lm -ldl -lpthread && ./angles
 }
 
-# As when a run from before the upgrade is refined after it.
-sums_both_releases() {
-    local log=process/Events/after/madwarp.log total
-    cat process/Events/before/madwarp.log >>$log &&
-        total=$(awk '/^madwarp: [0-9]+ matrix elements/ { sum += $2 } END { print sum }' $log) &&
-        status_holds process ".last_run.on_kernels == $total and .last_run.jobs == $(grep -c '^job ' $log)"
+# sums DIR LOG: `status` has the totals of the lines that the log's jobs wrote for people.
+sums() {
+    local total
+    total=$(awk '/^madwarp: [0-9]+ matrix elements/ { sum += $2 } END { print sum }' "$2") && ((total > 100)) &&
+        status_holds "$1" ".last_run.on_kernels == $total and .last_run.jobs == $(grep -c '^job ' "$2")"
 }
 
 check "gg>tt is launched by stock" launched stock '' 'generate g g > t t~' &&
@@ -89,12 +89,14 @@ check "the directory is launched without the old release" launches_on_kernels be
 check "and makes a gridpack" makes_gridpack && check "which runs" gridpack_runs
 mv prefix.away prefix
 check "today's status reports the run as the old one does" reports_as_before process
-check "and the gridpack's" reports_as_before pack/madevent
 rm -r prefix
+check "it sums the gridpack's run" sums pack/madevent pack/madwarp.log
 
 check "today's check passes in the directory" madwarp check process --events --points 8 --backend cpp
 check "it is attached again" madwarp attach process && check "and launched" launches_on_kernels after
-check "status sums a log that both releases wrote" sums_both_releases
+# As when a run from before the upgrade is refined after it.
+cat process/Events/before/madwarp.log >>process/Events/after/madwarp.log
+check "status sums a log that both releases wrote" sums process process/Events/after/madwarp.log
 check "it is detached" madwarp detach process && check "and launched as stock" launches detached
 check "with stock's events" same_events process/Events/{run_01,detached}/unweighted_events.lhe.gz
 finish
