@@ -26,4 +26,28 @@ const madwarp_edit *madwarp_format_next(madwarp_format *format);
  */
 bool madwarp_format_can_stop(madwarp_format *format);
 
+/* An entry of an I/O list. */
+typedef struct madwarp_item {
+    enum {
+        MADWARP_ITEM_INTEGER,
+        MADWARP_ITEM_REAL,
+        MADWARP_ITEM_CHARACTERS,
+        MADWARP_ITEM_INTEGER_TO_READ
+    } type;
+    union {
+        int integer, *target;
+        double real;
+        char *characters;
+    };
+    size_t length; /* of the characters */
+} madwarp_item;
+
+/* A whole WRITE to `text`, which it pads with blanks. False if an item does not suit its descriptor, if there
+ * is no room, or if the format has something that is not listed above. */
+bool madwarp_format_write(madwarp_format *format, const madwarp_item *items, size_t count, char *text,
+                          size_t length);
+
+/* Reads one plain integer under Iw, and moves *text past its field. False for anything else. */
+bool madwarp_format_read(madwarp_format *format, const char **text, const char *end, int *value);
+
 #endif

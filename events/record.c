@@ -11,6 +11,24 @@
 
 enum { LONGEST_LINE = 160 };
 
+void madwarp_event_add_line(madwarp_event_record *event, const char *line, size_t length)
+{
+    static const char blanks[32] = "                                ";
+    while (length >= sizeof blanks && memcmp(line + length - sizeof blanks, blanks, sizeof blanks) == 0)
+        length -= sizeof blanks;
+    while (length > 0 && line[length - 1] == ' ')
+        length--;
+    *(char *)mempcpy(madwarp_event_text(event) + event->text_length, line, length) = '\n';
+    event->text_length += length + 1;
+}
+
+void madwarp_event_add_bias(madwarp_event_record *event, double weight)
+{
+    char *out = stpcpy(madwarp_event_text(event) + event->text_length, "<rwgt>\n<wgt id='bias'> ");
+    out = madwarp_put_exponent(out, 15, 7, 0, weight);
+    event->text_length = stpcpy(out, "</wgt>\n</rwgt>\n") - madwarp_event_text(event);
+}
+
 void madwarp_event_flush(madwarp_event_file *file)
 {
     for (size_t done = 0; !file->error && done < file->length;) {

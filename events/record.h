@@ -29,6 +29,12 @@ static inline size_t madwarp_event_size(const madwarp_event_record *event)
            (event->text_length + 7) / 8 * 8;
 }
 
+/* These two add to the text, for which there must be room: a line without its trailing blanks, and the block
+ * with a bias module's weight. */
+void madwarp_event_add_line(madwarp_event_record *event, const char *line, size_t length);
+void madwarp_event_add_bias(madwarp_event_record *event, double weight);
+enum { MADWARP_EVENT_BIAS_LENGTH = 64 };
+
 enum { MADWARP_EVENT_WEIGHT_DIGITS = 7 };
 
 /* It does without stdio, so that a signal handler can write events. */

@@ -6,13 +6,10 @@
 
 #include <string.h>
 
-void ranmar_(double *number);
-extern double raset1_[100];
-extern int raset2_[2];
-
 float xran1_(int *seed);
 float madwarp_stock_xran1(int *seed);
 
+/* Numbers that stock XRAN1 has given, and that madevent has yet to ask for. */
 static struct {
     float *numbers, last;
     size_t next, count, capacity;
@@ -27,13 +24,11 @@ double madwarp_ranmar_draw(void)
 
 double madwarp_ranmar_peek(void)
 {
-    double table[sizeof raset1_ / sizeof *raset1_];
-    const int first = raset2_[0], second = raset2_[1];
-    memcpy(table, raset1_, sizeof table);
-    double number = madwarp_ranmar_draw();
-    memcpy(raset1_, table, sizeof table);
-    raset2_[0] = first;
-    raset2_[1] = second;
+    const madwarp_ranmar_numbers numbers = raset1_;
+    const madwarp_ranmar_places places = raset2_;
+    const double number = madwarp_ranmar_draw();
+    raset1_ = numbers;
+    raset2_ = places;
     return number;
 }
 

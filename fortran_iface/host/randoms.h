@@ -2,7 +2,13 @@
 #ifndef MADWARP_FORTRAN_IFACE_HOST_RANDOMS_H
 #define MADWARP_FORTRAN_IFACE_HOST_RANDOMS_H
 
+#include "physics/sampling/ranmar.h"
+
 #include <stddef.h>
+
+extern madwarp_ranmar_numbers raset1_;
+extern madwarp_ranmar_places raset2_;
+void ranmar_(double *number);
 
 double madwarp_ranmar_draw(void);
 double madwarp_ranmar_peek(void);

@@ -14,7 +14,7 @@
 #include "base/counters.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/standins.h"
-#include "physics/momentum.h"
+#include "physics/cuts.h"
 
 #include <string.h>
 
@@ -25,21 +25,17 @@ extern double to_cuts_[];
 
 enum { MOST_OUTGOING = 14, MOST_PAIRS = MOST_OUTGOING * (MOST_OUTGOING - 1) / 2 };
 
-/* Far above any rounding error here, and the 1e-8 by which stock keeps cosines from 1. */
-static const double MARGIN = 1e-6;
-
 typedef struct pair_cut {
     int first, second;
     double *entry, least; /* of Delta R squared: in COMMON /TO_CUTS/, and what it holds */
-    double least_cosh;    /* of the gap in rapidity that is enough by itself */
-    double most_cosine;   /* likewise in azimuth */
+    madwarp_separation separation;
 } pair_cut;
 
 static struct {
     bool is_ready, is_usable;
     int count;
     pair_cut pairs[MOST_PAIRS];
-} plan;
+} limits;
 
 /* What PASSCUTS last passed. */
 static struct {
@@ -47,7 +43,8 @@ static struct {
     momentum legs[MOST_OUTGOING + 2];
 } passed;
 
-/* DSIG's first call of PASSCUTS has the same subprocess and order of legs in every trial. One is watched. */
+/* DSIG's first call of PASSCUTS has the same subprocess and order of legs in every trial. They are learnt
+ * by watching that call once. */
 static struct {
     const momentum *watched; /* the legs that DSIG has got */
     bool is_learnt;
@@ -59,63 +56,51 @@ static struct {
     madwarp_host_cut_flags flags;
 } first_call;
 
-/* The block starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN, and then
- * has their opposites in the same order. The first call of PASSCUTS squares the limits on Delta R. */
-static void make_plan(void)
+/* COMMON /TO_CUTS/ starts with the lower limits on pT and E, the upper one on rapidity, R2MIN and S_MIN. Its
+ * second half has their opposites in the same order, where a negative R2MAX is none. The first call of
+ * PASSCUTS squares the limits on Delta R. */
+static void read_limits(void)
 {
     const int legs = madwarp_dimensions.nexternal, outgoing = legs - madwarp_dimensions.nincoming;
     const size_t half = 3 * outgoing + outgoing * outgoing + legs * legs;
-    plan.is_ready = true;
+    limits.is_ready = true;
     if (!madwarp_job_uses(MADWARP_FEATURE_cuts) || outgoing > MOST_OUTGOING ||
         madwarp_host_block_find("to_cuts")->size != (2 * half + 2 * legs * legs + 2) * sizeof(double))
         return;
-    plan.is_usable = true;
+    limits.is_usable = true;
     for (int first = 0; first < outgoing; first++)
         for (int second = first + 1; second < outgoing; second++) {
             double *least = &to_cuts_[3 * outgoing + first * outgoing + second];
-            const double gap = *least > 0 ? sqrt(*least) + MARGIN : 0;
             if (*least > 0 && least[half] < 0)
-                plan.pairs[plan.count++] =
-                    (pair_cut){first, second, least, *least, cosh(gap), gap < 3 ? cos(gap) - MARGIN : -2};
+                limits.pairs[limits.count++] =
+                    (pair_cut){first, second, least, *least, madwarp_separation_of(*least)};
         }
 }
 
-/* With mT^2 = E^2 - pz^2, cosh(Delta y) = (E E' - pz pz') / (mT mT'). */
-static bool is_surely_apart(const pair_cut *cut, momentum p, momentum q)
-{
-    const double cosine = transverse_product(p, q), most = cut->most_cosine;
-    const double transverse = transverse_product(p, p) * transverse_product(q, q);
-    const double cosh = ((p.e + p.z) * (q.e - q.z) + (p.e - p.z) * (q.e + q.z)) / 2;
-    const double masses = (p.e + p.z) * (p.e - p.z) * (q.e + q.z) * (q.e - q.z);
-    return (cosine * fabs(cosine) < most * fabs(most) * transverse) |
-           ((masses > 0) & (cosh * cosh > cut->least_cosh * cut->least_cosh * masses));
-}
-
-static bool is_too_soft(const momentum *legs)
+/* A first energy that is not positive marks a trial without momenta. The block starts with the limits on pT.
+ */
+static bool fails_at_once(const momentum *legs)
 {
     const int incoming = madwarp_dimensions.nincoming;
-    const double *least_pt = to_cuts_;
-    if (legs[0].e <= 0)
-        return true;
-    bool is_soft = false;
-    for (int leg = incoming; leg < madwarp_dimensions.nexternal; leg++)
-        is_soft |= sqrt(transverse_product(legs[leg], legs[leg])) < least_pt[leg - incoming];
-    return is_soft;
+    return legs[0].e <= 0 ||
+           madwarp_is_too_soft(legs + incoming, madwarp_dimensions.nexternal - incoming, to_cuts_);
 }
 
 static int ask_stock(const momentum *legs, int *events)
 {
     const momentum *outgoing = legs + madwarp_dimensions.nincoming;
-    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
-        *cut->entry = is_surely_apart(cut, outgoing[cut->first], outgoing[cut->second]) ? 0 : cut->least;
+    for (const pair_cut *cut = limits.pairs; cut < limits.pairs + limits.count; cut++)
+        *cut->entry = madwarp_is_surely_apart(&cut->separation, outgoing[cut->first], outgoing[cut->second])
+                          ? 0
+                          : cut->least;
     const int passes = madwarp_stock_passcuts(legs, events);
-    for (const pair_cut *cut = plan.pairs; cut < plan.pairs + plan.count; cut++)
+    for (const pair_cut *cut = limits.pairs; cut < limits.pairs + limits.count; cut++)
         *cut->entry = cut->least;
     return passes;
 }
 
-/* DSIG clears CUTSPASSED for each trial, so if it is set, `passed` is of this one and all its scales still
- * stand. */
+/* DSIG clears CUTSPASSED for each trial. So if that flag is set, `passed` describes an earlier call in this
+ * trial, and a call with the same subprocess and legs would only set the same scales again. */
 static int check(const momentum *legs, int *events)
 {
     const int choice[] = {*madwarp_host_iconfig(), to_mirror_.iproc, to_mirror_.imirror};
@@ -124,7 +109,7 @@ static int check(const momentum *legs, int *events)
                          memcmp(choice, passed.choice, sizeof choice) == 0 &&
                          memcmp(legs, passed.legs, size) == 0;
     madwarp_standin_served(MADWARP_FEATURE_cuts);
-    if (repeats || is_too_soft(legs)) {
+    if (repeats || fails_at_once(legs)) {
         to_cutsdone_.are_done = true;
         return repeats;
     }
@@ -135,7 +120,7 @@ static int check(const momentum *legs, int *events)
     return true;
 }
 
-/* Nothing is learnt from a trial in which two legs are equal. */
+/* A trial in which two legs are equal does not show their order, so the next one is watched. */
 static void learn_first_call(const momentum *legs)
 {
     const int count = madwarp_dimensions.nexternal;
@@ -171,13 +156,13 @@ int madwarp_cuts_passcuts(const double *legs, int *events)
     if (first_call.watched)
         learn_first_call((const momentum *)legs);
     /* Every subprocess asks again, and is told what CUTSDONE remembers. */
-    if (plan.is_ready && to_cutsdone_.are_done)
-        return plan.is_usable ? to_cutsdone_.are_passed : madwarp_stock_passcuts(legs, events);
+    if (limits.is_ready && to_cutsdone_.are_done)
+        return limits.is_usable ? to_cutsdone_.are_passed : madwarp_stock_passcuts(legs, events);
     const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_CUTS);
     const int passes =
-        plan.is_usable ? check((const momentum *)legs, events) : madwarp_stock_passcuts(legs, events);
-    if (!plan.is_ready)
-        make_plan();
+        limits.is_usable ? check((const momentum *)legs, events) : madwarp_stock_passcuts(legs, events);
+    if (!limits.is_ready)
+        read_limits();
     madwarp_phase_leave(outer);
     return passes;
 }
@@ -199,7 +184,8 @@ static void anticipate_first_call(const momentum *given)
 
 double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
 {
-    if (!plan.is_usable || *mode != 0 || !madwarp_host.is_grouped || madwarp_host_release()->cuts_before_dsig)
+    if (!limits.is_usable || *mode != 0 || !madwarp_host.is_grouped ||
+        madwarp_host_release()->cuts_before_dsig)
         return madwarp_stock_dsig(legs, weight, mode);
     if (first_call.is_learnt) {
         anticipate_first_call((const momentum *)legs);

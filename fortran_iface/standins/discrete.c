@@ -1,26 +1,20 @@
-/* The `discrete` stand-in: the DiscreteSampler routines that run for every point, which choose the subprocess
+/* The `discrete` stand-in: the DiscreteSampler routines that run for every trial, which choose the subprocess
  * and the helicity. They work in place on the module's own grids, where stock copies three whole grids to
  * draw one bin. A grid that is still being probed, or that has no weight, is left to stock. */
-#include "fortran_iface/host/commons.h"
+#include "physics/sampling/discrete.h"
 #include "fortran_iface/host/gfortran.h"
 #include "fortran_iface/standins/standins.h"
 
-#include <math.h>
 #include <string.h>
 
 #define MODULE(name) __asm__("__discretesampler_MOD_" name)
 
-typedef struct bin {
-    double mean, mean_square, mean_magnitude;
-    int entries, id;
-} bin;
-
+/* The module's SampledDimension. */
 typedef struct dimension {
     int mode;
-    double damping_threshold, damping_power;
+    madwarp_discrete_damping damping;
     int probes;
-    double mean, mean_magnitude, variance, mean_square; /* sums over the bins */
-    int entries;
+    madwarp_discrete_totals totals;
     madwarp_fortran_array name, bins;
 } dimension;
 
@@ -65,20 +59,9 @@ static inline dimension *find_dimension(const madwarp_fortran_array *grids, cons
     return NULL;
 }
 
-/* Bins are mostly visited in order, so the search starts after the last one found. */
-static inline bin *find_bin(const dimension *grid, int id, size_t *cursor)
+static madwarp_discrete_bins bins_of(const dimension *grid)
 {
-    bin *bins = grid->bins.data;
-    const size_t count = madwarp_fortran_size(&grid->bins);
-    size_t index = *cursor;
-    for (size_t tried = 0; tried < count; tried++, index++) {
-        index = index < count ? index : 0;
-        if (bins[index].id == id) {
-            *cursor = index + 1;
-            return &bins[index];
-        }
-    }
-    return NULL;
+    return (madwarp_discrete_bins){grid->bins.data, madwarp_fortran_size(&grid->bins)};
 }
 
 int dimension_index(madwarp_fortran_array *grids, const char *name, int *may_lack, size_t length)
@@ -91,94 +74,37 @@ int dimension_index(madwarp_fortran_array *grids, const char *name, int *may_lac
 int dimension_status(const char *name, size_t length)
 {
     const dimension *reference = find_dimension(&reference_grids, name, length);
-    if (reference && reference->entries != 0 && find_dimension(&running_grids, name, length))
+    if (reference && reference->totals.entries != 0 && find_dimension(&running_grids, name, length))
         return 1;
     return madwarp_stock_ds_get_dim_status(name, length);
-}
-
-/* With a sign of -1 this takes the bin out of its grid's sums. */
-static inline void count_bin(dimension *grid, const bin *counted, int sign)
-{
-    const int entries = counted->entries;
-    grid->mean += sign * counted->mean;
-    grid->mean_square += sign * counted->mean_square;
-    grid->mean_magnitude += sign * counted->mean_magnitude;
-    grid->variance +=
-        sign * ((counted->mean_square - counted->mean * counted->mean) * entries / (entries + 1));
-    grid->entries += sign * entries;
 }
 
 void add_entry(const char *name, int *id, double *weight, int *replaces, size_t length)
 {
     static size_t cursor;
     dimension *grid = find_dimension(&running_grids, name, length);
-    bin *found = grid ? find_bin(grid, *id, &cursor) : NULL;
+    madwarp_discrete_bin *found = grid ? madwarp_discrete_find(bins_of(grid), *id, &cursor) : NULL;
     if (!found) {
         madwarp_stock_ds_add_entry(name, id, weight, replaces, length);
         return;
     }
-    const double value = *weight;
-    const int before = found->entries;
-    count_bin(grid, found, -1);
-    if (replaces && *replaces)
-        *found = (bin){value, value * value, fabs(value), grid->probes, *id};
-    else
-        *found = (bin){(found->mean * before + value) / (before + 1),
-                       (found->mean_square * before + value * value) / (before + 1),
-                       (found->mean_magnitude * before + fabs(value)) / (before + 1), before + 1, *id};
-    count_bin(grid, found, 1);
+    madwarp_discrete_replace(&grid->totals, found,
+                             replaces && *replaces ? madwarp_discrete_constant(*id, grid->probes, *weight)
+                                                   : madwarp_discrete_with(found, *weight));
     madwarp_standin_served(MADWARP_FEATURE_discrete);
 }
 
-/* Raises the weights that are far below the average, so that they are still probed. Returns the new sum. */
-static double damp(double *weights, size_t count, double sum, const dimension *running)
-{
-    const double average = sum / (double)count, threshold = running->damping_threshold;
-    for (size_t index = 0; threshold > 0 && average > 0 && index < count; index++)
-        if (weights[index] / average < threshold) {
-            sum -= weights[index];
-            weights[index] =
-                pow(weights[index] / (threshold * average), running->damping_power) * threshold * average;
-            sum += weights[index];
-        }
-    return sum;
-}
-
-/* A bin's chance is its mean magnitude, times that of its namesake in `factor_grid` if there is one. */
 static bool draw(const dimension *reference, const dimension *running, const dimension *factor_grid,
                  double random, int *id, double *jacobian)
 {
-    const bin *bins = reference->bins.data;
-    const size_t count = madwarp_fortran_size(&reference->bins);
-    if (count == 0)
+    const madwarp_discrete_bins factors = factor_grid ? bins_of(factor_grid) : (madwarp_discrete_bins){0};
+    madwarp_discrete_choice choice;
+    if (!madwarp_discrete_draw(bins_of(reference), reference->totals.mean_magnitude, running->damping,
+                               factor_grid ? &factors : NULL, random, &choice))
         return false;
-    double weights[count], factors[count];
-    for (size_t index = 0; index < count; index++) {
-        weights[index] = bins[index].mean_magnitude;
-        factors[index] = 1;
-    }
-    double sum = damp(weights, count, reference->mean_magnitude, running);
-    if (factor_grid) {
-        sum = 0;
-        for (size_t index = 0, cursor = 0; index < count; index++) {
-            const bin *namesake = find_bin(factor_grid, bins[index].id, &cursor);
-            if (!namesake)
-                return false;
-            factors[index] = namesake->mean_magnitude;
-            sum += factors[index] * weights[index];
-        }
-    }
-    double bound = 0;
-    for (size_t index = 0; sum != 0 && index < count; index++) {
-        const double chance = weights[index] * (factors[index] / sum);
-        bound += chance;
-        if (random < bound) {
-            *id = bins[index].id;
-            *jacobian = 1 / chance;
-            return true;
-        }
-    }
-    return false;
+    *id = choice.id;
+    *jacobian = choice.jacobian;
+    return true;
 }
 
 void get_point(const char *name, double *random, int *id, double *jacobian, const char *mode,
@@ -191,7 +117,7 @@ void get_point(const char *name, double *random, int *id, double *jacobian, cons
     if (factor_count == 1)
         factor_grid = find_dimension(&running_grids, factor_names->data, factor_name_length);
     const bool is_by_magnitude = !mode || (mode_length == 4 && memcmp(mode, "norm", 4) == 0);
-    if (reference && running && reference->entries != 0 && is_by_magnitude &&
+    if (reference && running && reference->totals.entries != 0 && is_by_magnitude &&
         (factor_grid || !factor_names) && draw(reference, running, factor_grid, *random, id, jacobian))
         madwarp_standin_served(MADWARP_FEATURE_discrete);
     else

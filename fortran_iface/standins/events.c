@@ -4,22 +4,14 @@
  * Here STORE_EVENTS still selects, but candidates stay in binary form, and it reads back only what it looks
  * at: the weight. The selection of the last iteration is formatted, once, when the job ends or is
  * stopped. */
-#include "config.h"
-
-#include "fortran_iface/standins/events.h"
-
 #include "base/counters.h"
 #include "base/decimal.h"
-#include "events/record.h"
 #include "events/rescue.h"
-#include "events/spool.h"
+#include "events/store.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/standins.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
 
 typedef void write_routine(int *unit, double (*momenta)[5], double *weight, int *count, int (*codes)[7],
                            int *group, double *scale, double *alpha_s, double *alpha_em, char *scales,
@@ -36,43 +28,25 @@ read_routine read_event_, madwarp_stock_read_event;
 
 void store_events_(double *forced_maximum, int *scales), madwarp_stock_store_events(double *, int *);
 
+/* Not every release has the last argument. */
+typedef void filling_routine(double *weight, double *point, int *iteration, int *channel, void *may_update);
+filling_routine sample_put_point_, madwarp_stock_sample_put_point;
+
 extern struct {
     double weight;
     int changes_cross_section;
 } bias_;
 
-enum { SYSTEMATICS_LINES = 7, BIAS_TEXT_LENGTH = 64 };
+enum { SYSTEMATICS_LINES = 7 };
 
-static madwarp_spool candidates, selected;
-static bool is_storing, selection_is_stale;
-static const madwarp_event_record *last_read;
+static madwarp_event_store store;
+static bool is_storing; /* inside STORE_EVENTS */
 
-static madwarp_event_record *draft_of_size(size_t size)
+static void require(bool succeeded)
 {
-    static madwarp_event_record *draft;
-    static size_t capacity;
-    if (size > capacity)
-        draft = madwarp_job_resize(draft, 1, capacity = size);
-    return draft;
-}
-
-static char *append_line(char *out, const char *line, size_t length)
-{
-    static const char blanks[32] = "                                ";
-    while (length >= sizeof blanks && memcmp(line + length - sizeof blanks, blanks, sizeof blanks) == 0)
-        length -= sizeof blanks;
-    while (length > 0 && line[length - 1] == ' ')
-        length--;
-    out = mempcpy(out, line, length);
-    *out = '\n';
-    return out + 1;
-}
-
-static char *append_bias(char *out)
-{
-    out = stpcpy(out, "<rwgt>\n<wgt id='bias'> ");
-    out = madwarp_put_exponent(out, 15, 7, 0, bias_.weight);
-    return stpcpy(out, "</wgt>\n</rwgt>\n");
+    if (!succeeded)
+        madwarp_job_fail("cannot keep events in memory or in a temporary file: %s. TMPDIR chooses its folder",
+                         strerror(errno));
 }
 
 static madwarp_particle particle_of(const double *momentum, const int *codes)
@@ -86,26 +60,14 @@ static madwarp_particle particle_of(const double *momentum, const int *codes)
     return particle;
 }
 
-/* STORE_EVENTS writes an event straight after it has read it, with a new weight and group. */
-static void select_last_read(double weight, int group)
-{
-    if (selection_is_stale)
-        madwarp_spool_clear(&selected);
-    selection_is_stale = false;
-    const size_t size = madwarp_event_size(last_read);
-    madwarp_event_record *event = memcpy(draft_of_size(size), last_read, size);
-    event->weight = weight;
-    event->group = group;
-    madwarp_spool_append(&selected, event, size);
-}
-
 void write_event_(int *unit, double (*momenta)[5], double *weight, int *count, int (*codes)[7], int *group,
                   double *scale, double *alpha_s, double *alpha_em, char *scales, int *has_systematics,
                   char *systematics, int *cluster_count, char *clusters, size_t scales_length,
                   size_t systematics_length, size_t cluster_length)
 {
+    /* STORE_EVENTS writes an event straight after it has read it, with a new weight and group. */
     if (is_storing) {
-        select_last_read(*weight, *group);
+        require(madwarp_store_select(&store, *weight, *group));
         return;
     }
     if (!madwarp_job_uses(MADWARP_FEATURE_events) || *unit != madwarp_host_candidates()->unit) {
@@ -114,11 +76,13 @@ void write_event_(int *unit, double (*momenta)[5], double *weight, int *count, i
                                   scales_length, systematics_length, cluster_length);
         return;
     }
-    madwarp_event_record *event =
-        draft_of_size(sizeof *event + *count * sizeof *event->particles + scales_length + BIAS_TEXT_LENGTH +
-                      SYSTEMATICS_LINES * (systematics_length + 1) + *cluster_count * (cluster_length + 1));
-    /* Stock unweights with what it reads back. Other numbers print the same after a first rounding as
-     * without. */
+    madwarp_event_record *event = madwarp_store_draft(&store, *count,
+                                                      scales_length + 1 + MADWARP_EVENT_BIAS_LENGTH +
+                                                          SYSTEMATICS_LINES * (systematics_length + 1) +
+                                                          *cluster_count * (cluster_length + 1));
+    require(event);
+    /* Stock unweights with the weight that it reads back from text, so that is rounded here. The other
+     * numbers are only printed again, which gives the same digits whether they were rounded before or not. */
     *event = (madwarp_event_record){.weight = madwarp_round_to_digits(*weight, MADWARP_EVENT_WEIGHT_DIGITS),
                                     .scale = *scale,
                                     .alpha_s = *alpha_s,
@@ -128,20 +92,15 @@ void write_event_(int *unit, double (*momenta)[5], double *weight, int *count, i
     for (int index = 0; index < *count; index++)
         event->particles[index] = particle_of(momenta[index], codes[index]);
 
-    char *out = madwarp_event_text(event);
     if (scales[0] == '#' || strncmp(scales, "<scales", strlen("<scales")) == 0)
-        out = append_line(out, scales, scales_length);
+        madwarp_event_add_line(event, scales, scales_length);
     if (!bias_.changes_cross_section)
-        out = append_bias(out);
+        madwarp_event_add_bias(event, bias_.weight);
     for (int line = 0; *has_systematics && line < SYSTEMATICS_LINES; line++)
-        out = append_line(out, systematics + line * systematics_length, systematics_length);
+        madwarp_event_add_line(event, systematics + line * systematics_length, systematics_length);
     for (int line = 0; line < *cluster_count; line++)
-        out = append_line(out, clusters + line * cluster_length, cluster_length);
-    event->text_length = out - madwarp_event_text(event);
-
-    if (madwarp_host_candidates()->count == 1)
-        madwarp_spool_clear(&candidates);
-    madwarp_spool_append(&candidates, event, madwarp_event_size(event));
+        madwarp_event_add_line(event, clusters + line * cluster_length, cluster_length);
+    require(madwarp_store_add_draft(&store, madwarp_host_candidates()->count == 1));
     madwarp_standin_served(MADWARP_FEATURE_events);
 }
 
@@ -156,33 +115,17 @@ void read_event_(int *unit, void *momenta, double *weight, int *count, void *cod
                                  scales_length, systematics_length, cluster_length);
         return;
     }
-    if (candidates.next == candidates.count)
-        madwarp_spool_rewind(&candidates);
-    last_read = madwarp_spool_read(&candidates);
-    *weight = last_read->weight;
+    const madwarp_event_record *event = madwarp_store_read(&store);
+    require(event);
+    *weight = event->weight;
     *is_at_end = false;
 }
 
-/* Returns an errno, or 0. */
-static int write_selected(void)
-{
-    static madwarp_event_file file;
-    if (selected.count == 0 || is_storing)
-        return 0;
-    file.descriptor = open("events.lhe", O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    if (file.descriptor < 0)
-        return errno;
-    madwarp_spool_rewind(&selected);
-    for (const madwarp_event_record *event; (event = madwarp_spool_read(&selected));)
-        madwarp_event_print(event, &file);
-    madwarp_event_flush(&file);
-    return close(file.descriptor) != 0 && !file.error ? errno : file.error;
-}
-
-/* Stock has written the last iteration's events by the time that the next can be stopped. */
+/* A stock job that is stopped leaves the events of its last finished iteration, so this one must too. */
 static void rescue_selected(void)
 {
-    write_selected();
+    if (!is_storing)
+        madwarp_store_write(&store, "events.lhe");
 }
 
 void store_events_(double *forced_maximum, int *scales)
@@ -193,26 +136,36 @@ void store_events_(double *forced_maximum, int *scales)
     is_storing = madwarp_job_uses(MADWARP_FEATURE_events) && count > 0;
     if (is_storing)
         madwarp_rescue_install(rescue_selected);
-    if (is_storing && (size_t)count != candidates.count)
+    if (is_storing && (size_t)count != store.candidates.count)
         madwarp_job_fail(
             "madevent counted %d candidate events and wrote %zu: set madwarp_standins to -events", count,
-            candidates.count);
-    selection_is_stale = true;
-    madwarp_spool_rewind(&candidates);
+            store.candidates.count);
+    require(madwarp_store_begin_unweighting(&store));
     madwarp_stock_store_events(forced_maximum, scales);
     is_storing = false;
     madwarp_rescue_release(&before);
     madwarp_phase_leave(outer);
 }
 
-void madwarp_events_finish(void)
+static void write_selected(void)
 {
     const madwarp_phase outer = madwarp_phase_resume(MADWARP_PHASE_EVENTS);
     const sigset_t before = madwarp_rescue_hold();
-    const int error = write_selected();
-    madwarp_spool_clear(&selected);
+    const int error = madwarp_store_write(&store, "events.lhe") ? 0 : errno;
+    madwarp_spool_clear(&store.selected);
     madwarp_rescue_release(&before);
     if (error)
         madwarp_job_fail("cannot write events.lhe: %s", strerror(error));
+    madwarp_phase_leave(outer);
+}
+
+/* SAMPLE_PUT_POINT adds each trial to the integral and the grids, and ends iterations. */
+void sample_put_point_(double *weight, double *point, int *iteration, int *channel, void *may_update)
+{
+    const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_GRID);
+    madwarp_stock_sample_put_point(weight, point, iteration, channel, may_update);
+    /* After the last iteration comes results.dat, which tells MadGraph that the events are there. */
+    if (sample_common_.cur_it > sample_common_.itm)
+        write_selected();
     madwarp_phase_leave(outer);
 }

@@ -5,7 +5,6 @@
  * it plays them back to the library, which takes the statement from there. */
 #include "fortran_iface/standins/formats.h"
 
-#include "base/decimal.h"
 #include "base/format.h"
 #include "fortran_iface/standins/standins.h"
 
@@ -23,23 +22,15 @@ MADWARP_WRAPPED(transfer_integer, void *value, int kind);
 
 enum { MOST_ITEMS = 64, MOST_CHARACTERS = 2048 };
 
-typedef struct item {
-    enum { INTEGER, REAL, CHARACTERS, INTEGER_TO_READ } type;
-    union {
-        int integer, *target;
-        double real;
-        char *characters;
-    };
-    size_t length;
-} item;
-
 /* A function in an I/O list may start a second statement. That one goes to the library. */
 static struct {
     madwarp_fortran_statement *statement;
     bool is_read;
     size_t count, character_count;
-    item items[MOST_ITEMS];
+    madwarp_item items[MOST_ITEMS];
     char characters[MOST_CHARACTERS];
+    madwarp_format format; /* of a READ, with what is left of its text */
+    const char *unread;
 } taken;
 
 static bool take(madwarp_fortran_statement *statement, bool is_read)
@@ -59,12 +50,12 @@ void madwarp_internal_io_hand_over(madwarp_fortran_statement *statement)
     if (statement != taken.statement)
         return;
     (taken.is_read ? __real__gfortran_st_read : __real__gfortran_st_write)(statement);
-    for (item *next = taken.items; next < taken.items + taken.count; next++)
-        if (next->type == INTEGER)
+    for (madwarp_item *next = taken.items; next < taken.items + taken.count; next++)
+        if (next->type == MADWARP_ITEM_INTEGER)
             __real__gfortran_transfer_integer_write(statement, &next->integer, sizeof(int));
-        else if (next->type == REAL)
+        else if (next->type == MADWARP_ITEM_REAL)
             __real__gfortran_transfer_real_write(statement, &next->real, sizeof(double));
-        else if (next->type == CHARACTERS)
+        else if (next->type == MADWARP_ITEM_CHARACTERS)
             __real__gfortran_transfer_character_write(statement, next->characters, next->length);
         else
             __real__gfortran_transfer_integer(statement, next->target, sizeof(int));
@@ -89,7 +80,7 @@ void __wrap__gfortran_st_write(madwarp_fortran_statement *statement)
 void __wrap__gfortran_transfer_integer_write(madwarp_fortran_statement *statement, void *value, int kind)
 {
     if (keeps(statement, kind == sizeof(int), 1))
-        taken.items[taken.count++] = (item){INTEGER, .integer = *(int *)value};
+        taken.items[taken.count++] = (madwarp_item){MADWARP_ITEM_INTEGER, .integer = *(int *)value};
     else
         __real__gfortran_transfer_integer_write(statement, value, kind);
 }
@@ -97,7 +88,7 @@ void __wrap__gfortran_transfer_integer_write(madwarp_fortran_statement *statemen
 void __wrap__gfortran_transfer_real_write(madwarp_fortran_statement *statement, void *value, int kind)
 {
     if (keeps(statement, kind == sizeof(double), 1))
-        taken.items[taken.count++] = (item){REAL, .real = *(double *)value};
+        taken.items[taken.count++] = (madwarp_item){MADWARP_ITEM_REAL, .real = *(double *)value};
     else
         __real__gfortran_transfer_real_write(statement, value, kind);
 }
@@ -112,7 +103,8 @@ void __wrap__gfortran_transfer_character_write(madwarp_fortran_statement *statem
     }
     char *copy = memcpy(taken.characters + taken.character_count, text, length);
     taken.character_count += length;
-    taken.items[taken.count++] = (item){CHARACTERS, .characters = copy, .length = length};
+    taken.items[taken.count++] =
+        (madwarp_item){MADWARP_ITEM_CHARACTERS, .characters = copy, .length = length};
 }
 
 void __wrap__gfortran_transfer_array_write(madwarp_fortran_statement *statement, madwarp_fortran_array *array,
@@ -128,63 +120,11 @@ void __wrap__gfortran_transfer_array_write(madwarp_fortran_statement *statement,
     }
     for (ptrdiff_t index = 0; index < count; index++)
         taken.items[taken.count++] =
-            is_real ? (item){REAL, .real = ((double *)array->data)[index * array->stride]}
-                    : (item){INTEGER, .integer = ((int *)array->data)[index * array->stride]};
+            is_real
+                ? (madwarp_item){MADWARP_ITEM_REAL, .real = ((double *)array->data)[index * array->stride]}
+                : (madwarp_item){MADWARP_ITEM_INTEGER,
+                                 .integer = ((int *)array->data)[index * array->stride]};
 }
-
-/* Returns the end of the field, or NULL if the item does not suit the descriptor or the room. */
-static char *put_item(char *out, size_t room, const madwarp_edit *edit, const item *next)
-{
-    const size_t width = edit->width < 0 ? next->length : (size_t)edit->width;
-    if (width > room)
-        return NULL;
-    if (edit->letter == 'a' && next->type == CHARACTERS) {
-        const size_t length = next->length < width ? next->length : width;
-        memset(out, ' ', width - length);
-        memcpy(out + width - length, next->characters, length);
-        return out + width;
-    }
-    if (edit->letter == 'i' && next->type == INTEGER)
-        return madwarp_put_integer(out, edit->width, next->integer);
-    if (edit->letter == 'f' && next->type == REAL)
-        return madwarp_put_fixed(out, edit->width, edit->decimals, next->real);
-    if (edit->letter == 'e' && next->type == REAL)
-        return madwarp_put_exponent(out, edit->width, edit->decimals, edit->exponent_digits, next->real);
-    return NULL;
-}
-
-static bool write_items(const madwarp_fortran_statement *statement)
-{
-    madwarp_format format;
-    madwarp_format_open(&format, statement->format, statement->format_length);
-    char *out = statement->text, *end = out + statement->text_length;
-    for (size_t index = 0; index < taken.count; index++) {
-        const madwarp_edit *edit = madwarp_format_next(&format);
-        if (!edit || !(out = put_item(out, end - out, edit, &taken.items[index])))
-            return false;
-    }
-    memset(out, ' ', end - out);
-    return madwarp_format_can_stop(&format);
-}
-
-/* Takes blanks, then a minus or not, then up to nine digits. */
-static bool read_integer(const char *field, const char *end, int *value)
-{
-    while (field < end && *field == ' ')
-        field++;
-    const bool is_negative = field < end && *field == '-';
-    field += is_negative;
-    if (field == end || end - field > 9)
-        return false;
-    int magnitude = 0;
-    for (; field < end && *field >= '0' && *field <= '9'; field++)
-        magnitude = 10 * magnitude + *field - '0';
-    *value = is_negative ? -magnitude : magnitude;
-    return field == end;
-}
-
-static madwarp_format format_to_read;
-static size_t characters_read;
 
 void __wrap__gfortran_st_read(madwarp_fortran_statement *statement)
 {
@@ -192,36 +132,34 @@ void __wrap__gfortran_st_read(madwarp_fortran_statement *statement)
         __real__gfortran_st_read(statement);
         return;
     }
-    madwarp_format_open(&format_to_read, statement->format, statement->format_length);
-    characters_read = 0;
+    madwarp_format_open(&taken.format, statement->format, statement->format_length);
+    taken.unread = statement->text;
 }
 
 /* An item is read at once, because the rest of the list may depend on it. */
-static bool read_item(const madwarp_fortran_statement *statement, int *value)
-{
-    const madwarp_edit *edit = madwarp_format_next(&format_to_read);
-    if (!edit || edit->letter != 'i' || (size_t)edit->width > statement->text_length - characters_read)
-        return false;
-    const char *field = statement->text + characters_read;
-    characters_read += edit->width;
-    return read_integer(field, field + edit->width, value);
-}
-
 void __wrap__gfortran_transfer_integer(madwarp_fortran_statement *statement, void *value, int kind)
 {
-    if (keeps(statement, statement == taken.statement && kind == sizeof(int) && read_item(statement, value),
-              1))
-        taken.items[taken.count++] = (item){INTEGER_TO_READ, .target = value};
+    const bool is_read =
+        statement == taken.statement && kind == sizeof(int) &&
+        madwarp_format_read(&taken.format, &taken.unread, statement->text + statement->text_length, value);
+    if (keeps(statement, is_read, 1))
+        taken.items[taken.count++] = (madwarp_item){MADWARP_ITEM_INTEGER_TO_READ, .target = value};
     else
         __real__gfortran_transfer_integer(statement, value, kind);
+}
+
+static bool write_items(const madwarp_fortran_statement *statement)
+{
+    madwarp_format format;
+    madwarp_format_open(&format, statement->format, statement->format_length);
+    return madwarp_format_write(&format, taken.items, taken.count, statement->text, statement->text_length);
 }
 
 static bool finish(madwarp_fortran_statement *statement)
 {
     if (statement != taken.statement)
         return false;
-    if (!keeps(statement, taken.is_read ? madwarp_format_can_stop(&format_to_read) : write_items(statement),
-               0))
+    if (!keeps(statement, taken.is_read ? madwarp_format_can_stop(&taken.format) : write_items(statement), 0))
         return false;
     taken.statement = NULL;
     madwarp_standin_served(MADWARP_FEATURE_formats);

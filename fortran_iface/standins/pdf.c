@@ -1,19 +1,17 @@
 /* The `pdf` stand-in. madevent asks for one flavour at a time, again for every subprocess, permutation and
- * mirror of a point. This remembers the last few (x, scale) pairs, whichever library answers. It
+ * mirror of a trial. This remembers the last few (x, scale) pairs, whichever library answers. It
  * interpolates the built-in NNPDF grids itself, and asks LHAPDF for all flavours at once. */
 #include "base/counters.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/lhapdf.h"
+#include "fortran_iface/standins/nnpdf.h"
 #include "fortran_iface/standins/standins.h"
-#include "physics/pdf/grid.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef double density_routine(int *beam_type, int *pdg, int *beam, double *x, double *scale);
 density_routine pdg2pdf_, madwarp_stock_pdg2pdf;
-void nnevolvepdf_(double *x, double *scale, double *values);
-void madwarp_stock_nnevolvepdf(double *x, double *scale, double *values) __attribute__((weak));
 void getnmem_(int *set, int *member) __attribute__((weak));
 
 extern struct {
@@ -67,10 +65,11 @@ static point *point_at(double x, double scale, int member)
 
 static void interpolate_group(point *at, int group)
 {
+    madwarp_pdf_grid *grid = madwarp_nnpdf_grid();
     if (!at->known)
-        madwarp_pdf_grid_locate(at->x, at->scale, &at->place);
+        madwarp_pdf_grid_locate(grid, at->x, at->scale, &at->place);
     double *densities = at->densities + group * MADWARP_PDF_LANES;
-    madwarp_pdf_grid_interpolate(&at->place, group, densities);
+    madwarp_pdf_grid_interpolate(grid, &at->place, group, densities);
     for (int lane = 0; lane < MADWARP_PDF_LANES; lane++)
         densities[lane] /= at->x;
     at->known |= ((1U << MADWARP_PDF_LANES) - 1) << group * MADWARP_PDF_LANES;
@@ -96,7 +95,8 @@ __attribute__((noinline)) static double density(int *beam_type, int *pdg, int *b
         *source = source_of(abs(*beam) == 2);
     const int flavour = *pdg == 21 ? 0 : *pdg == 22 ? MADWARP_PDF_PHOTON : *beam_type * *pdg;
     if (*source == STOCK || (*beam_type != 1 && !(*beam_type == -1 && knows_antiprotons)) ||
-        (abs(*pdg) > 5 && *pdg != 21 && *pdg != 22) || !(*x > (*source == NNPDF ? nnpdf_.x[0] : 0) && *x < 1))
+        (abs(*pdg) > 5 && *pdg != 21 && *pdg != 22) ||
+        !(*x > (*source == NNPDF ? nnpdf_.axes.x[0] : 0) && *x < 1))
         return madwarp_stock_pdg2pdf(beam_type, pdg, beam, x, scale);
 
     /* A bias module may switch members. */
@@ -137,25 +137,4 @@ double pdg2pdf_(int *beam_type, int *pdg, int *beam, double *x, double *scale)
     const double value = density(beam_type, pdg, beam, x, scale);
     madwarp_phase_leave(outer);
     return value;
-}
-
-/* For what is left to stock PDG2PDF, such as ions. Its caller divides by the x that it finds afterwards. */
-void nnevolvepdf_(double *x, double *scale, double *values)
-{
-    if (!madwarp_job_uses(MADWARP_FEATURE_pdf)) {
-        madwarp_stock_nnevolvepdf(x, scale, values);
-        return;
-    }
-    if (*x < nnpdf_.x[0])
-        *x = nnpdf_.x[0];
-    if (*x > nnpdf_.x[nnpdf_.xs - 1])
-        *x = nnpdf_.x[nnpdf_.xs - 1];
-    madwarp_pdf_place place;
-    double slots[MADWARP_PDF_SLOTS];
-    madwarp_pdf_grid_locate(*x, *scale, &place);
-    for (int group = 0; group < MADWARP_PDF_GROUPS; group++)
-        madwarp_pdf_grid_interpolate(&place, group, slots + group * MADWARP_PDF_LANES);
-    for (int column = 0; column < MADWARP_PDF_FLAVOURS; column++)
-        values[column] = slots[madwarp_pdf_slot(column + MADWARP_PDF_LOWEST)];
-    madwarp_standin_served(MADWARP_FEATURE_pdf);
 }

@@ -6,8 +6,10 @@
 #include "fortran_iface/standins/sampler.h"
 
 #include "base/counters.h"
-#include "fortran_iface/standins/channel.h"
-#include "fortran_iface/standins/vegas.h"
+#include "fortran_iface/host/channel.h"
+#include "fortran_iface/host/job.h"
+#include "fortran_iface/host/vegas.h"
+#include "fortran_iface/standins/random.h"
 
 #include <fenv.h>
 
@@ -29,9 +31,11 @@ static const uint64_t FIRST_CHECKED_TRIAL = (uint64_t)1 << 63;
 static const double LARGE_DEVIATION = 1e-4;
 enum { MOST_LARGE_DEVIATIONS = 2 };
 
-/* What stock leaves as the first energy of a trial without momenta, and less than any weight but its floor.
- */
-static const double NO_MOMENTA = -99, NEGLIGIBLE_WEIGHT = 1e-90;
+/* Stock marks a trial without momenta by this first energy. */
+static const double NO_MOMENTA = -99;
+
+/* Stock raises a weight of zero to a tiny floor, which lies below this. */
+static const double NEGLIGIBLE_WEIGHT = 1e-90;
 
 uint64_t madwarp_sampler_trials;
 

@@ -1,21 +1,11 @@
-/* Which of a subprocess's diagrams allow a set of legs to be clustered, as sets of bits. */
+/* Sets of graphs, which are madevent's configurations: the diagrams that have a channel. Graph g is bit g - 1
+ * of an array of `words` words. */
 #ifndef MADWARP_PHYSICS_CLUSTERING_GRAPHS_H
 #define MADWARP_PHYSICS_CLUSTERING_GRAPHS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* A set of legs is a mask, as in madevent. Graph g is bit g - 1 of a set of `words` words. */
-typedef struct madwarp_graphs {
-    int count;
-    size_t words;
-    uint64_t *with_propagator; /* [subprocess][legs] */
-    uint64_t *with_resonance;  /* [legs] */
-} madwarp_graphs;
-
-/* From madevent's tables, which the first call of PASSCUTS fills. NULL if they have another layout. */
-const madwarp_graphs *madwarp_graphs_get(void);
 
 static inline bool madwarp_graphs_meet(const uint64_t *one, const uint64_t *other, size_t words)
 {

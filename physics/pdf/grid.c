@@ -9,34 +9,10 @@
 #include <math.h>
 #include <string.h>
 
-typedef double lanes __attribute__((vector_size(MADWARP_PDF_LANES * sizeof(double))));
+typedef madwarp_pdf_lanes lanes;
 
 /* Below this the interpolation is in log x. */
 static const double LARGE_X = 0.1;
-
-static lanes nodes[MADWARP_PDF_GROUPS][MADWARP_PDF_SCALES][MADWARP_PDF_XS];
-static int copied_member = -1;
-
-void madwarp_pdf_grid_set(int x, int scale, int flavour, double value)
-{
-    const int slot = madwarp_pdf_slot(flavour);
-    nodes[slot / MADWARP_PDF_LANES][scale][x][slot % MADWARP_PDF_LANES] = value;
-    copied_member = nnpdf_.member;
-}
-
-void madwarp_pdf_grid_forget(void)
-{
-    copied_member = -1;
-}
-
-static void copy_member(void)
-{
-    for (int scale = 0; scale < nnpdf_.scales; scale++)
-        for (int x = 0; x < nnpdf_.xs; x++)
-            for (int column = 0; column < nnpdf_.flavours; column++)
-                madwarp_pdf_grid_set(x, scale, column + MADWARP_PDF_LOWEST,
-                                     nnpdf_.values[scale][x][column][nnpdf_.member]);
-}
 
 static double clamped(double value, double lowest, double highest)
 {
@@ -53,29 +29,25 @@ static int first_node(const double *edges, int count, double value, int width)
     return first < 0 ? 0 : first > count - width ? count - width : first;
 }
 
-void madwarp_pdf_grid_locate(double x, double scale, madwarp_pdf_place *place)
+void madwarp_pdf_grid_locate(madwarp_pdf_grid *grid, double x, double scale, madwarp_pdf_place *place)
 {
-    if (copied_member != nnpdf_.member)
-        copy_member();
-    x = clamped(x, nnpdf_.x[0], nnpdf_.x[nnpdf_.xs - 1]);
-    place->first_x = first_node(nnpdf_.x, nnpdf_.xs, x, 4);
-    const double *abscissae = (x < LARGE_X ? nnpdf_.log_x : nnpdf_.x) + place->first_x;
+    const madwarp_pdf_axes *axes = &grid->axes;
+    x = clamped(x, axes->x[0], axes->x[grid->xs - 1]);
+    place->first_x = first_node(axes->x, grid->xs, x, 4);
+    const double *abscissae = (x < LARGE_X ? axes->log_x : axes->x) + place->first_x;
     const double abscissa = x < LARGE_X ? log(x) : x;
     for (int node = 0; node < 4; node++)
         place->x_distances[node] = abscissae[node] - abscissa;
 
-    /* Both beams mostly have one scale. */
-    static double last_q2, log_q2;
-    static int first_scale;
-    const double q2 = clamped(scale * scale, nnpdf_.q2[0], nnpdf_.q2[nnpdf_.scales - 1]);
-    if (q2 != last_q2) {
-        last_q2 = q2;
-        log_q2 = log(q2);
-        first_scale = first_node(nnpdf_.q2, nnpdf_.scales, q2, 2);
+    const double q2 = clamped(scale * scale, axes->q2[0], axes->q2[grid->scales - 1]);
+    if (q2 != grid->last_scale.q2) {
+        grid->last_scale.q2 = q2;
+        grid->last_scale.log_q2 = log(q2);
+        grid->last_scale.first_node = first_node(axes->q2, grid->scales, q2, 2);
     }
-    place->first_scale = first_scale;
+    place->first_scale = grid->last_scale.first_node;
     for (int node = 0; node < 2; node++)
-        place->scale_distances[node] = nnpdf_.log_q2[first_scale + node] - log_q2;
+        place->scale_distances[node] = axes->log_q2[place->first_scale + node] - grid->last_scale.log_q2;
 }
 
 /* Starts from the nearest node, and adds one correction for each degree. `up` and `down` hold those that take
@@ -106,19 +78,21 @@ static inline __attribute__((always_inline)) void neville(const lanes *samples, 
     *result = sum;
 }
 
-MADWARP_FOR_EACH_CPU void interpolate_group(const madwarp_pdf_place *place, int group, double *values)
+MADWARP_FOR_EACH_CPU void interpolate_group(const madwarp_pdf_grid *grid, const madwarp_pdf_place *place,
+                                            int group, double *values)
 {
     lanes at_scale[4], result;
     for (int node = 0; node < 4; node++) {
-        const lanes pair[2] = {nodes[group][place->first_scale][place->first_x + node],
-                               nodes[group][place->first_scale + 1][place->first_x + node]};
+        const lanes pair[2] = {grid->values[group][place->first_scale][place->first_x + node],
+                               grid->values[group][place->first_scale + 1][place->first_x + node]};
         neville(pair, place->scale_distances, 2, &at_scale[node]);
     }
     neville(at_scale, place->x_distances, 4, &result);
     memcpy(values, &result, sizeof result);
 }
 
-void madwarp_pdf_grid_interpolate(const madwarp_pdf_place *place, int group, double *values)
+void madwarp_pdf_grid_interpolate(const madwarp_pdf_grid *grid, const madwarp_pdf_place *place, int group,
+                                  double *values)
 {
-    interpolate_group(place, group, values);
+    interpolate_group(grid, place, group, values);
 }

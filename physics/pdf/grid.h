@@ -3,19 +3,18 @@
 #define MADWARP_PHYSICS_PDF_GRID_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 /* Flavours are numbered as in madevent: 0 is the gluon, 1 to 6 are d u s c b t, and 7 is the photon. */
-enum { MADWARP_PDF_XS = 100, MADWARP_PDF_SCALES = 60, MADWARP_PDF_FLAVOURS = 14, MADWARP_PDF_MEMBERS = 101 };
-enum { MADWARP_PDF_LOWEST = -6, MADWARP_PDF_PHOTON = 7 };
+enum { MADWARP_PDF_LOWEST = -6, MADWARP_PDF_PHOTON = 7, MADWARP_PDF_FLAVOURS = 14 };
 
-/* Weak, because a directory that uses LHAPDF has none. */
-extern struct {
-    int flavours, xs, scales, last_member, member, has_photon;
-    double alpha_s;
+/* The most nodes that a grid may have. */
+enum { MADWARP_PDF_XS = 100, MADWARP_PDF_SCALES = 60 };
+
+typedef struct madwarp_pdf_axes {
     double x[MADWARP_PDF_XS], log_x[MADWARP_PDF_XS];
     double q2[MADWARP_PDF_SCALES], log_q2[MADWARP_PDF_SCALES];
-    double values[MADWARP_PDF_SCALES][MADWARP_PDF_XS][MADWARP_PDF_FLAVOURS][MADWARP_PDF_MEMBERS];
-} nnpdf_ __attribute__((weak));
+} madwarp_pdf_axes;
 
 /* Flavours are interpolated four at a time, in groups that a subprocess tends to need together. */
 enum {
@@ -30,11 +29,36 @@ static inline int madwarp_pdf_slot(int flavour)
     return slots[flavour - MADWARP_PDF_LOWEST];
 }
 
-/* Gives a node of the compact copy its value. If nobody does, the copy is taken from madevent's own. */
-void madwarp_pdf_grid_set(int x, int scale, int flavour, double value);
+typedef double madwarp_pdf_lanes
+    __attribute__((vector_size(MADWARP_PDF_LANES * sizeof(double)), aligned(32)));
 
-/* For when madevent has read a grid itself. */
-void madwarp_pdf_grid_forget(void);
+/* One member of a set. */
+typedef struct madwarp_pdf_grid {
+    int xs, scales;
+    madwarp_pdf_axes axes;
+    /* The place of the last scale that was asked for, since both beams mostly have the same. Set its `q2` to
+     * 0 when the axes change. */
+    struct {
+        double q2, log_q2;
+        int first_node;
+    } last_scale;
+    madwarp_pdf_lanes values[MADWARP_PDF_GROUPS][MADWARP_PDF_SCALES][MADWARP_PDF_XS];
+} madwarp_pdf_grid;
+
+/* x f(x) at a node. */
+static inline double *madwarp_pdf_grid_node(madwarp_pdf_grid *grid, int x, int scale, int flavour)
+{
+    const int slot = madwarp_pdf_slot(flavour);
+    return (double *)&grid->values[slot / MADWARP_PDF_LANES][scale][x] + slot % MADWARP_PDF_LANES;
+}
+
+typedef struct madwarp_pdf_heading {
+    double alpha_s;
+    bool has_photon;
+} madwarp_pdf_heading;
+
+/* Reads a file of one member. False if it has more, or anything else that is unusual. */
+bool madwarp_pdf_grid_read(FILE *file, madwarp_pdf_grid *grid, madwarp_pdf_heading *heading);
 
 /* A point's place in the grid: what all flavours share. */
 typedef struct madwarp_pdf_place {
@@ -43,9 +67,10 @@ typedef struct madwarp_pdf_place {
 } madwarp_pdf_place;
 
 /* Outside the grid, that of the nearest point on its edge. */
-void madwarp_pdf_grid_locate(double x, double scale, madwarp_pdf_place *place);
+void madwarp_pdf_grid_locate(madwarp_pdf_grid *grid, double x, double scale, madwarp_pdf_place *place);
 
 /* x f(x) for one group's slots. */
-void madwarp_pdf_grid_interpolate(const madwarp_pdf_place *place, int group, double *values);
+void madwarp_pdf_grid_interpolate(const madwarp_pdf_grid *grid, const madwarp_pdf_place *place, int group,
+                                  double *values);
 
 #endif

@@ -3,6 +3,7 @@
 #define MADWARP_PHYSICS_SAMPLING_PEAK_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef enum madwarp_peak_kind {
     MADWARP_PEAK_NONE,
@@ -39,5 +40,11 @@ static inline madwarp_peak madwarp_peak_of(double pole, double width, double nar
     }
     return peak;
 }
+
+/* From the flat variable to the peaked one, with `weight` multiplied by the Jacobian; and back. They have the
+ * bits of madevent's TRANSPOLE and UNTRANSPOLE. Both return false for a peak of unknown kind and at the ends
+ * of a Breit-Wigner's range, which those routines treat in their own way. */
+bool madwarp_peak_raise(const madwarp_peak *peak, double flat, double *peaked, double *weight);
+bool madwarp_peak_flatten(const madwarp_peak *peak, double peaked, double *flat);
 
 #endif

@@ -1,7 +1,9 @@
 /* Compares stand-ins with the routines that they replace, on arguments that a short job never reaches.
  * common.sh links it into a madevent, and it runs when the integration is over and everything is set up. */
-#include "fortran_iface/standins/vegas.h"
-#include "physics/pdf/grid.h"
+#include "fortran_iface/host/vegas.h"
+#include "fortran_iface/standins/nnpdf.h"
+#include "fortran_iface/standins/random.h"
+#include "fortran_iface/standins/standins.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,8 +31,8 @@ static void parton_density(double *results)
 {
     static const int codes[] = {21, 22, 1, 2, 3, 4, 5, 6, -1, -2, -3, -4, -5, -6};
     /* Nodes of the built-in grid; with LHAPDF, the quark masses at which its sets are cut. */
-    const double node_x = &nnpdf_ ? nnpdf_.x[pick(nnpdf_.xs)] : 1e-9;
-    const double node_scale = &nnpdf_ ? sqrt(nnpdf_.q2[pick(nnpdf_.scales)]) : pick(2) ? sqrt(2) : 4.75;
+    const double node_x = &nnpdf_ ? nnpdf_.axes.x[pick(nnpdf_.xs)] : 1e-9;
+    const double node_scale = &nnpdf_ ? sqrt(nnpdf_.axes.q2[pick(nnpdf_.scales)]) : pick(2) ? sqrt(2) : 4.75;
     const double xs[] = {pow(10, -11 * drand48()), drand48(), node_x, 0.1, 1, 0};
     const double scales[] = {pow(10, 8 * drand48() - 1), node_scale};
     double x = xs[pick(6)], scale = scales[pick(2)];

@@ -1,7 +1,7 @@
 /* Reads a channel and its random stream from madevent's COMMON blocks. */
-#include "fortran_iface/standins/channel.h"
+#include "fortran_iface/host/channel.h"
 
-#include "fortran_iface/standins/vegas.h"
+#include "fortran_iface/host/vegas.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What the vector sampler reads from madevent's COMMON blocks, once GEN_MOM's first call has filled them. */
-#ifndef MADWARP_FORTRAN_IFACE_STANDINS_CHANNEL_H
-#define MADWARP_FORTRAN_IFACE_STANDINS_CHANNEL_H
+#ifndef MADWARP_FORTRAN_IFACE_HOST_CHANNEL_H
+#define MADWARP_FORTRAN_IFACE_HOST_CHANNEL_H
 
 #include "physics/phase_space/channel.h"
 

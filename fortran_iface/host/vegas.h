@@ -1,22 +1,14 @@
 /* madevent's VEGAS grids, and the peaks that it flattens before them. Each integration variable has one of
  * both. */
-#ifndef MADWARP_FORTRAN_IFACE_STANDINS_VEGAS_H
-#define MADWARP_FORTRAN_IFACE_STANDINS_VEGAS_H
+#ifndef MADWARP_FORTRAN_IFACE_HOST_VEGAS_H
+#define MADWARP_FORTRAN_IFACE_HOST_VEGAS_H
 
 #include "fortran_iface/host/commons.h"
-#include "fortran_iface/standins/standins.h"
 #include "physics/sampling/peak.h"
+#include "physics/sampling/vegas.h"
 
 extern double data_grid_[], to_brietwigner_[], narrow_width_;
 extern int to_invar_[], to_lastbin_[];
-
-/* Every grid runs from -1 to 1. */
-#define MADWARP_GRID_START (-1.0)
-#define MADWARP_GRID_END 1.0
-
-typedef struct madwarp_bin {
-    double sum, upper_edge;
-} madwarp_bin;
 
 /* MINVAR: the grid that a channel uses for one of its variables. */
 static inline int madwarp_grid_number(int variable, int channel)
@@ -39,12 +31,5 @@ static inline bool madwarp_peak_update(madwarp_peak *peak, int grid)
     *peak = madwarp_peak_of(pole, width, narrow_width_);
     return true;
 }
-
-/* While this is set, RANMAR returns the numbers that it points to, and its own stream stands still. */
-extern const double *madwarp_ranmar_script;
-
-/* From the flat variable to the peaked one, times the Jacobian; and back. Both have stock's bits. */
-double madwarp_peak_raise(const madwarp_peak *peak, double flat, double *weight);
-double madwarp_peak_flatten(const madwarp_peak *peak, double peaked);
 
 #endif

@@ -1,0 +1,116 @@
+/* A grid is read from a file written here. Its densities are polynomials that the interpolation must repeat.
+ */
+#include "physics/pdf/grid.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+enum { XS = 30, SCALES = 7 };
+
+static madwarp_pdf_grid grid;
+
+static double x_node(int node)
+{
+    return pow(10, -4.0 * (XS - 1 - node) / (XS - 1));
+}
+
+static double q2_node(int node)
+{
+    return 2 * pow(10, node);
+}
+
+/* Cubic in log x or in x, and linear in log Q^2. */
+static double density(bool in_log_x, int flavour, double x, double q2)
+{
+    const double u = in_log_x ? log(x) : x;
+    return (20 + flavour) * (1 + u * (flavour + u * (2 - u / 2))) * (3 + log(q2));
+}
+
+static GString *file_text(bool in_log_x, bool has_photon)
+{
+    GString *text = g_string_new(" 'A heading'\n 'Parameterlist:'\n 'list', 0 , 1\n 0.13\n");
+    g_string_append_printf(text, " 'NNPDF20int%s'\n 0 , 1\n %d\n", has_photon ? "qed" : "", XS);
+    for (int x = 0; x < XS; x++)
+        g_string_append_printf(text, " %.16E\n", x_node(x));
+    g_string_append_printf(text, " %d\n 0\n", SCALES);
+    for (int scale = 0; scale < SCALES; scale++)
+        g_string_append_printf(text, " %.16E\n", q2_node(scale));
+    g_string_append(text, " 0\n");
+    for (int x = 0; x < XS; x++)
+        for (int scale = 0; scale < SCALES; scale++) {
+            for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + has_photon; flavour++)
+                g_string_append_printf(text, " %.16E", density(in_log_x, flavour, x_node(x), q2_node(scale)));
+            g_string_append_c(text, '\n');
+        }
+    return text;
+}
+
+/* Frees the text. */
+static bool read_text(GString *text, madwarp_pdf_heading *heading)
+{
+    FILE *file = fmemopen(text->str, text->len, "r");
+    const bool is_read = madwarp_pdf_grid_read(file, &grid, heading);
+    fclose(file);
+    g_string_free(text, TRUE);
+    return is_read;
+}
+
+static double interpolated(int flavour, double x, double scale)
+{
+    madwarp_pdf_place place;
+    double values[MADWARP_PDF_LANES];
+    madwarp_pdf_grid_locate(&grid, x, scale, &place);
+    madwarp_pdf_grid_interpolate(&grid, &place, madwarp_pdf_slot(flavour) / MADWARP_PDF_LANES, values);
+    return values[madwarp_pdf_slot(flavour) % MADWARP_PDF_LANES];
+}
+
+static void polynomials(void)
+{
+    for (int in_log_x = 0; in_log_x <= 1; in_log_x++) {
+        madwarp_pdf_heading heading;
+        g_assert_true(read_text(file_text(in_log_x, in_log_x), &heading));
+        g_assert_cmpfloat(heading.alpha_s, ==, 0.13);
+        g_assert_cmpint(heading.has_photon, ==, in_log_x);
+        for (int point = 0; point < 2000; point++) {
+            const double x =
+                pow(10, in_log_x ? g_test_rand_double_range(-4, -1) : g_test_rand_double_range(-1, 0));
+            const double q2 = 2 * pow(10, g_test_rand_double_range(0, SCALES - 1));
+            for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + heading.has_photon;
+                 flavour++)
+                g_assert_cmpfloat(
+                    fabs(interpolated(flavour, x, sqrt(q2)) - density(in_log_x, flavour, x, q2)), <, 1e-8);
+        }
+    }
+}
+
+static void beyond_the_edges(void)
+{
+    g_assert_true(read_text(file_text(true, true), &(madwarp_pdf_heading){0}));
+    g_assert_cmpfloat(interpolated(1, 1e-9, 0.1), ==, density(true, 1, x_node(0), q2_node(0)));
+    g_assert_cmpfloat(interpolated(1, 2, 1e9), ==, density(true, 1, 1, q2_node(SCALES - 1)));
+}
+
+static void unusual_files(void)
+{
+    static const char *const edits[][2] = {
+        {"'list', 0", "'list', 9"}, {" 30\n", "101\n"}, {"E+02 ", "D+02 "}, {"'NNPDF20", "'NNPDF30"}};
+    madwarp_pdf_heading heading;
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        GString *text = file_text(true, true);
+        memcpy(strstr(text->str, edits[i][0]), edits[i][1],
+               strlen(edits[i][1])); /* NOLINT(bugprone-not-null-terminated-result) */
+        g_assert_false(read_text(text, &heading));
+    }
+    GString *text = file_text(true, true);
+    g_assert_false(read_text(g_string_truncate(text, text->len - 100), &heading));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/pdf/polynomials", polynomials);
+    g_test_add_func("/pdf/beyond-the-edges", beyond_the_edges);
+    g_test_add_func("/pdf/unusual-files", unusual_files);
+    return g_test_run();
+}
