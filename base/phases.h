@@ -1,12 +1,12 @@
-/* The phases of a job, and the record of them that a job leaves in its log for `madwarp status`:
+/* The phases of a job, and the line about them in its log:
  *
  *     madwarp: phases 1 initialisation=SECONDS/CALLS sampling=SECONDS/CALLS ...
  *
- * 1 is the record's version. */
+ * 1 is the line's version. */
 #ifndef MADWARP_BASE_PHASES_H
 #define MADWARP_BASE_PHASES_H
 
-#define MADWARP_PHASE_RECORD "phases 1"
+#define MADWARP_PHASE_LINE "phases 1"
 
 #define MADWARP_PHASES(X)                                                                                    \
     X(INITIALISATION, "initialisation", "initialisation")                                                    \

@@ -16,7 +16,7 @@ static char *log_of_gridpack(const attachment *place)
 
 static char *log_of_launch(const attachment *place)
 {
-    g_autofree char *link = g_build_filename(place->source->path, MADWARP_RECORD_LINK, NULL);
+    g_autofree char *link = g_build_filename(place->source->path, MADWARP_RUN_LOG_LINK, NULL);
     g_autofree char *target = g_file_read_link(link, NULL);
     return target && g_file_test(link, G_FILE_TEST_EXISTS) ? g_canonicalize_filename(target, place->home)
                                                            : NULL;

@@ -38,7 +38,7 @@ static char *present_run(const attachment *place)
 
 void run_log_follow(const attachment *place)
 {
-    g_autofree char *run = present_run(place), *link = path_in(place, MADWARP_RECORD_LINK);
+    g_autofree char *run = present_run(place), *link = path_in(place, MADWARP_RUN_LOG_LINK);
     if (!run)
         return;
     g_autofree char *folder = g_build_filename(place->source->path, "Events", run, NULL);
@@ -118,7 +118,7 @@ void run_log_note_build(const attachment *place, const char *group, const madwar
     if (g_key_file_get_boolean(verdicts, "sources", "trusted", NULL))
         g_string_append(text, "madwarp: trust: its sources were accepted with `attach --trust`\n");
 
-    g_autofree char *log = path_in(place, MADWARP_RECORD_LINK), *before = NULL;
+    g_autofree char *log = path_in(place, MADWARP_RUN_LOG_LINK), *before = NULL;
     g_autofree char *notice = path_in(place, MADWARP_NOTICE);
     const gboolean starts_anew = is_of_earlier_survey(place, log);
     if (starts_anew || !g_file_get_contents(log, &before, NULL, NULL))

@@ -53,7 +53,8 @@ static double polarisation_factor(const madwarp_host_matrix *matrix, const int *
     return factor;
 }
 
-/* Marks the rows that recycled code kept. They must come in the kernel's order, which decides the draw. */
+/* Marks the rows that recycled code kept. They must come in the kernel's order, or one random number
+ * would choose different helicities on the two sides. */
 static bool find_recycled_rows(madwarp_queue *queue)
 {
     const madwarp_host_matrix *matrix = queue->matrix;

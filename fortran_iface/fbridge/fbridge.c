@@ -143,8 +143,8 @@ static void evaluate(madwarp_fbridge *self, const madwarp_batch *batch)
         fprintf(stderr, "madwarp: %s\n", notice);
 }
 
-/* A helicity is good if any of its diagrams counts. Whether their sum is exactly zero would depend on
- * rounding, and the channel weights with it. */
+/* A helicity is good if any of its diagrams is not zero, even where they cancel. Whether their sum is exactly
+ * zero depends on rounding, and dropping the helicity would change the channel weights. */
 static void filter_helicities(madwarp_fbridge *self, const madwarp_fbridge_arrays *arrays)
 {
     size_t count = self->event_count < FILTER_EVENTS ? self->event_count : FILTER_EVENTS;
@@ -175,7 +175,8 @@ static void filter_helicities(madwarp_fbridge *self, const madwarp_fbridge_array
     free(live);
 }
 
-/* Kernels know where the model keeps each coupling, which a new vector.inc changes. */
+/* A kernel is compiled with the place of each coupling in COMMON, and a new vector.inc moves those. One
+ * comparison finds a library that has not been built again since. */
 static void compare_with_fortran(madwarp_fbridge *self, const madwarp_fbridge_arrays *arrays)
 {
     const int ivec = 1, channel = arrays->channels ? arrays->channels[0] : 0;

@@ -1,7 +1,8 @@
 /* What each of madevent's COMMON blocks means to the run-ahead driver. Define MADWARP_BLOCK(name, role), then
  * include this file. The roles are in host.h. A block of the P directory that is not listed, such as a user's
- * own, is taken to belong to the running ahead alone. The link step gives the role MADWARP_ROLE_KEPT to those
- * that a user's routine reads after the matrix element. A name also stands for name_1, name_2 and so on. */
+ * own, gets MADWARP_ROLE_AHEAD: nothing is taken to read it when an event is served. The link step gives the
+ * role MADWARP_ROLE_KEPT to those that a user's routine reads after the matrix element. A name also stands
+ * for name_1, name_2 and so on. */
 
 MADWARP_BLOCK(hel_picked, MADWARP_ROLE_TRIAL)
 MADWARP_BLOCK(ee_picked, MADWARP_ROLE_TRIAL)

@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* From the top of the directory: a link to the record of the present run, which jobs append to. */
-#define MADWARP_RECORD_LINK "lib/madwarp/record"
+/* From the top of the directory: a link to the log of the present run, which jobs append to. */
+#define MADWARP_RUN_LOG_LINK "lib/madwarp/record"
 
 /* Likewise: lines for the launch's console, which the first job to find them shows. */
 #define MADWARP_NOTICE "lib/madwarp/notice"
@@ -59,7 +59,7 @@ typedef struct madwarp_host_matrix {
     void (*stock)(const madwarp_call *call); /* NULL if it is not hooked */
     madwarp_form form;
     int polarised_beams;     /* bit 0 and bit 1: the beams whose polarisation it applies */
-    bool weighs_spin_states; /* with half the number of the beam particle's states */
+    bool weighs_spin_states; /* that factor is multiplied by half the number of the beam's spin states */
     bool is_known;           /* it is a known routine, and not one that the user has vouched for */
     double limhel;           /* its PARAMETER of that name, if it has one */
 

@@ -42,7 +42,7 @@ __attribute__((constructor(102))) static void choose_features(void)
             !madwarp_host.refusals[feature] && madwarp_settings_wants(madwarp_job_settings(), feature);
 }
 
-/* All the lines so far. MadGraph deletes the logs of most jobs, so these go to the run's record too. */
+/* All the lines so far. MadGraph deletes the logs of most jobs, so these go to the run's log too. */
 static struct {
     FILE *stream;
     char *text;
@@ -55,16 +55,16 @@ static bool is_in_launch(void)
     return access("../../../RunWeb", F_OK) == 0;
 }
 
-/* One write keeps its lines together among those of other jobs. */
-static void append_to_record(void)
+/* Jobs run at once, and a single write keeps each one's lines together. */
+static void append_to_run_log(void)
 {
     const char *path = getenv("MADWARP_RECORD");
     if (!path && is_in_launch())
-        path = "../../../" MADWARP_RECORD_LINK;
-    const int record =
+        path = "../../../" MADWARP_RUN_LOG_LINK;
+    const int run_log =
         path && fflush(lines.stream) == 0 ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
-    if (record >= 0 && write(record, lines.text, lines.size) < 0)
-        perror("madwarp: the record of the run");
+    if (run_log >= 0 && write(run_log, lines.text, lines.size) < 0)
+        perror("madwarp: the log of the run");
 }
 
 madwarp_summary madwarp_job_summary;
@@ -75,7 +75,7 @@ static void close_log(void)
     madwarp_summary_write(&madwarp_job_summary, stdout);
     fflush(stdout);
     madwarp_summary_write(&madwarp_job_summary, lines.stream);
-    append_to_record();
+    append_to_run_log();
 }
 
 /* Writes to the log, and to `copy` unless that is NULL. */

@@ -32,7 +32,7 @@ double madwarp_ranmar_peek(void)
     return number;
 }
 
-/* A negative seed starts the sequence afresh, whatever was drawn before. */
+/* The hook. A negative seed starts the sequence afresh, whatever was drawn before. */
 float xran1_(int *seed)
 {
     if (*seed < 0)

@@ -18,7 +18,7 @@ typedef struct dimension {
     madwarp_fortran_array name, bins;
 } dimension;
 
-/* Points are drawn from the reference grids, and entries go into the running ones. */
+/* Choices are drawn from the reference grids, and entries go into the running ones. */
 extern madwarp_fortran_array reference_grids MODULE("ref_grid"), running_grids MODULE("run_grid");
 
 typedef int index_routine(madwarp_fortran_array *grids, const char *name, int *may_lack, size_t length);

@@ -30,7 +30,7 @@ double wrapped_one_flavour(const void *member, int flavour, double x, double q2)
     return value;
 }
 
-/* Before 6.4 the call saves nothing, and in 6.4 it is wrong outside the grid. */
+/* Asking for all flavours saves no time before LHAPDF 6.4, and in 6.4 it is wrong outside the grid. */
 static bool is_new_enough(void)
 {
     static char version[32];

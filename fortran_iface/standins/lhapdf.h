@@ -16,7 +16,8 @@ extern madwarp_lhapdf_call madwarp_lhapdf_last_call;
 /* x f(x) from flavour -6 to 6, with the gluon in the middle. */
 enum { MADWARP_LHAPDF_FLAVOURS = 13, MADWARP_LHAPDF_GLUON = 6 };
 
-/* A set may raise smaller values to this, and not every release does so when it gives all flavours. */
+/* A set may raise smaller values to this floor. Not every release of LHAPDF does so when it gives all
+ * flavours, so such a value is asked for by itself. */
 static const double MADWARP_LHAPDF_FLOOR = 1e-10;
 
 /* At the point of an earlier call. NULL if LHAPDF cannot, or does not repeat that call's value. */

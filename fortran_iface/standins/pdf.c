@@ -27,13 +27,14 @@ typedef struct point {
     double densities[MADWARP_PDF_SLOTS];
 } point;
 
-/* Two beams, before and after the subprocess is chosen. */
+/* Each of the two beams is asked about at two scales: before the subprocess is chosen, and after. */
 enum { POINTS = 4 };
 static point points[POINTS], *last_points[2];
 
 static enum source { UNDECIDED, STOCK, NNPDF, CTEQ, LHAPDF } sources[2];
 
-/* Before each beam had a label of its own, the callers turned an antiproton's flavours round. */
+/* Whether PDG2PDF itself swaps an antiproton's quarks and antiquarks. In releases without PDSUBLABEL its
+ * callers do. */
 static bool knows_antiprotons;
 
 static enum source source_of(int beam)

@@ -22,12 +22,13 @@ extern struct {
     double rapidity;
 } to_cm_rap_;
 
-/* The check takes trials that no job reaches. */
+/* The comparison with stock uses trial numbers that no job reaches, so it leaves the job's own stream alone.
+ */
 enum { CHECKED_WARPS = 16 };
 static const uint64_t FIRST_CHECKED_TRIAL = (uint64_t)1 << 63;
 
-/* Rounding errors grow by the square of a boost, so a few trials have large ones. A wrong mapping has more.
- */
+/* Rounding errors grow with the square of a boost, so even the right mapping deviates widely in a trial or
+ * two. A wrong one does so in many. */
 static const double LARGE_DEVIATION = 1e-4;
 enum { MOST_LARGE_DEVIATIONS = 2 };
 

@@ -26,7 +26,7 @@ static void report_phases(void)
     for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++)
         length += snprintf(text + length, sizeof text - length, " %s=%.6f/%ld", keys[phase], seconds[phase],
                            madwarp_phase_calls[phase]);
-    madwarp_job_log(MADWARP_PHASE_RECORD "%s", text);
+    madwarp_job_log(MADWARP_PHASE_LINE "%s", text);
 }
 
 void madwarp_standins_report(void)

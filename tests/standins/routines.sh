@@ -51,7 +51,7 @@ variant() {
     rebuild "$group" "${@:2}" && rm -f "$group/G$channel"/ftn2[56] &&
         MADWARP_STANDINS=none job "$group" "$channel" madevent stock && with all "$1"
 }
-check "antiprotons, the old event format and clustering records" \
+check "antiprotons, the old event format and clustering scales" \
     variant "$standins" lpp2=-1 lhe_version=2.0 clusinfo=True maxjetflavor=5 drjlmax=3
 check "CTEQ, ions and the Pythia measure" \
     variant 'events formats pdf variables random discrete cuts' lpp2=1 pdlabel=cteq6l1 nb_proton1=6 nb_neutron1=6 ktscheme=2
