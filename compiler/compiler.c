@@ -23,11 +23,23 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+#define OLD_MODEL_FILE "Source/MODEL/particles.dat"
+
+gboolean compiler_meets_old_model(const char *directory_path)
+{
+    g_autofree char *path = g_build_filename(directory_path, OLD_MODEL_FILE, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 /* The vertices and wavefunctions, the model's own functions, and the dot product that GET_CHANNEL_CUT
  * uses. */
 static void index_model(void *data)
 {
     compiler *self = data;
+    if (compiler_meets_old_model(self->directory))
+        refuse(
+            self->space, (location){workspace_printf(self->space, "%s/" OLD_MODEL_FILE, self->directory), 1},
+            "this is a MadGraph 4 model, whose HELAS routines madwarp does not read: import its UFO version");
     GPtrArray *files = workspace_list(self->space);
     const char *folder = workspace_printf(self->space, "%s/Source/DHELAS", self->directory);
     GDir *listing = g_dir_open(folder, 0, NULL);

@@ -8,6 +8,8 @@ typedef struct compiler compiler;
 
 /* `disabled_passes` is NULL or a comma-separated list. Fails only if that names no pass. */
 compiler *compiler_new(const char *directory_path, const char *disabled_passes, GError **error);
+/* Whether the directory has a MadGraph 4 model, which gets no kernel and has no ident_card.dat. */
+gboolean compiler_meets_old_model(const char *directory_path);
 void compiler_free(compiler *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(compiler, compiler_free)
 

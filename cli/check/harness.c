@@ -9,6 +9,7 @@
 #include "cli/support/files.h"
 #include "cli/support/installation.h"
 #include "cli/support/tool.h"
+#include "compiler/compiler.h"
 #include "compiler/fortran/file.h"
 
 #include <errno.h>
@@ -118,7 +119,9 @@ harness *harness_open(const char *path, const harness_options *options, gboolean
     self->source = directory_open(path, error);
     if (!self->source || !apply_options(self, error))
         return NULL;
-    g_autofree char *parameters = param_card_assignments(self->source, self->defaulted, error);
+    g_autofree char *parameters = compiler_meets_old_model(self->source->path)
+                                      ? g_strdup("")
+                                      : param_card_assignments(self->source, self->defaulted, error);
     const char *folder = self->folder = parameters ? files_make_scratch(error) : NULL;
     if (!folder || !add_file(folder, "param_card.inc", parameters, error) ||
         !add_function(folder, "dot", self->source->path, "Source/kin_functions.f", error) ||
@@ -179,19 +182,30 @@ static char *host_defines(const subprocess *of, const matrix_source *linked, GEr
                      own->refusal ? own->refusal : linked->refusal);
         return NULL;
     }
+    if (own->argument_count != 2 && own->argument_count != 8) {
+        command_fail(
+            error, "SMATRIX%s in %s takes other arguments than in the known releases, so it cannot be called",
+            of->number, own->path);
+        return NULL;
+    }
     const char *const columns[] = {
         [GOODHEL_ONE_COLUMN] = "1", [GOODHEL_BY_MIRROR] = "2", [GOODHEL_BY_SUBPROCESS] = "maxsproc"};
     const gboolean grouped = *of->number != '\0';
     return g_strdup_printf(
         "DEFINES=-DSMATRIX_N=smatrix%s -DNUMBER=%s -DGROUPED=%d -DVECTOR=%d -DHELICITIES=%u "
         "-DCOLUMNS=%s -DCOLUMN=%s",
-        of->number, grouped ? of->number : "1", grouped, own->takes_randoms,
+        of->number, grouped ? of->number : "1", grouped, own->argument_count == 8,
         linked->helicities->len / MAX(linked->legs, 1), columns[own->goodhel],
         own->goodhel == GOODHEL_BY_SUBPROCESS ? of->number : "1");
 }
 
 char *harness_build(const harness *self, const subprocess *of, GError **error)
 {
+    if (compiler_meets_old_model(self->source->path)) {
+        command_fail(error, "%s has a MadGraph 4 model, which only its own jobs can run: try bench --jobs",
+                     self->source->path);
+        return NULL;
+    }
     g_autoptr(matrix_source) linked = matrix_source_read_linked(of, error);
     g_autofree char *defines = linked ? host_defines(of, linked, error) : NULL;
     if (!defines)
@@ -209,12 +223,12 @@ char *harness_build(const harness *self, const subprocess *of, GError **error)
     g_autofree char *name = g_strconcat("NAME=", of->name, NULL);
     g_autofree char *matrix = g_strconcat("MATRIX=", file, NULL);
     g_autofree char *jobs = g_strdup_printf("--jobs=%u", g_get_num_processors());
-    g_autofree char *compiler = g_strconcat("CC=", tool_c_compiler(), NULL);
+    g_autofree char *c_compiler = g_strconcat("CC=", tool_c_compiler(), NULL);
     const char *const make[] = {"make",
                                 "--silent",
                                 "--file=package/cli/check/program/harness.mk",
                                 jobs,
-                                compiler,
+                                c_compiler,
                                 name,
                                 matrix,
                                 defines,

@@ -3,6 +3,7 @@
 
 #include "cli/support/failure.h"
 #include "compiler/fortran/file.h"
+#include "compiler/outline/outline.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -60,11 +61,24 @@ static gboolean read_rows(matrix_source *self, const fortran_file *file)
     return TRUE;
 }
 
-static int polarised_beams(const fortran_file *file)
+typedef struct sum_reading {
+    matrix_source *result;
+    workspace *space;
+    const char *name;
+} sum_reading;
+
+static void read_sum(void *data)
 {
-    const gboolean both = fortran_file_find(file, "if(pol(jj).ne.") != NULL;
-    return (both || fortran_file_find(file, "if(pol(1).ne.") ? 1 : 0) |
-           (both || fortran_file_find(file, "if(pol(2).ne.") ? 2 : 0);
+    const sum_reading *self = data;
+    GHashTable *routines = workspace_table(self->space, g_str_hash, g_str_equal);
+    source_index(self->space, self->result->path, routines);
+    const source_routine *found = g_hash_table_lookup(routines, self->name);
+    scope *sum = found ? outline_scope(self->space, found) : NULL;
+    const guint properties = sum ? meaning_find(sum).properties : 0;
+    self->result->argument_count = sum ? sum->argument_count : 0;
+    self->result->goodhel = properties & SUM_HAS_GOODHEL_BY_MIRROR       ? GOODHEL_BY_MIRROR
+                            : properties & SUM_HAS_GOODHEL_BY_SUBPROCESS ? GOODHEL_BY_SUBPROCESS
+                                                                         : GOODHEL_ONE_COLUMN;
 }
 
 static matrix_source *read_path(const subprocess *of, const char *path, GError **error)
@@ -76,19 +90,14 @@ static matrix_source *read_path(const subprocess *of, const char *path, GError *
     g_autoptr(fortran_file) file = fortran_file_read(path);
     /* Unrecycled code has a FUNCTION MATRIX, for one helicity. */
     const char *all_helicities = workspace_printf(file->space, "subroutinematrix%s(", of->number);
-    const char *with_randoms = workspace_printf(file->space, "subroutinesmatrix%s(p,rhel", of->number);
     g_autoptr(matrix_source) self = g_new(matrix_source, 1);
     *self = (matrix_source){.path = g_strdup(path),
                             .refusal = g_strdup(file->refusal),
                             .recycled = fortran_file_find(file, all_helicities) != NULL,
-                            .goodhel = fortran_file_find(file, "goodhel(ncomb,2)") ? GOODHEL_BY_MIRROR
-                                       : fortran_file_find(file, "goodhel(ncomb,maxsproc)")
-                                           ? GOODHEL_BY_SUBPROCESS
-                                           : GOODHEL_ONE_COLUMN,
-                            .takes_randoms = fortran_file_find(file, with_randoms) != NULL,
-                            .polarised_beams = polarised_beams(file),
-                            .weighs_spin_states = fortran_file_find(file, "*nb_spin_state") != NULL,
                             .helicities = g_array_new(FALSE, FALSE, sizeof(int))};
+    sum_reading reading = {self, file->space, workspace_printf(file->space, "smatrix%s", of->number)};
+    if (!self->refusal)
+        self->refusal = g_strdup(workspace_attempt(file->space, read_sum, &reading));
     if (read_rows(self, file) && !(self->recycled && self->helicities->len == 0))
         return g_steal_pointer(&self);
     command_fail(error, "%s has no readable DATA NHEL rows: launch again, or generate the directory again",

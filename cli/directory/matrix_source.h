@@ -13,9 +13,7 @@ typedef struct matrix_source {
     char *refusal;     /* why it is not fixed-form Fortran, and then the rest is zero; or NULL */
     gboolean recycled; /* if so, it sums every row below; if not, it picks among them at run time */
     goodhel_columns goodhel;
-    gboolean takes_randoms; /* as arguments, since MadGraph 3.6 */
-    int polarised_beams;    /* bit 0 if the first beam's polarisation weighs helicities, bit 1 the second's */
-    gboolean weighs_spin_states; /* those weights have the factor NB_SPIN_STATE */
+    guint argument_count; /* of SMATRIXn: 2, and 8 since MadGraph 3.6 hands it its random numbers */
     guint legs;
     GArray *helicities; /* of int: its DATA NHEL rows, [row][leg] */
 } matrix_source;

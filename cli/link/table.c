@@ -24,11 +24,11 @@ static void add_blocks(GString *code, const GArray *blocks)
     g_string_append(code, "    {NULL}};\n\n");
 }
 
-static const char *form_of(const matrix_source *linked)
+static const char *form_of(const matrix_source *linked, guint properties)
 {
     if (linked->recycled)
         return "MADWARP_FORM_RECYCLED";
-    return linked->goodhel == GOODHEL_BY_MIRROR ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
+    return properties & SUM_HAS_GOODHEL_BY_MIRROR ? "MADWARP_FORM_BY_MIRROR" : "MADWARP_FORM_BY_ITSELF";
 }
 
 static madwarp_release_name release_of(const linking *self)
@@ -94,12 +94,14 @@ static gboolean add_matrix(const linking *self, const subprocess *of, int index,
     g_string_append_printf(entries, "    {.name = \"%s\",\n", of->name);
     if (linking_is_hooked(self, name)) {
         const routine *sum = program_find(self->routines, name);
+        const guint properties = sum->outline->sum_properties;
         add_hooks(self, of, index, code);
         g_string_append_printf(entries,
-                               "     .stock = call_%s, .form = %s, .polarised_beams = %d, "
+                               "     .stock = call_%s, .form = %s, .polarised_beams = %u, "
                                ".weighs_spin_states = %d, .is_known = %d, .limhel = %a,\n",
-                               name, form_of(linked), linked->polarised_beams, linked->weighs_spin_states,
-                               sum->is_known, limhel_of(sum));
+                               name, form_of(linked, properties),
+                               properties & (SUM_POLARISES_FIRST_BEAM | SUM_POLARISES_SECOND_BEAM),
+                               (properties & SUM_WEIGHS_SPIN_STATES) != 0, sum->is_known, limhel_of(sum));
     }
     matrix_source_append_rows(linked, entries, "live_count", "live_rows");
     add_kernel(self, of, code, entries);

@@ -119,6 +119,9 @@ value machine_evaluate(machine *self, const expression *source)
             scalar_not(self->graph, value_condition(self, machine_evaluate(self, source->parts))));
     case EXPRESSION_PAIR:
         return evaluate_pair(self, source);
+    case EXPRESSION_TEXT:
+    case EXPRESSION_COMPONENT:
+        machine_refuse(self, "kernels cannot use text or derived types");
     default:
         machine_refuse(self, "a range is used other than as a subscript");
     }

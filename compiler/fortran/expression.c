@@ -161,8 +161,33 @@ expression *parse_expressions(parser *self)
     return first;
 }
 
+static expression *new_text(parser *self, expression_kind kind, expression *parts, gsize length)
+{
+    expression *result = new_expression(self, kind, parts);
+    result->text = workspace_printf(self->graph->space, "%.*s", (int)length, self->next);
+    self->next += length;
+    return result;
+}
+
+/* MadGraph breaks a long text into several, joined by //. */
+static expression *parse_text(parser *self)
+{
+    const char quote[] = {*self->next++, '\0'};
+    expression *result = new_text(self, EXPRESSION_TEXT, NULL, strcspn(self->next, quote));
+    parser_expect(self, quote);
+    while (g_str_has_prefix(self->next, "//") && self->next[2] == *quote) {
+        self->next += strlen("//'");
+        const expression *more = new_text(self, EXPRESSION_TEXT, NULL, strcspn(self->next, quote));
+        result->text = workspace_printf(self->graph->space, "%s%s", result->text, more->text);
+        parser_expect(self, quote);
+    }
+    return result;
+}
+
 expression *parse_primary(parser *self)
 {
+    if (*self->next == '\'' || *self->next == '"')
+        return parse_text(self);
     if (g_ascii_isdigit(self->next[0]) || (self->next[0] == '.' && g_ascii_isdigit(self->next[1])))
         return parse_number(self);
     if (parser_accept(self, ".true."))
@@ -184,6 +209,8 @@ expression *parse_primary(parser *self)
             result->parts = parse_expressions(self);
         parser_expect(self, ")");
     }
+    if (*self->next == '%')
+        return new_text(self, EXPRESSION_COMPONENT, result, 1 + source_name_length(self->next + 1));
     return result;
 }
 

@@ -80,6 +80,7 @@ static void parse_inner(void *data)
 static void attempt(reader *self, statement *result, void (*step)(void *))
 {
     self->open = result;
+    result->text = self->at.next;
     self->at.depth = 0;
     result->refusal = workspace_attempt(self->at.graph->space, step, self);
     if (result->refusal)

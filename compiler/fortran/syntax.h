@@ -56,13 +56,16 @@ typedef enum expression_kind {
     EXPRESSION_NEGATE,
     EXPRESSION_NOT,
     EXPRESSION_PAIR, /* a complex constant */
-    EXPRESSION_RANGE /* the subscript from:to, or the bound "*" */
+    EXPRESSION_TEXT,
+    EXPRESSION_COMPONENT, /* of a derived type */
+    EXPRESSION_RANGE      /* the subscript from:to, or the bound "*" */
 } expression_kind;
 
 typedef struct expression {
     expression_kind kind;
     operator_kind joined_by; /* to the part before it in a chain */
     value literal;
+    const char *text; /* what stands between quotes, or a component's name with its % */
     struct symbol *symbol;
     struct expression *parts, *next;
     const struct expression *from, *to; /* NULL where the array's own bound holds */
@@ -112,6 +115,7 @@ typedef enum statement_kind {
 
 typedef struct statement {
     statement_kind kind;
+    const char *text;
     location where;
     int label, destination;
     const expression *target; /* what is assigned, called or counted */

@@ -28,11 +28,6 @@
     "|if " BEAM_TERM "then\\n(?&block)(?:else\\n(?&block))?endif\\n"                                         \
     "|do (?:i|ivec|iwarp|curr_warp)=" BEAM_TERM "\\n(?&block)enddo\\n)++)"
 
-#define POLARISATION(beam)                                                                                   \
-    "if \\(pol\\(" beam "\\)\\.ne\\.1d0\\.and\\.nhel\\(" beam ",i\\)\\.eq\\.int\\(sign\\(1d0,pol\\(" beam    \
-    "\\)\\)\\)\\)then\\nt=t\\*abs\\(pol\\(" beam "\\)\\)\\nelseif \\(pol\\(" beam                            \
-    "\\)\\.ne\\.1d0\\)then\\nt=t\\*\\(2d0-abs\\(pol\\(" beam "\\)\\)\\)\\nendif\\n"
-
 /* Where a pattern has a group `own`, that must be the routine's number. A part may name the members of
  * `blocks`, and of no other COMMON block; NULL means that its names are all in the pattern. */
 static const struct {
@@ -59,14 +54,7 @@ static const struct {
      "i=1,nexternal\\n"
      "nhel\\(i\\)=get_nhel\\1\\(ihel,i\\)\\nenddo\\n)++",
      "", NULL},
-    {"dsig* smatrix*", "\\b(?:subdiag\\(|confsub\\()\\K(?<own>\\d+)\\b", "#", NULL},
-    {"smatrix#", "\\b(?:ntry\\(|goodhel\\(i,|jamp2,iconfig,|Helicity: |for process )\\K(?<own>\\d+)\\b", "#",
-     NULL},
-    {"smatrix*", "^jamp2\\(0\\)=\\K\\d+$", "#", NULL},
-    {"smatrix*",
-     "^t=matrix\\d*\\(.*\\n\\K(?:do jj=1,nincoming\\n" POLARISATION("jj") "enddo\\n|" POLARISATION(
-         "1") "|" POLARISATION("2") ")",
-     "", NULL},
+    {"dsig*", "\\b(?:subdiag\\(|confsub\\()\\K(?<own>\\d+)\\b", "#", NULL},
     {"get_color", "^(?:(?:else)?if \\(ipdg\\.eq\\.-?\\d+\\)then\\nget_color=-?\\d\\nreturn\\n)++",
      "#particles\n", NULL},
     {"eva_*", "^eva_m[wz]=\\K\\w+$", "#mass", "masses"},

@@ -10,9 +10,21 @@ gboolean known_has(const char *form)
     return g_strv_contains(digests, form);
 }
 
+/* SMATRIXn is known by what it does, and any other routine by its statements. */
+char *known_form(scope *of, guint *sum_properties)
+{
+    g_autofree char *name = forms_name(of->name);
+    const meaning sum =
+        g_str_equal(name, "smatrix") || g_str_equal(name, "smatrix#") ? meaning_find(of) : (meaning){0};
+    g_autofree char *text =
+        sum.whole ? g_strdup(term_print(of->space, sum.whole)) : digest_text(of, TRUE, NULL);
+    *sum_properties = sum.properties;
+    return digest_of(text, -1);
+}
+
 gboolean known_routine(workspace *space, const source_routine *routine)
 {
-    g_autofree char *text = digest_text(outline_scope(space, routine), TRUE, NULL),
-                    *form = digest_of(text, -1);
+    guint sum_properties;
+    g_autofree char *form = known_form(outline_scope(space, routine), &sum_properties);
     return known_has(form);
 }

@@ -21,10 +21,10 @@ static outline *outline_of(scope *unit)
 {
     outline *self = g_new0(outline, 1);
     GHashTable *constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *form = digest_text(unit, TRUE, NULL), *exact = digest_text(unit, FALSE, constants);
+    g_autofree char *exact = digest_text(unit, FALSE, constants);
     self->name = g_strdup(unit->name);
     self->file = g_strdup(((const source_statement *)unit->statements->pdata[0])->where.file);
-    self->form = digest_of(form, -1);
+    self->form = known_form(unit, &self->sum_properties);
     self->exact = digest_of(exact, -1);
     self->argument_count = unit->argument_count;
     self->lists[LIST_CONSTANTS] = digest_sorted(constants);
@@ -118,6 +118,7 @@ void outline_save(const outline *self, GKeyFile *file, const char *group)
     g_key_file_set_string(file, group, "exact", self->exact);
     g_key_file_set_uint64(file, group, "traits", self->traits);
     g_key_file_set_uint64(file, group, "argument_count", self->argument_count);
+    g_key_file_set_uint64(file, group, "sum_properties", self->sum_properties);
     g_key_file_set_uint64(file, group, "written_arguments", self->written_arguments);
     for (outline_list list = 0; list < LIST_COUNT; list++)
         g_key_file_set_string_list(file, group, list_keys[list], (const char *const *)self->lists[list],
@@ -133,6 +134,7 @@ outline *outline_load(GKeyFile *file, const char *group)
                       .exact = g_key_file_get_string(file, group, "exact", NULL),
                       .traits = (guint)g_key_file_get_uint64(file, group, "traits", NULL),
                       .argument_count = (guint)g_key_file_get_uint64(file, group, "argument_count", NULL),
+                      .sum_properties = (guint)g_key_file_get_uint64(file, group, "sum_properties", NULL),
                       .written_arguments = g_key_file_get_uint64(file, group, "written_arguments", NULL)};
     gboolean is_whole = self->name && self->file && self->form && self->exact;
     for (outline_list list = 0; list < LIST_COUNT; list++)

@@ -3,6 +3,7 @@
 #ifndef MADWARP_COMPILER_OUTLINE_OUTLINE_H
 #define MADWARP_COMPILER_OUTLINE_OUTLINE_H
 
+#include "compiler/outline/meaning/meaning.h"
 #include "compiler/outline/scope.h"
 
 typedef enum outline_trait {
@@ -41,6 +42,7 @@ typedef struct outline {
      * same for every process, model and card; the exact digest only for every card. */
     char *form, *exact;
     guint traits, argument_count;
+    guint sum_properties;      /* of SMATRIXn: a set of sum_property */
     guint64 written_arguments; /* bit N - 1 for the Nth; the last bit stands for all from there on */
     GStrv lists[LIST_COUNT];
 } outline;
@@ -70,6 +72,7 @@ char *outline_source(workspace *space, const source_routine *routine);
 
 /* known.c. Whether a digest by form is that of a routine of a MadGraph release that madwarp knows. */
 gboolean known_has(const char *form);
+char *known_form(scope *of, guint *sum_properties);
 gboolean known_routine(workspace *space, const source_routine *routine);
 
 /* effects.c. Fills in the traits, the written arguments and all lists but the constants. */

@@ -181,9 +181,10 @@ static void combine(comparison *self, recycled_trees *trees, const call *open, c
                open->name);
 
     const char *closed = workspace_printf(self->space, "%.*s_0", (int)(suffix - open->name), open->name);
+    const guint components = recycled_check_combiner(self, combiner->name, rows, columns, combiner->where);
     if (g_hash_table_add(trees->compared,
                          workspace_printf(self->space, "%s %s %u", open->name, combiner->name, leg_count)))
-        recycled_compare_vertex(self, open->name, closed, combiner->name, leg - 1, leg_count, open->where);
+        recycled_compare_vertex(self, open->name, closed, components, leg - 1, leg_count, open->where);
     for (guint k = 0; k < rows->len; k++) {
         tree made = mix_text(closed);
         for (guint i = 0; i <= open->input_count; i++)

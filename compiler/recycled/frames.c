@@ -212,9 +212,7 @@ static const char *print_values(const comparison *self, int side)
         if (g_str_has_prefix(sum->data->pdata[i], "iden/") ||
             g_str_has_prefix(sum->data->pdata[i], "(confsub("))
             g_string_append_printf(text, "%s\n", (const char *)sum->data->pdata[i]);
-    for (guint i = 0; i < sum->actions->len; i++)
-        if (g_str_has_prefix(text_of(sum->actions, i), "jamp2(0)="))
-            g_string_append_printf(text, "%s\n", text_of(sum->actions, i));
+    g_string_append_printf(text, "jamp2(0)=%u\n", meaning_find(sum).flows);
     return workspace_adopt(self->space, g_string_free(text, FALSE), g_free);
 }
 
@@ -238,6 +236,8 @@ void recycled_compare(void *data)
     comparison *self = data;
     self->machine = machine_new(self->space);
     self->scalars = workspace_table(self->space, g_str_hash, g_str_equal);
+    self->known_combiners = workspace_table(self->space, g_str_hash, g_str_equal);
+    self->columns = workspace_array(self->space, sizeof(value));
     g_ptr_array_add(self->machine->libraries, self->model);
     read_side(self, SIDE_ORIGINAL);
     read_side(self, SIDE_RECYCLED);

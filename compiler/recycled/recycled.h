@@ -19,6 +19,8 @@ typedef struct comparison {
     GHashTable *scalars;        /* the arguments of the original's calls that are no wavefunctions */
     gboolean clears_amplitudes; /* so that one which the recycled code leaves out is zero */
     machine *machine;
+    GHashTable *known_combiners; /* from a routine's name to whether it is a known one */
+    GArray *columns;             /* of value: room for W, while an unknown one is run */
 
     GPtrArray *sources[SIDES];
     gboolean drops_diagram;
@@ -30,10 +32,15 @@ void recycled_compare(void *data);
 /* calls.c. Each amplitude must be the same tree of vertices on both sides. */
 void recycled_compare_calls(comparison *self);
 
+/* combiner.c. `rows` and `columns` are the texts of the amplitudes' helicities, and of their wavefunctions'
+ * places in W. Returns how many components the routine multiplies. */
+guint recycled_check_combiner(comparison *self, const char *name, const GPtrArray *rows,
+                              const GPtrArray *columns, location where);
+
 /* vertices.c. Recycled code leaves a leg of a vertex open in a routine such as FFV1P1N_2, and closes it with
- * `combiner`. That must come to the amplitude of `closed`, FFV1_0. */
-void recycled_compare_vertex(comparison *self, const char *open, const char *closed, const char *combiner,
-                             guint leg, guint leg_count, location where);
+ * `count` components of a wavefunction. That must come to the amplitude of `closed`, FFV1_0. */
+void recycled_compare_vertex(comparison *self, const char *open, const char *closed, guint count, guint leg,
+                             guint leg_count, location where);
 
 /* selection.c. What the launch has found to vanish: a set of "diagram", and of "diagram helicity" with the
  * original's row of NHEL. */

@@ -4,8 +4,6 @@
 #include "compiler/reader/reader.h"
 #include "compiler/recycled/recycled.h"
 
-#include <string.h>
-
 /* The open leg takes the momentum that the others bring. */
 static void close_momentum(scalar_graph *graph, value *cells, guint leg, guint leg_count)
 {
@@ -45,21 +43,15 @@ static const value *run_vertex(machine *running, const char *name, guint leg, gu
     return next->cells;
 }
 
-void recycled_compare_vertex(comparison *self, const char *open, const char *closed, const char *combiner,
-                             guint leg, guint leg_count, location where)
+void recycled_compare_vertex(comparison *self, const char *open, const char *closed, guint count, guint leg,
+                             guint leg_count, location where)
 {
     machine *running = self->machine;
     running->where = where;
-    machine_unit(running, combiner);
-    if (!known_routine(self->space, machine_routine(running, combiner)))
-        refuse(self->space, machine_routine(running, combiner)->statements->where, "%s is edited or unknown",
-               combiner);
-
     /* A second call shows whether the routine keeps a value from the first. */
     run_vertex(running, open, leg, leg_count, leg);
     const value *current = run_vertex(running, open, leg, leg_count, leg);
-    const guint count = g_str_equal(combiner, "combineamps") ? 1 : 4;
-    complex_scalar components[4];
+    complex_scalar components[PLAN_MOST_COMPONENTS];
     for (guint i = 0; i < count; i++)
         components[i] = value_number(running, current[2 + i]);
     const complex_scalar combined = close_vertex(running->graph, components, count, leg);
