@@ -26,7 +26,7 @@ done
 # For the gluons, this layout's streams are too long for the short fields of shared memory.
 emulated+=,emulated:events=8:threads=64:passes=64:momenta=recomputed
 check "a GPU's kernels give the same bits" emulation_agrees process --points 5
-all_tests && check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
+wanted long "a GPU's kernels without any pass" && check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
 
 # Up and down quarks differ here only in the name of a coupling.
 check "p p > a a is generated" generated photons 'generate p p > a a' || finish

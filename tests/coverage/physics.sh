@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Every kind of process in the file `cases` runs on kernels, and agrees with its Fortran. With
-# MADWARP_TESTS=all it has the same bits on the emulated GPU, and gives stock's events.
+# Every kind of process in the file `cases` runs on kernels, and agrees with its Fortran. In the longer tiers
+# it gives stock's events, and has the same bits on the emulated GPU.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/checks.sh"
@@ -20,12 +20,13 @@ keeps_every_speed_up() {
 }
 
 need_madgraph
-for name in $(case_names); do
-    check "$name is generated" generated_case "$name" &&
+while read -r name tier; do
+    wanted "$tier" "$name" && check "$name is generated" generated_case "$name" &&
         check "$name keeps every speed-up" keeps_every_speed_up "$name" &&
         check "$name agrees with its Fortran" agrees "$name" &&
-        all_tests && check "$name agrees on a GPU's kernels" emulation_agrees "$name" --points 9 &&
-        check "$name gives stock's events" gives_stock_events "$name"
+        wanted long "$name gives stock's events" && check "$name gives stock's events" gives_stock_events "$name" &&
+        wanted all "$name agrees on a GPU's kernels" &&
+        check "$name agrees on a GPU's kernels" emulation_agrees "$name" --points 9
     rm -rf "$name"
-done
+done < <(case_names)
 finish

@@ -6,5 +6,5 @@
 
 need_madgraph
 count=6
-! all_tests || count=60
+! in_tier all || count=60
 "$srcdir/tests/coverage/sweep" --count "$count" -- --backend "reference,$native"

@@ -2,7 +2,7 @@
 # A short run of each fuzzer. It takes a build of its own, so it is among the slow cases.
 . "$(dirname "$0")/../lib/tap.sh"
 
-if ! all_tests || [[ -e $srcdir/config.status ]]; then
+if ! in_tier all || [[ -e $srcdir/config.status ]]; then
     skip "the fuzzers find nothing" "this needs MADWARP_TESTS=all, and a build outside the source folder"
     finish
 fi

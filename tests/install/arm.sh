@@ -48,7 +48,7 @@ for precision in double mixed single; do
 done
 check "Arm's scalar code gives x86's bits" agree cppnone cppnone double
 
-all_tests || finish
+wanted all "the command and all unit tests on Arm" || finish
 need_packages gfortran-aarch64-linux-gnu
 
 # Debian has no cross package of GLib. Arm's own is unpacked here, with package lists apart from the machine's.

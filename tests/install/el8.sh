@@ -6,10 +6,7 @@
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/install/systems.sh"
 
-if ! all_tests; then
-    skip "a build as on EL8" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "a build as on EL8" || finish
 need_separate_build
 need_madgraph
 unset MAKEFLAGS

@@ -89,7 +89,9 @@ try() {
 }
 
 try archive unpack_archive clang --with-backend=cpp CFLAGS=-O1
-if all_tests && [[ -e $srcdir/.git ]]; then
+if [[ ! -e $srcdir/.git ]]; then
+    skip "an installation from a clone" "this needs a git clone"
+elif wanted all "an installation from a clone"; then
     try git clone gcc --with-backend=simd
 fi
 finish

@@ -6,10 +6,7 @@
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/install/systems.sh"
 
-if ! all_tests; then
-    skip "builds with other toolchains" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "builds with other toolchains" || finish
 need_separate_build
 need_madgraph
 unset MAKEFLAGS

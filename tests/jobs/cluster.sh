@@ -4,10 +4,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 
-if ! all_tests; then
-    skip "a launch on Slurm" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "a launch on Slurm" || finish
 need_madgraph
 need_packages slurm-wlm munge iproute2
 ((EUID == 0)) && unshare --net --uts --pid --fork true 2>/dev/null ||

@@ -8,7 +8,7 @@
 need_madgraph
 unset MAKEFLAGS FC
 
-if all_tests; then
+if wanted all "a real gfortran 7"; then
     need_conda gfortran7 gfortran_impl_linux-64=7.5 gcc_impl_linux-64=7.5 sysroot_linux-64=2.17
     seven=$conda_tool-gfortran
 else
@@ -28,10 +28,7 @@ sed -i "s|^DEFAULT_F_COMPILER=.*|DEFAULT_F_COMPILER=$seven|" seven/Source/make_o
 check "it refuses one in make_opts" exits 2 "$refusal" madwarp attach seven
 check "so does the link, if it is chosen later" exits 2 "$refusal" relink seven
 
-if ! all_tests; then
-    skip "a sysroot of glibc 2.17" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "a sysroot of glibc 2.17" || finish
 # MadGraph's own FORMATs need a libgfortran that is not too new.
 need_conda glibc2.17 gfortran_impl_linux-64=12.4 gcc_impl_linux-64=12.4 gxx_impl_linux-64=12.4 libgfortran5=12.4 \
     sysroot_linux-64=2.17

@@ -4,10 +4,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 
-if ! all_tests; then
-    skip "a launch on HTCondor" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "a launch on HTCondor" || finish
 need_madgraph
 need_packages iproute2 debian-archive-keyring
 # shellcheck disable=SC2016

@@ -4,10 +4,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 
-if ! all_tests; then
-    skip "systematics, reweighting, MadSpin and Pythia 8" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "systematics, reweighting, MadSpin and Pythia 8" || finish
 need_madgraph
 unset MAKEFLAGS
 events=200

@@ -85,7 +85,7 @@ kind=grouped rolled_back='.* [1-9][0-9]* rolled back'
 times_factor zero 0d0 0 "$rolled_back"
 odd_matrix_elements "$rolled_back"
 
-all_tests || finish
+wanted long "the same edits of ungrouped code" || finish
 rm -rf process
 check "ungrouped gg>tt is launched" launched process '' 'set group_subprocesses False' 'generate g g > t t~' &&
     check "it is attached" attach_beside_stock process || finish

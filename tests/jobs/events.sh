@@ -65,7 +65,7 @@ for group in ppttj/SubProcesses/P1_gq_ttxq dy01/SubProcesses/P2_gq_llq; do
     check "${group##*/}: the driver alone gives stock's bytes" same_bytes_in_fortran $group
 done
 
-if all_tests; then
+if wanted long "more processes, g g > t t~ g g among them"; then
     check "e+e->mu+mu- gives stock's events" gives_stock_events eemm '' 'generate e+ e- > mu+ mu-'
     check "gg>ttg gives stock's events" gives_stock_events ggttg '' 'generate g g > t t~ g'
     check "pp>e+e-j gives stock's events" gives_stock_events ppeej '' 'generate p p > e+ e- j'
@@ -73,13 +73,13 @@ if all_tests; then
     # A launch leaves this channel to its mirror image, so it has no grid yet.
     JOB_POINTS='2000 3 3' job ggttgg/SubProcesses/P1_gg_ttxgg 104 madevent_stock G104
     check "gg>ttgg, channel 104, has stock's colours" same_as_stock ggttgg/SubProcesses/P1_gg_ttxgg 104
-    for name in eemm ggtt ggttg ppttj ppeej dy01 ggttgg; do
-        check "$name is launched both ways" launches_both_ways $name
-    done
     check "a decay chain gives stock's events" gives_stock_events chain '' 'generate u u~ > t t~, t > b e+ ve'
     check "a decay gives stock's events" gives_stock_events decay '' 'generate t > b e+ ve'
     check "an interference gives stock's events" gives_stock_events interference '' 'generate u u~ > u u~ QCD^2==2'
-else
-    skip "more processes, and their whole launches" "MADWARP_TESTS=all runs them"
+fi
+if wanted all "their whole launches"; then
+    for name in eemm ggtt ggttg ppttj ppeej dy01 ggttgg; do
+        check "$name is launched both ways" launches_both_ways $name
+    done
 fi
 finish

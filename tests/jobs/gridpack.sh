@@ -33,9 +33,14 @@ newest_versions() {
     objdump -p "$@" | grep -Eo '\b(GLIBC|GFORTRAN|GCC)_[0-9.]+' | sort -ruV | sort -s -u -t_ -k1,1
 }
 
+# needs_none PATTERN: its libraries are all found, and none matches.
+needs_none() {
+    ldd "$group"/madevent >needed && grep 'libc\.so' needed && ! grep -E "not found|$1" needed
+}
+
 group=pack/madevent/SubProcesses/P1_gg_ttx
 check "a gridpack is made" make_gridpack && make_bare_path || finish
-check "it needs no GLib" exits 1 '^0$' grep -c glib-2 <(ldd "$group"/madevent)
+check "it needs no GLib" needs_none glib-2
 check "it asks for no newer libraries than stock" \
     diff <(newest_versions madevent_stock) <(newest_versions madevent_stock "$group"/madevent pack/madevent/lib/madwarp/*.so*)
 check "it runs without a compiler, and keeps a record beside its events" generates pack 7
@@ -63,12 +68,13 @@ goes_on_without_card() {
     kill $! && return "$status"
 }
 for gpu in cuda hip; do
-    grep -q "WITH_${gpu^^} 1" "$builddir/config.h" && [[ ! -e /dev/nvidiactl && ! -e /dev/kfd ]] || continue
+    grep -q "WITH_${gpu^^} 1" "$builddir/config.h" && [[ ! -e /dev/nvidiactl && ! -e /dev/kfd ]] ||
+        { skip "a gridpack for $gpu without its card" "this needs that backend, and no card" && continue; }
     check "it holds kernels for $gpu" grep -aq "codelets_${gpu}_double" "$group"/madevent
-    check "and needs no library of the GPU's" exits 1 '^0$' grep -Ec 'libcuda|libamdhip' <(ldd "$group"/madevent)
+    check "and needs no library of the GPU's" needs_none 'libcuda|libamdhip'
     check "a job that asks for the missing card stops" \
         exits 1 "stopped: backend $gpu" env -C pack MADWARP_BACKEND=$gpu ./run.sh 200 10
-    ! all_tests || check "a long job goes on without it" goes_on_without_card
+    wanted all "a long job without its card" && check "a long job goes on without it" goes_on_without_card
     break
 done
 
@@ -106,5 +112,7 @@ runs_on_nehalem() {
 if [[ $(uname -m) == x86_64 ]]; then
     need_packages qemu-user
     check "it runs on a Nehalem" runs_on_nehalem
+else
+    skip "a run on a Nehalem" "this needs x86-64"
 fi
 finish

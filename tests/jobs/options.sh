@@ -48,7 +48,7 @@ check "whose helicity filter runs on the kernel" finds_stock_helicities leptons 
 sed -Ei 's/^DECAY +23 .*/DECAY 23 0/' leptons/Cards/param_card.dat
 check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll ebeam1=40 ebeam2=40
 cp leptons/Cards/param_card{_default,}.dat
-all_tests || finish
+wanted long "the other options, and LHAPDF" || finish
 
 JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
 JOB_NHEL=1 check "nhel=1 with recycling" with jets nhel=1
@@ -93,6 +93,8 @@ check "which does so too" prints 'variables.*round in its own way' madwarp statu
 if [[ $(uname -m) == x86_64 ]]; then
     FFLAGS='-w -fPIC -march=nocona -mtune=haswell -ftree-vectorize -O2' check "conda-forge's FFLAGS" with narrow global_flag=-O2
     check "which keep the stand-ins" grep 'stand-ins:.* variables=.* clustering=' narrow/SubProcesses/P*/ours/log.txt
+else
+    skip "conda-forge's FFLAGS" "this needs x86-64"
 fi
 check "photon beams are attached" prepared photons 'generate a a > mu+ mu-'
 check "photons from protons" with photons lpp1=2 lpp2=2 fixed_fac_scale=True pdlabel=iww

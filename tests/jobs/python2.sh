@@ -10,7 +10,7 @@
 need_madgraph
 unset MAKEFLAGS
 pythons=(python3)
-if all_tests; then
+if in_tier all; then
     need_conda python2 python=2.7 six
     export PATH=$conda/bin:$PATH
 fi
@@ -46,7 +46,7 @@ for python in "${pythons[@]}"; do
         ends_with 1 "$python" "open('$results', 'w').write('end code not correct 1')"
 done
 
-if [[ -z ${MADWARP_PYTHON2_DIR:-} ]] || ! all_tests; then
+if [[ -z ${MADWARP_PYTHON2_DIR:-} ]] || ! in_tier all; then
     skip "a launch under Python 2" "this needs MADWARP_TESTS=all and MADWARP_PYTHON2_DIR"
     finish
 fi

@@ -3,10 +3,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 
-if ! all_tests; then
-    skip "memory follows the work" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted all "memory follows the work" || finish
 need_madgraph
 need_packages time
 

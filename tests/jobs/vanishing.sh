@@ -39,7 +39,7 @@ every_channel() {
 check "light quarks are attached" prepared quarks 'generate g g > u u~' || finish
 check "a channel whose diagram vanishes has stock's result" every_channel quarks sde_strategy=1
 check "status names it" prints 'P1_gg_qq_1: it vanishes in a channel' madwarp status quarks
-all_tests || finish
+wanted long "more vanishing channels" || finish
 
 JOB_NHEL=1 check "also under nhel=1" every_channel quarks sde_strategy=1 hel_recycling=False nhel=1
 check "dijets are attached" prepared jets 'generate p p > j j' || finish

@@ -31,12 +31,9 @@ emulation_agrees() {
         ! grep '^#   checksum' check.tap | sort -u | cut -d ' ' -f 7- | sort | uniq -d | grep .
 }
 
-# The names in tests/coverage/cases that this run is to cover.
+# Each name in tests/coverage/cases, with its tier.
 case_names() {
-    local name tier
-    while read -r _ name tier; do
-        [[ $tier == all ]] && ! all_tests || echo "$name"
-    done < <(grep '^== ' "$srcdir/tests/coverage/cases")
+    awk '/^== / { print $2, ($3 ? $3 : "quick") }' "$srcdir/tests/coverage/cases"
 }
 
 case_lines() {

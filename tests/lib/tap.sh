@@ -84,9 +84,18 @@ fingerprint() {
     (cd "$1" && find . -printf '%p %y %m %l\n' -type f -exec cksum {} + | sort | sha256sum)
 }
 
-# True if the cases that take too long for every run are wanted too: MADWARP_TESTS=all.
-all_tests() {
-    [[ ${MADWARP_TESTS:-} == all ]]
+# in_tier TIER: true if MADWARP_TESTS asks for that much. It is quick, which is the default; long, as in CI; or all.
+in_tier() {
+    case $1:${MADWARP_TESTS:-quick} in
+    quick:quick | quick:long | long:long | *:all) true ;;
+    *:quick | *:long) false ;;
+    *) echo "Bail out! MADWARP_TESTS is neither quick, long nor all" && exit 1 ;;
+    esac
+}
+
+# wanted TIER WHAT: the same, and prints those cases as skipped if not.
+wanted() {
+    in_tier "$1" || ! skip "$2" "this needs MADWARP_TESTS=$1"
 }
 
 finish() {

@@ -6,10 +6,7 @@
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/standins/common.sh"
 
-if ! all_tests; then
-    skip "stand-ins with LHAPDF" "this needs MADWARP_TESTS=all"
-    finish
-fi
+wanted long "stand-ins with LHAPDF" || finish
 need_madgraph
 . "$srcdir/tests/lib/downstream.sh"
 export LHAPDF_DATA_PATH=$PWD/pdfs LD_LIBRARY_PATH=$PWD/libraries

@@ -9,7 +9,7 @@
 . "$srcdir/tests/trust/common.sh"
 
 routines=$(grep -vc '^#' "$srcdir/tests/trust/routines.txt")
-read -r seed first last <<<"${MADWARP_MUTANTS:-1 0 $(if all_tests; then echo $((3 * routines - 1)); else echo 15; fi)}"
+read -r seed first last <<<"${MADWARP_MUTANTS:-1 0 $(if in_tier all; then echo $((3 * routines - 1)); else echo 15; fi)}"
 JOB_POINTS='1000 1 1'
 group=dy/SubProcesses/P1_qq_llg
 
