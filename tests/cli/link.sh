@@ -11,6 +11,9 @@ group=process/SubProcesses/P1_gg_ttx
 # A madevent that holds sanitized hooks needs the sanitizers' libraries. Stock's objects keep their own flags.
 sanitizers=$(grep '^CFLAGS = ' "$builddir/Makefile" | grep -o -e '-fsanitize=[a-z,]*')
 echo "madevent: LDFLAGS += $sanitizers" >>process/SubProcesses/makefile
+# The link step goes on after a compilation that fails, so a report must not depend on an exit status.
+mkdir reports
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:log_path=$PWD/reports/address UBSAN_OPTIONS=log_path=$PWD/reports/undefined
 
 check "it is attached and linked" attach_beside_stock process || finish
 if [[ $sanitizers == *address* ]]; then
@@ -37,4 +40,8 @@ sed -Ei 's|ANS=ANS/DBLE\(IDEN\)|&*2D0|I' "$group/matrix1_optim.f"
 check "an edit of the recycled code leaves the subprocess in Fortran" verdict '^P1_gg_ttx_1=.*SMATRIX1'
 check "status says so" prints 'P1_gg_ttx_1 +stays in Fortran' madwarp status process
 check "it is detached" madwarp detach process
+no_reports() {
+    ! grep -r '' reports
+}
+[[ -z $sanitizers ]] || check "no sanitizer has reported" no_reports
 finish
