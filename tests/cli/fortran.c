@@ -43,16 +43,16 @@ static void test_matrix_source(void)
     g_autofree char *own =
         write_file("matrix2_orig.f", "      SUBROUTINE SMATRIX2(P,\n     $ RHEL, ANS)\n"
                                      "C     GOODHEL(NCOMB,2)\n      LOGICAL GOODHEL(NCOMB, MAXSPROC)\n"
-                                     "      IF (POL(2).NE.1D0) CONTINUE\n      END\n");
+                                     "      END\n");
     g_free(write_file("matrix2_optim.f",
                       "      SUBROUTINE MATRIX2(P)\n      DATA (NHEL(I,1),I=0,2) /7,-1,\n     $ 1/\n"
                       "      DATA (NHEL(I,2),I=0,2) /9, 0,-2/\n      END\n"));
     const subprocess of = {.number = "2", .source = own};
     g_autoptr(matrix_source) original = matrix_source_read(&of, NULL),
                              linked = matrix_source_read_linked(&of, NULL);
-    g_assert_true(original->takes_randoms && !original->recycled && linked->recycled);
+    g_assert_true(!original->recycled && linked->recycled);
     g_assert_cmpint(original->goodhel, ==, GOODHEL_BY_SUBPROCESS);
-    g_assert_cmpint(original->polarised_beams, ==, 2);
+    g_assert_cmpuint(original->argument_count, ==, 3);
     const int rows[] = {-1, 1, 0, -2};
     g_assert_cmpuint(linked->legs, ==, 2);
     g_assert_cmpmem(linked->helicities->data, linked->helicities->len * sizeof(int), rows, sizeof rows);

@@ -4,7 +4,9 @@
 
 # From the top down. A file belongs to the longest of these that its path starts with, and may include files of
 # that room, of the rooms after it, and bridge/madwarp.h.
-rooms='tests/ bench/ examples/ cli/ compiler/
+rooms='tests/ bench/ examples/
+    cli/commands/ cli/check/ cli/link/ cli/runs/ cli/trust/ cli/kernels/ cli/directory/ cli/support/ cli/check/program/
+    compiler/
     fortran_iface/fbridge/ fortran_iface/driver/
     fortran_iface/driver/pipeline. fortran_iface/driver/routes. fortran_iface/driver/evaluator.
     fortran_iface/driver/comparison. fortran_iface/driver/helicities. fortran_iface/driver/queue.
@@ -59,15 +61,15 @@ check "every include stays in its room or goes down" includes_run_down "$srcdir"
 
 # refuses FILE LINE MESSAGE: a small tree that passes no longer does once FILE has that line.
 refuses() {
-    rm -rf tree && mkdir -p tree/{base,bridge,cli,fortran_iface/{driver,host},physics,attic} &&
-        touch tree/{base/a.h,bridge/{madwarp,inner}.h,cli/a.h,fortran_iface/driver/{pipeline,queue}.h,fortran_iface/host/a.h} &&
+    rm -rf tree && mkdir -p tree/{base,bridge,cli/support,fortran_iface/{driver,host},physics,attic} &&
+        touch tree/{base/a.h,bridge/{madwarp,inner}.h,cli/support/a.h,fortran_iface/driver/{pipeline,queue}.h,fortran_iface/host/a.h} &&
         touch tree/{base,bridge,cli,fortran_iface,physics,attic}/local.am &&
         printf '#include "%s"\n' base/a.h madwarp.h >tree/physics/a.c && includes_run_down tree &&
         echo "$2" >>"tree/$1" && exits 1 "$3" includes_run_down tree
 }
 check "one that goes up is found" refuses physics/a.c '#include "fortran_iface/host/a.h"' 'physics/a.c includes .* above'
-check "also in angle brackets" refuses base/a.h '#  include <cli/a.h>' 'base/a.h includes cli/a.h'
-check "also by a relative path" refuses base/a.h '#include "../cli/a.h"' 'write the path from the top'
+check "also in angle brackets" refuses base/a.h '#  include <cli/support/a.h>' 'base/a.h includes cli/support/a.h'
+check "also by a relative path" refuses base/a.h '#include "../cli/support/a.h"' 'write the path from the top'
 check "also by way of the public header's folder" refuses base/a.h '#include "inner.h"' 'includes bridge/inner.h'
 check "also between the driver's steps" \
     refuses fortran_iface/driver/queue.h '#include "fortran_iface/driver/pipeline.h"' 'queue.h includes .* above'
