@@ -42,7 +42,8 @@ group=ungrouped/SubProcesses/P1_uux_epem
 # LIMHEL moves into COMMON, and SAMPLE_FULL gets the size of a batch.
 ungrouped_as_3_6() {
     generated ungrouped 'set group_subprocesses False' 'generate u u~ > e+ e-' &&
-        set_run_card ungrouped iseed=1 use_syst=False global_flag=-O0 madwarp_standins=none && sum_of_3_6 "$group/matrix.f" &&
+        set_run_card ungrouped iseed=1 use_syst=False global_flag=-O0 madwarp_standins=none madwarp_driver=madevent &&
+        sum_of_3_6 "$group/matrix.f" &&
         edit ungrouped/Source/genps.inc 's|PARAMETER\(LIMHEL.*|COMMON/TO_LIMHEL/LIMHEL|' &&
         edit ungrouped/Source/dsample.f '1s/nconfigs/&,used/; 0,/implicit none/s//&\n      integer used/' &&
         edit "$group/driver.f" 's/(call sample_full.*nconfigs)/\1,1/' &&
@@ -57,7 +58,7 @@ sum_is_known() { ! madwarp routines ungrouped | grep '"smatrix'; }
 # The routines around SMATRIX are this test's own, so it accepts them as `attach --trust` does its copy.
 draws_from_xran1() {
     printf '%s\n' '[trust]' "${group##*/}=any" >>ungrouped/lib/madwarp/attachment.ini && survey ungrouped &&
-        link_both ungrouped && job "$group" 1 madevent_stock stock && MADWARP_NB_WARP=1 MADWARP_VECTOR_SIZE=1 job "$group" 1 madevent ours &&
+        link_both ungrouped && job "$group" 1 madevent_stock stock && job "$group" 1 madevent ours &&
         same_events "$group"/{stock,ours}/events.lhe && grep -E '^madwarp: [0-9]{4,} matrix elements on' "$group/ours/log.txt"
 }
 

@@ -29,7 +29,7 @@ makes_gridpack() {
 # passes DIR NAME
 passes() {
     check "$2 is attached, with every speed-up" attaches "$1" && check "$2 is launched on kernels" launches "$1" &&
-        check "$2 agrees with its Fortran, and gives stock's events" agrees "$1" --events &&
+        check "$2 agrees with its Fortran, and gives stock's events" agrees "$1" --backend "$native" --events &&
         check "$2 makes a gridpack that runs on kernels" makes_gridpack "$1" && rm -rf "$1" "$1.pack"
 }
 
