@@ -67,6 +67,7 @@ include physics/local.am
 include events/local.am
 include fortran_iface/local.am
 include cli/local.am
+include plugin/local.am
 include docs/local.am
 include examples/local.am
 include bench/local.am

@@ -64,6 +64,8 @@ void madwarp_summary_write(const madwarp_summary *self, FILE *file)
         write_remark(&self->remarks[i], file);
     }
     fputc(']', file);
+    if (self->precision)
+        fprintf(file, ", \"precision\": \"%s\", \"sampling\": \"%s\"", self->precision, self->sampling);
     if (self->has_counts)
         fprintf(file, ", \"matrix_elements\": {\"on_kernels\": %ld, \"in_fortran\": %ld}", self->on_kernels,
                 self->in_fortran);

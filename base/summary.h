@@ -2,11 +2,14 @@
  * job without a shared disk sends nothing else back:
  *
  *     madwarp-summary: {"format": 1, "remarks": [{"kind": "fallback", "text": "..."}],
+ *                       "precision": "double", "sampling": "stock",
  *                       "matrix_elements": {"on_kernels": 9000, "in_fortran": 30},
  *                       "phases": {"cuts": {"seconds": 0.02, "calls": 12000}, ...}}
  *
- * The last two members are there only for a job that has finished its integration. A reader passes over
- * members that it does not know, so `format` changes only if one of these changes its meaning. */
+ * The last two members are there only for a job that has finished its integration. The plugin writes one
+ * of its own, with the seconds of the launch's steps: {"format": 1, "steps": {"combine": {"cpu": 0.2, "wall":
+ * 0.1}}}. A reader passes over members that it does not know, so `format` changes only if one of these
+ * changes its meaning. */
 #ifndef MADWARP_BASE_SUMMARY_H
 #define MADWARP_BASE_SUMMARY_H
 
@@ -42,6 +45,7 @@ typedef struct madwarp_remark {
 typedef struct madwarp_summary {
     madwarp_remark *remarks;
     size_t remark_count;
+    const char *precision, *sampling; /* words of the settings, or NULL */
     bool has_counts, has_phases;
     long on_kernels, in_fortran;
     double seconds[MADWARP_PHASE_COUNT];

@@ -100,33 +100,54 @@ static int set_choice(madwarp_setting *setting, madwarp_key key, const char *wor
     return -1;
 }
 
-/* Reads a list such as `all,-pdf` from left to right. One that starts with a minus starts from all. */
-static bool read_standins(const char *list, bool wanted[MADWARP_FEATURE_COUNT])
+/* madwarp_standins switches the stand-ins of a job, and then the steps of a launch. NULL follows the last. */
+static const char *switch_name(int place)
+{
+    static const char *const steps[] = {"build", "combine", "systematics", NULL};
+    const int feature = MADWARP_FIRST_STANDIN + place;
+    return feature < MADWARP_FEATURE_COUNT ? madwarp_feature_name(feature)
+                                           : steps[feature - MADWARP_FEATURE_COUNT];
+}
+
+/* Reads a list such as `all,-pdf` from left to right. One that starts with a minus starts from all. Returns
+ * false if a word is unknown. */
+static bool read_standins(const char *list, const char *name, bool *is_wanted)
 {
     char copy[LONGEST_TEXT + 1], *rest = copy;
     snprintf(copy, sizeof copy, "%s", list);
-    for (int feature = 0; feature < MADWARP_FEATURE_COUNT; feature++)
-        wanted[feature] = feature < MADWARP_FIRST_STANDIN || *list == '-';
+    *is_wanted = *list == '-';
     while (rest) {
         const char *word = madwarp_text_trim(strsep(&rest, ","));
         const bool drops = *word == '-', none = strcasecmp(word, "none") == 0;
         const bool every = none || strcasecmp(word, "all") == 0;
         bool known = every;
-        for (madwarp_feature feature = MADWARP_FIRST_STANDIN; feature < MADWARP_FEATURE_COUNT; feature++)
-            if (every || strcasecmp(word + drops, madwarp_feature_name(feature)) == 0) {
-                wanted[feature] = !drops && !none;
-                known = true;
-            }
+        for (int place = 0; switch_name(place); place++)
+            known |= strcasecmp(word + drops, switch_name(place)) == 0;
         if (!known)
             return false;
+        if (every || strcasecmp(word + drops, name) == 0)
+            *is_wanted = !drops && !none;
     }
     return true;
 }
 
+bool madwarp_settings_wants_step(const madwarp_settings *settings, const char *step)
+{
+    bool is_wanted;
+    return read_standins(settings->of[MADWARP_KEY_STANDINS].value, step, &is_wanted) && is_wanted;
+}
+
 bool madwarp_settings_wants(const madwarp_settings *settings, madwarp_feature feature)
 {
-    bool wanted[MADWARP_FEATURE_COUNT];
-    return read_standins(settings->of[MADWARP_KEY_STANDINS].value, wanted) && wanted[feature];
+    return feature < MADWARP_FIRST_STANDIN ||
+           madwarp_settings_wants_step(settings, madwarp_feature_name(feature));
+}
+
+const char *madwarp_settings_precision(const madwarp_settings *settings)
+{
+    return madwarp_settings_is(settings, MADWARP_KEY_BACKEND, "fortran")
+               ? "double"
+               : settings->of[MADWARP_KEY_PRECISION].value;
 }
 
 int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char *text, const char *origin,
@@ -139,7 +160,7 @@ int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char
     if (fits && (is_count ? set_count(&settings->of[key], word, origin)
                           : set_choice(&settings->of[key], key, word, origin)) == 0)
         return 0;
-    if (fits && key == MADWARP_KEY_STANDINS && read_standins(word, (bool[MADWARP_FEATURE_COUNT]){0})) {
+    if (fits && key == MADWARP_KEY_STANDINS && read_standins(word, "", &(bool){0})) {
         store(&settings->of[key], word, origin);
         return 0;
     }
@@ -150,9 +171,8 @@ int madwarp_settings_set(madwarp_settings *settings, madwarp_key key, const char
     char list[200] = "";
     for (const char *const *choice = madwarp_keys[key].choices; *choice; choice++)
         madwarp_text_append(list, sizeof list, *choice);
-    for (int feature = MADWARP_FIRST_STANDIN; key == MADWARP_KEY_STANDINS && feature < MADWARP_FEATURE_COUNT;
-         feature++)
-        madwarp_text_append(list, sizeof list, madwarp_feature_name(feature));
+    for (int place = 0; key == MADWARP_KEY_STANDINS && switch_name(place); place++)
+        madwarp_text_append(list, sizeof list, switch_name(place));
     return madwarp_error_set(error, "%s: `%.*s` is no value for %s: give one of %s", origin, LONGEST_TEXT,
                              text, madwarp_keys[key].name, list);
 }

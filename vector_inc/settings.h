@@ -53,6 +53,12 @@ bool madwarp_settings_is(const madwarp_settings *settings, madwarp_key key, cons
 /* Whether madwarp_standins leaves the feature on. */
 bool madwarp_settings_wants(const madwarp_settings *settings, madwarp_feature feature);
 
+/* The same for a step of the launch: "build", "combine" or "systematics". */
+bool madwarp_settings_wants_step(const madwarp_settings *settings, const char *step);
+
+/* That of the matrix elements, which the Fortran computes in double whatever is asked for. */
+const char *madwarp_settings_precision(const madwarp_settings *settings);
+
 /* The value of warp_size or nb_warp, or 0 if the backend chooses. */
 long madwarp_settings_count(const madwarp_settings *settings, madwarp_key key);
 

@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"attach", attach_command, "hook madwarp into the directory's build"},
     {"detach", detach_command, "undo that"},
+    {"plugin", plugin_command, "install the plugin in a MadGraph installation, for `output madwarp`"},
     {"compile", compile_command, "build the matrix elements as an archive, for your own program"},
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},

@@ -11,11 +11,19 @@
 
 static const struct {
     const char *key, *title;
-} phases[] = {
+} phases[] =
+    {
 #define PHASE(constant, key, title) {key, title},
-    MADWARP_PHASES(PHASE)
+        MADWARP_PHASES(PHASE)
 #undef PHASE
+},
+  steps[] = {
+#define STEP(key, title) {key, title},
+      LAUNCH_STEPS(STEP)
+#undef STEP
 };
+
+enum { BAR_WIDTH = 40 };
 
 /* What `auto` comes to on this machine's processor. */
 static const char *backend_in_force(const madwarp_settings *settings)
@@ -58,7 +66,6 @@ static char *remark_line(const madwarp_remark *remark)
 /* One bar a phase, or nothing if no job has finished. */
 static void print_phases(const madwarp_summary *sum)
 {
-    enum { BAR_WIDTH = 40 };
     double all = 0, most = 0;
     for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++) {
         all += sum->seconds[phase];
@@ -77,6 +84,27 @@ static void print_phases(const madwarp_summary *sum)
     }
 }
 
+/* One bar for each step that ran, or nothing if the launch had no plugin. */
+static void print_steps(const step_time *times)
+{
+    step_time all = {0, 0};
+    double most = 0;
+    for (int step = 0; step < LAUNCH_STEP_COUNT; step++) {
+        all = (step_time){all.cpu + times[step].cpu, all.wall + times[step].wall};
+        most = MAX(most, times[step].cpu);
+    }
+    if (all.cpu == 0)
+        return;
+    g_print("\nWhere the launch spent %.1f s of CPU time, in %.1f s\n  %-26s %11s %9s\n", all.cpu, all.wall,
+            "", "elapsed", "CPU");
+    for (int step = 0; step < LAUNCH_STEP_COUNT; step++) {
+        g_autofree char *bar = g_strnfill((gsize)lround(BAR_WIDTH * times[step].cpu / most), '#');
+        if (times[step].cpu > 0)
+            g_print("  %-26s %11.2f %9.2f %5.1f%% %s\n", steps[step].title, times[step].wall, times[step].cpu,
+                    100 * times[step].cpu / all.cpu, bar);
+    }
+}
+
 static void print_last_run(const attachment *place)
 {
     g_auto(last_run) run = last_run_read(place);
@@ -89,6 +117,7 @@ static void print_last_run(const attachment *place)
         g_autofree char *line = remark_line(&sum->remarks[i]);
         g_print("  %s\n", line);
     }
+    print_steps(run.totals.steps);
     print_phases(sum);
 }
 
@@ -146,6 +175,14 @@ static void add_last_run(JsonBuilder *json, const attachment *place)
         put_text(json, NULL, line);
     }
     json_builder_end_object(json_builder_end_array(json));
+    put_object(json, "steps");
+    for (int step = 0; step < LAUNCH_STEP_COUNT; step++) {
+        put_object(json, steps[step].key);
+        put_real(json, "cpu_seconds", run.totals.steps[step].cpu);
+        put_real(json, "wall_seconds", run.totals.steps[step].wall);
+        json_builder_end_object(json);
+    }
+    json_builder_end_object(json);
     put_object(json, "phases");
     for (int phase = 0; phase < MADWARP_PHASE_COUNT; phase++) {
         put_object(json, phases[phase].key);

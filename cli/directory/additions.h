@@ -4,6 +4,9 @@
 
 #include "cli/directory/attachment.h"
 
+/* What the scripts of format 2 ran, in lib/madwarp. */
+#define ADDITIONS_RETIRED_SCRIPT "exit_status.py"
+
 /* Fails if a file that must get a line cannot be read. */
 gboolean additions_check(const attachment *self, GError **error);
 

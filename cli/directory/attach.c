@@ -8,6 +8,7 @@
 #include "cli/check/acceptance.h"
 #include "cli/directory/additions.h"
 #include "cli/directory/fortran_compiler.h"
+#include "cli/directory/plugin.h"
 #include "cli/directory/vector_file.h"
 #include "cli/support/failure.h"
 #include "cli/support/files.h"
@@ -87,7 +88,8 @@ static gboolean install_run_time(const attachment *self, GError **error)
            install(self, installation_library(library), library, TRUE, error) &&
            install(self, installation_archive("libmadwarp_hooks.a"), "libmadwarp_hooks.a", TRUE, error) &&
            install_source(self, "host.h", error) && install_source(self, "host_dimensions.f", error) &&
-           install_source(self, ATTACHMENT_EXIT_SCRIPT, error) &&
+           plugin_copy_to_directory(self, error) &&
+           remove_file(self->home, ADDITIONS_RETIRED_SCRIPT, error) &&
            install_source(self, ATTACHMENT_NOTES_MAKEFILE, error);
 }
 

@@ -5,12 +5,13 @@
 #include "cli/directory/directory.h"
 #include "vector_inc/settings.h"
 
-/* Raised when a later release must treat the files differently. Format 2 left Source/make_opts alone. */
+/* Raised when a later release must treat the files differently. Format 2 had no plugin, and left
+ * Source/make_opts alone. */
 enum { ATTACHMENT_FORMAT = 3 };
 
 #define ATTACHMENT_HOME "lib/madwarp"
 #define ATTACHMENT_MANIFEST "attachment.ini"
-#define ATTACHMENT_EXIT_SCRIPT "exit_status.py"
+#define ATTACHMENT_START_SCRIPT "start.py"
 #define ATTACHMENT_MAKEFILE "madwarp.mk" /* written last and removed first: it switches the hooks on */
 #define ATTACHMENT_NOTES_MAKEFILE "notes.mk"
 #define ATTACHMENT_NOTES "notes"          /* a note's path in here is its object's path in the directory */

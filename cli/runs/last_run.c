@@ -32,7 +32,7 @@ static gboolean add_run_log(last_run *self)
     gboolean has_job = FALSE;
     for (char **line = lines; *line; line++) {
         const gboolean starts_job = g_str_has_prefix(*line, "job ");
-        if (starts_job || g_str_has_prefix(*line, "build ")) {
+        if (starts_job || g_str_has_prefix(*line, "build ") || g_str_equal(*line, "launch")) {
             totals_add_log(&self->totals, part->str);
             g_string_truncate(part, 0);
         }

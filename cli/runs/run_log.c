@@ -24,10 +24,14 @@ static gboolean is_running(const attachment *place)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-/* The page of results names the run when a step starts. A make that treats the cards wipes the name again. */
+/* The plugin names the run. Without it, as under Python 2, only the page of results does, when a step starts.
+ * A make that treats the cards wipes that name again. */
 static char *present_run(const attachment *place)
 {
     g_autofree char *path = path_in(place, "crossx.html"), *page = NULL;
+    const char *named = g_getenv("MADWARP_RUN");
+    if (named)
+        return is_running(place) && !strchr(named, '/') ? g_strdup(named) : NULL;
     if (!is_running(place) || !g_file_get_contents(path, &page, NULL, NULL))
         return NULL;
     g_autoptr(GRegex) cell = g_regex_new("Currently Running.*?<TD[^>]*>\\s*([^\\s/<]+)\\s*</TD>",
@@ -123,8 +127,14 @@ void run_log_note_build(const attachment *place, const char *group, const madwar
     const gboolean starts_anew = is_of_earlier_survey(place, log);
     if (starts_anew || !g_file_get_contents(log, &before, NULL, NULL))
         before = g_strdup("");
-    madwarp_summary summary = {0};
+    madwarp_summary summary = {.precision = madwarp_settings_precision(settings),
+                               .sampling = settings->of[MADWARP_KEY_SAMPLING].value};
     g_autoptr(GPtrArray) losses = describe_losses(place, group, settings, verdicts, &summary);
+    if (!g_getenv("MADWARP_RUN"))
+        g_ptr_array_add(
+            losses,
+            g_strdup("this launch runs without the plugin, so only its jobs are fast: use the directory's "
+                     "bin/generate_events with Python 3.7 or later, or run `madwarp plugin MG5_DIR`"));
     for (guint i = 0; i < losses->len; i++) {
         g_autofree char *line = g_strconcat("madwarp: ", losses->pdata[i], "\n", NULL);
         g_string_append(text, line);

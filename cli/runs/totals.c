@@ -54,6 +54,23 @@ static void add_phase(G_GNUC_UNUSED JsonObject *all, const char *key, JsonNode *
         totals_add_phase(self, key, json_node_get_double(seconds), integer_member(phase, "calls"));
 }
 
+static double seconds_member(JsonNode *node, const char *name)
+{
+    JsonNode *found = member(node, name);
+    const double seconds = found && JSON_NODE_HOLDS_VALUE(found) ? json_node_get_double(found) : 0;
+    return seconds >= 0 && isfinite(seconds) ? seconds : 0;
+}
+
+static void add_steps(totals *self, JsonNode *steps)
+{
+#define STEP_KEY(key, title) key,
+    static const char *const keys[] = {LAUNCH_STEPS(STEP_KEY)};
+    for (int step = 0; step < LAUNCH_STEP_COUNT; step++) {
+        self->steps[step].cpu += seconds_member(member(steps, keys[step]), "cpu");
+        self->steps[step].wall += seconds_member(member(steps, keys[step]), "wall");
+    }
+}
+
 static void add_summary(totals *self, const char *json)
 {
     g_autoptr(JsonParser) parser = json_parser_new();
@@ -67,6 +84,7 @@ static void add_summary(totals *self, const char *json)
         json_array_foreach_element(json_node_get_array(remarks), add_remark, self);
     if (phases && JSON_NODE_HOLDS_OBJECT(phases))
         json_object_foreach_member(json_node_get_object(phases), add_phase, self);
+    add_steps(self, member(summary, "steps"));
     self->jobs += counts != NULL;
     self->sum.on_kernels += integer_member(counts, "on_kernels");
     self->sum.in_fortran += integer_member(counts, "in_fortran");

@@ -5,8 +5,23 @@
 #include "base/summary.h"
 #include <glib.h>
 
+/* A key of the plugin's summary, and a title, for each step of a launch. */
+#define LAUNCH_STEPS(STEP)                                                                                   \
+    STEP("source", "cards and Source")                                                                       \
+    STEP("build", "P directories, helicities") STEP("survey", "survey") STEP("refine", "refine")             \
+        STEP("combine", "combining events") STEP("systematics", "systematics")                               \
+            STEP("store", "storing events") STEP("reweight", "reweighting") STEP("madspin", "MadSpin")       \
+                STEP("shower", "Pythia 8") STEP("gridpack", "packing the gridpack") STEP("other", "other")
+#define COUNT_STEP(key, title) +1 // NOLINT(bugprone-macro-parentheses)
+enum { LAUNCH_STEP_COUNT = LAUNCH_STEPS(COUNT_STEP) };
+
+typedef struct step_time {
+    double cpu, wall; /* in seconds */
+} step_time;
+
 /* All zeros is an empty one. */
 typedef struct totals {
+    step_time steps[LAUNCH_STEP_COUNT];
     long jobs;           /* those that finished */
     madwarp_summary sum; /* with each distinct remark once */
 } totals;

@@ -32,6 +32,9 @@ static void describe(const madwarp_settings *settings, const char *backend, shap
                        madwarp_version(), backend,
                        strcmp(backend, "fortran") != 0 ? settings->of[MADWARP_KEY_PRECISION].value : "double",
                        batch.warp_size, batch.nb_warp, settings->of[MADWARP_KEY_DRIVER].value);
+    madwarp_job_summary.precision = madwarp_settings_precision(settings);
+    madwarp_job_summary.sampling =
+        madwarp_host.refusals[MADWARP_FEATURE_sampling] ? "stock" : settings->of[MADWARP_KEY_SAMPLING].value;
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         if (strcmp(settings->of[key].origin, "default") != 0)
             madwarp_job_log("setting: %s is %s, from %s", madwarp_settings_name(key), settings->of[key].value,

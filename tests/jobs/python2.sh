@@ -25,10 +25,10 @@ top='process[1]'
 check "gg>tt is attached" generated "$top" 'generate g g > t t~' && madwarp attach "$top" >/dev/null || finish
 
 has_no_annotations() {
-    python3 -m ast "$top/lib/madwarp/exit_status.py" >tree && grep FunctionDef tree &&
-        ! grep -E 'annotation=|returns=|JoinedStr|pathlib|typing' tree
+    python3 -m ast "$top/lib/madwarp/start.py" >tree && grep FunctionDef tree &&
+        ! grep -E 'annotation=|returns=|JoinedStr|typing' tree
 }
-check "the script has no annotations, f-strings or modules of Python 3" has_no_annotations
+check "the script has no annotations or f-strings" has_no_annotations
 
 # ends_with STATUS PYTHON CODE: runs attach's lines from bin/madevent, and then CODE in the place of a launch.
 ends_with() {

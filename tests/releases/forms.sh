@@ -39,13 +39,15 @@ fi
 
 group=ungrouped/SubProcesses/P1_uux_epem
 
-# LIMHEL moves into COMMON, and SAMPLE_FULL gets the size of a batch.
+# LIMHEL moves into COMMON, and SAMPLE_FULL gets the size of a batch. That loop stays in charge, as it does where DSIG
+# is not a known routine, which madwarp allows only if the couplings mention VECSIZE_MEMMAX.
 ungrouped_as_3_6() {
     generated ungrouped 'set group_subprocesses False' 'generate u u~ > e+ e-' &&
         set_run_card ungrouped iseed=1 use_syst=False global_flag=-O0 madwarp_standins=none madwarp_driver=madevent &&
         sum_of_3_6 "$group/matrix.f" &&
         edit ungrouped/Source/genps.inc 's|PARAMETER\(LIMHEL.*|COMMON/TO_LIMHEL/LIMHEL|' &&
         edit ungrouped/Source/dsample.f '1s/nconfigs/&,used/; 0,/implicit none/s//&\n      integer used/' &&
+        echo '      INTEGER COUPLINGS_FOR_VECSIZE_MEMMAX' >>ungrouped/Source/coupl.inc &&
         edit "$group/driver.f" 's/(call sample_full.*nconfigs)/\1,1/' &&
         edit "$group/auto_dsig.f" 's/CALL SMATRIX/CALL ASK_SMATRIX/' &&
         cat "$srcdir/tests/releases/ungrouped.f" >>"$group/auto_dsig.f" &&

@@ -1,9 +1,10 @@
-"""Gives bin/generate_events and bin/madevent, which exit with 0 after any failed run, the status 1 if madwarp
-stopped that run or one of its jobs failed. It also repeats which speed-ups were off: the first job says that, but
-on a cluster it has no console.
+"""What a directory's scripts run first. It loads the plugin, where their Python is 3.7 or later.
 
-`madwarp attach` copies this file to lib/madwarp, and makes those scripts run it first. Their Python may be 2.7,
-so the types are in comments.
+Those scripts exit with 0 after any failed run, and start themselves again under `python -O`. So this also gives them the
+status 1 if madwarp stopped the run or one of its jobs failed, and repeats which speed-ups were off: the first job says
+that, but on a cluster it has no console.
+
+`madwarp attach` copies this file to lib/madwarp. Its Python may be 2.7, so the types are in comments.
 """
 import atexit
 import glob
@@ -54,7 +55,21 @@ def fail_if_stopped(earlier):
         os._exit(1)
 
 
+def load_plugin():
+    # type: () -> None
+    """The package itself waits for MadGraph's modules, which the first of the two processes never imports."""
+    folder = os.path.join(TOP, "lib", "madwarp", "plugin")
+    if sys.version_info < (3, 7) or not os.path.exists(os.path.join(folder, "__init__.py")):
+        return
+    import pathlib
+    import runpy
+    imports = runpy.run_path(os.path.join(folder, "imports.py"))
+    imports["after_import"]("madevent_interface", lambda interface:
+                            imports["load_package"](pathlib.Path(folder), "madwarp_plugin").install(interface))
+
+
 # Make calls bin/madevent to treat the cards, which runs no job.
 if "treatcards" not in sys.argv:
     atexit.register(fail_if_stopped, failures())
     atexit.register(repeat_notices, notices())
+    load_plugin()
