@@ -46,15 +46,17 @@ sealed/libmadwarp.a: libmadwarp.la
 	@$(OBJCOPY) --wildcard --keep-global-symbol='madwarp_*' sealed/madwarp.o
 	@$(AR) rcs $@ sealed/madwarp.o
 
-# Libtool cannot install under a path that has a space, so these rules install those two. The -rpath above only
+# Libtool cannot install under a path that has a space, so these rules install these. The -rpath above only
 # tells it to build a shared library.
-install-exec-local: sealed/libmadwarp.a madwarp$(EXEEXT)
-	$(MKDIR_P) "$(DESTDIR)$(bindir)" "$(DESTDIR)$(libdir)"
+install-exec-local: sealed/libmadwarp.a madwarp$(EXEEXT) madwarp-events$(EXEEXT)
+	$(MKDIR_P) "$(DESTDIR)$(bindir)" "$(DESTDIR)$(libdir)" "$(DESTDIR)$(pkglibdir)"
+	$(INSTALL_PROGRAM) madwarp-events$(EXEEXT) "$(DESTDIR)$(pkglibdir)"
 	$(INSTALL_PROGRAM) madwarp$(EXEEXT) "$(DESTDIR)$(bindir)"
 	$(INSTALL_DATA) sealed/libmadwarp.a .libs/libmadwarp.so.*.*.* "$(DESTDIR)$(libdir)"
 	cp -Pf .libs/libmadwarp.so .libs/libmadwarp.so.? "$(DESTDIR)$(libdir)"
 
 uninstall-local:
+	rm -f "$(DESTDIR)$(pkglibdir)/madwarp-events$(EXEEXT)"
 	rm -f "$(DESTDIR)$(bindir)/madwarp$(EXEEXT)" "$(DESTDIR)$(libdir)"/libmadwarp.a "$(DESTDIR)$(libdir)"/libmadwarp.so*
 
 include base/local.am

@@ -24,6 +24,7 @@ LT_INIT([pic-only])
 
 MADWARP_NEED_GLIB
 MADWARP_NEED_JSON_GLIB
+MADWARP_NEED_COMPRESSION
 # Before glibc 2.34 these are not part of libc.
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])

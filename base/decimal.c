@@ -185,6 +185,21 @@ char *madwarp_put_exponent(char *out, int width, int decimals, int exponent_digi
     return finish_field(out, width, first, true, is_negative);
 }
 
+char *madwarp_put_scientific(char *out, int decimals, double value)
+{
+    const decimal number = decimal_of(fabs(value), decimals + 1);
+    const int power = value == 0 ? 0 : number.exponent - 1, count = abs(power) < 100 ? 2 : 3;
+    *out = '-';
+    out += signbit(value) != 0;
+    char *letter = out + 2 + decimals;
+    *out = *prepend_digits(letter, number.digits, decimals + 1);
+    out[1] = '.';
+    letter[0] = 'e';
+    letter[1] = power < 0 ? '-' : '+';
+    prepend_digits(letter + 2 + count, abs(power), count);
+    return letter + 2 + count;
+}
+
 double madwarp_round_to_digits(double value, int digits)
 {
     if (!isfinite(value))

@@ -12,6 +12,9 @@ char *madwarp_put_fixed(char *out, int width, int decimals, double value);
 /* Ew.dEe, or Ew.d if `exponent_digits` is 0. */
 char *madwarp_put_exponent(char *out, int width, int decimals, int exponent_digits, double value);
 
+/* printf's "%.De" of a finite number, with fewer than MADWARP_MOST_DECIMALS decimals. Returns its end. */
+char *madwarp_put_scientific(char *out, int decimals, double value);
+
 /* The number that reading back Ew.d gives. */
 double madwarp_round_to_digits(double value, int digits);
 

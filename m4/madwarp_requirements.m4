@@ -48,3 +48,18 @@ AC_DEFUN([MADWARP_NEED_JSON_GLIB], [
     [MADWARP_MISSING([pkg-config found no json-glib 1.4 or later], [libjson-glib-dev], [json-glib-devel], [json-glib])])
   JSON_GLIB_CFLAGS="$JSON_GLIB_CFLAGS -DJSON_VERSION_MIN_REQUIRED=JSON_VERSION_1_4 -DJSON_VERSION_MAX_ALLOWED=JSON_VERSION_1_4"
 ])
+
+# Gridpacks carry madwarp-events to machines that have zlib, for Python's sake, but seldom libdeflate. Not every
+# distribution packages its archive.
+AC_DEFUN([MADWARP_NEED_COMPRESSION], [
+  AC_ARG_VAR([COMPRESSION_LIBS], [linker flags for zlib and libdeflate, in place of the search])
+  AS_IF([test -z "$COMPRESSION_LIBS"], [
+    AC_CHECK_HEADER([zlib.h], [], [MADWARP_MISSING([zlib was not found], [zlib1g-dev], [zlib-devel], [zlib])])
+    AC_CHECK_HEADER([libdeflate.h], [],
+      [MADWARP_MISSING([libdeflate was not found], [libdeflate-dev], [epel-release libdeflate-devel], [libdeflate])])
+    AC_CHECK_LIB([:libdeflate.a], [libdeflate_gzip_compress], [COMPRESSION_LIBS="-lz -l:libdeflate.a"], [
+      COMPRESSION_LIBS="-lz -ldeflate"
+      AC_MSG_WARN([there is no libdeflate.a, so gridpacks will need the shared libdeflate where they run])
+    ])
+  ])
+])

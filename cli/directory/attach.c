@@ -87,6 +87,7 @@ static gboolean install_run_time(const attachment *self, GError **error)
     return install(self, g_file_read_link("/proc/self/exe", NULL), "madwarp", TRUE, error) &&
            install(self, installation_library(library), library, TRUE, error) &&
            install(self, installation_archive("libmadwarp_hooks.a"), "libmadwarp_hooks.a", TRUE, error) &&
+           install(self, installation_archive("madwarp-events"), "madwarp-events", TRUE, error) &&
            install_source(self, "host.h", error) && install_source(self, "host_dimensions.f", error) &&
            plugin_copy_to_directory(self, error) &&
            remove_file(self->home, ADDITIONS_RETIRED_SCRIPT, error) &&

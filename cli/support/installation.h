@@ -12,7 +12,7 @@ char *installation_source(const char *relative);
 /* A file of the run time, such as libmadwarp.a or libmadwarp.so.0. */
 char *installation_library(const char *name);
 
-/* An archive of pkglib_LIBRARIES. */
+/* An archive of pkglib_LIBRARIES, or a program that is installed beside them. */
 char *installation_archive(const char *name);
 
 #endif

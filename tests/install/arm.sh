@@ -14,7 +14,8 @@ triplet=aarch64-linux-gnu
 build_library() {
     mkdir arm && ln -s "$srcdir" source || return
     (cd arm && ../source/configure --quiet --host="$triplet" --enable-werror --disable-shared CC="$triplet-gcc" \
-        CFLAGS=-O1 FC=gfortran GLIB_CFLAGS=' ' GLIB_LIBS=' ' JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' &&
+        CFLAGS=-O1 FC=gfortran GLIB_CFLAGS=' ' GLIB_LIBS=' ' JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' \
+        COMPRESSION_LIBS=' ' &&
         env -u MAKEFLAGS make --silent libmadwarp.la)
 }
 
@@ -56,8 +57,9 @@ unpack_glib() {
     local package apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::Cache=$PWD/apt"
         -o "Dir::State::lists=$PWD/apt" -o Dir::State::status=/dev/null)
     mkdir -p apt/partial && "${apt[@]}" update || return
-    # The two libraries' headers, and all that json-glib loads here but libc.
-    { echo glibconfig.h json-glib.h && ldd "$(pkg-config --variable=libdir json-glib-1.0)/libjson-glib-1.0.so" |
+    # The libraries' headers, and all that json-glib loads here but libc.
+    { echo glibconfig.h json-glib.h libz.a libdeflate.a &&
+        ldd "$(pkg-config --variable=libdir json-glib-1.0)/libjson-glib-1.0.so" |
         awk '/=>/ && !/lib[cm]\.so/ { print $1 }' && echo libjson-glib-1.0.so.0; } |
         xargs printf '*/%s\n' | xargs dpkg-query --search | cut -d: -f1 | sort -u |
         xargs "${apt[@]}" download || return
@@ -71,6 +73,7 @@ build_everything() {
         GLIB_CFLAGS="-isystem $scratch/glib/usr/include/glib-2.0 -isystem $libraries/glib-2.0/include" \
         GLIB_LIBS="-L$libraries -lglib-2.0" JSON_GLIB_CFLAGS="-isystem $scratch/glib/usr/include/json-glib-1.0" \
         JSON_GLIB_LIBS="-L$libraries -ljson-glib-1.0 -lgio-2.0 -lgobject-2.0" \
+        CPPFLAGS="-idirafter $scratch/glib/usr/include" COMPRESSION_LIBS="$libraries/libz.a $libraries/libdeflate.a" \
         LDFLAGS="-Wl,--disable-new-dtags,-rpath,$libraries:$PWD/../glib/lib/$triplet") &&
         make --silent --directory=whole codelet_support.inc && make --silent --directory=whole madwarp &&
         mv whole/madwarp{,.arm} &&

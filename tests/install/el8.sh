@@ -14,7 +14,7 @@ unset MAKEFLAGS
 # These compilers see their sysroot's headers and none of the machine's. MadGraph's own FORMATs need a libgfortran
 # that is not too new.
 need_conda el8 gfortran_impl_linux-64=8.5 gcc_impl_linux-64=8.5 gxx_impl_linux-64=8.5 libgfortran5=12 \
-    sysroot_linux-64=2.28 glib=2.56
+    sysroot_linux-64=2.28 glib=2.56 zlib libdeflate
 
 # conda-forge has no json-glib for that GLib. The machine's stands in, and the build allows only the calls of EL8's 1.4.
 json_library=$(pkg-config --variable=libdir json-glib-1.0)/libjson-glib-1.0.so
@@ -26,6 +26,7 @@ mkdir json && ln -s "$json_library" json
 
 build_as_el8() {
     configure_in el8 PKG_CONFIG_LIBDIR="$conda/lib/pkgconfig" \
+        CPPFLAGS="-isystem $conda/include" LDFLAGS="-L$conda/lib -Wl,-rpath,$conda/lib" \
         JSON_GLIB_CFLAGS="-isystem $(pkg-config --variable=includedir json-glib-1.0)/json-glib-1.0" \
         JSON_GLIB_LIBS="-L$PWD/json -ljson-glib-1.0 -lgio-2.0 -lgobject-2.0 -Wl,--allow-shlib-undefined" &&
         make --silent --directory=el8 && ldd el8/madwarp | grep "$conda/.*libglib-2.0"

@@ -22,7 +22,7 @@ group=pack/SubProcesses/P1_gg_ttx
 build_run_time() {
     configure_in new --enable-werror --host=x86_64-conda-linux-gnu --build=x86_64-pc-linux-gnu \
         CC="$conda_tool-gcc" FC="$conda_tool-gfortran" GLIB_CFLAGS=' ' GLIB_LIBS=' ' \
-        JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' &&
+        JSON_GLIB_CFLAGS=' ' JSON_GLIB_LIBS=' ' COMPRESSION_LIBS=' ' &&
         make --silent --directory=new libmadwarp.la libmadwarp_hooks.a
 }
 link_as_for_gridpack() {
