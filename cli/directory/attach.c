@@ -5,7 +5,6 @@
 
 #include "cli/directory/attach.h"
 
-#include "cli/check/acceptance.h"
 #include "cli/directory/additions.h"
 #include "cli/directory/fortran_compiler.h"
 #include "cli/directory/plugin.h"

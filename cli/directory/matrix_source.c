@@ -74,11 +74,13 @@ static void read_sum(void *data)
     source_index(self->space, self->result->path, routines);
     const source_routine *found = g_hash_table_lookup(routines, self->name);
     scope *sum = found ? outline_scope(self->space, found) : NULL;
-    const guint properties = sum ? meaning_find(sum).properties : 0;
     self->result->argument_count = sum ? sum->argument_count : 0;
-    self->result->goodhel = properties & SUM_HAS_GOODHEL_BY_MIRROR       ? GOODHEL_BY_MIRROR
-                            : properties & SUM_HAS_GOODHEL_BY_SUBPROCESS ? GOODHEL_BY_SUBPROCESS
-                                                                         : GOODHEL_ONE_COLUMN;
+    /* From the declaration, since `check` also calls an edited SMATRIX whose meaning cannot be followed. */
+    const declared_name *goodhel = sum ? g_hash_table_lookup(sum->names, "goodhel") : NULL;
+    const char *columns = goodhel && goodhel->bounds ? strchr(goodhel->bounds, ',') : NULL;
+    self->result->goodhel = !columns            ? GOODHEL_ONE_COLUMN
+                            : columns[1] == '2' ? GOODHEL_BY_MIRROR
+                                                : GOODHEL_BY_SUBPROCESS;
 }
 
 static matrix_source *read_path(const subprocess *of, const char *path, GError **error)
