@@ -10,6 +10,9 @@
 #define RESTRICT __restrict__
 #define CODELET_BODY LANES_FUNCTION void
 
+/* Which part of the lanes a body works on: see WIDE_PARTS. Those for currents take all lanes at once. */
+#define CODELET_PART int part __attribute__((unused))
+
 #define LOAD_KINEMATICS(operand, index) (*wide_at(operand, index, part))
 #define STORE_KINEMATICS(result, index, value) (*wide_at(result, index, part) = (value))
 #define LOAD_SETUP LOAD_KINEMATICS
@@ -17,9 +20,11 @@
 #define STORE_COLOUR STORE_CURRENT
 
 #if GPU_LANES
-/* Results wait in registers, so that they are stored in pairs and no store comes between two loads. Those of
- * the colour sum go to `kept`, and its `part` is the stride of its operand, plus 1 for the imaginary parts.
- */
+/* A body writes its results to an array in registers. They are stored afterwards, as whole complex numbers,
+ * so that no store comes between two loads. For the colour sum that array is the caller's, `kept`.
+ *
+ * A thread has only one part of the lanes, so the colour sum uses `part` to say how its operand lies: it is
+ * the bytes from one flow to the next, plus 1 to read the imaginary parts. */
 #define STORE_SETUP(result, index, value) (((narrow *)(void *)(result))[index] = (narrow)(value))
 #define STORE_CURRENT STORE_SETUP
 #define LOAD_COLOUR(operand, index)                                                                          \
@@ -45,7 +50,8 @@
                      : PLAN_STAGE_##stage == PLAN_STAGE_KINEMATICS ? OPERAND(0)                              \
                                                                    : (char *)kept,                           \
                      ##__VA_ARGS__);                                                                         \
-        store_reals(OPERAND(0), held, 0, holds ? (result_size) : 0);                                         \
+        if (holds)                                                                                           \
+            store_reals(OPERAND(0), held, 0, result_size);                                                   \
     }
 #else
 #define STORE_SETUP(result, index, value)                                                                    \

@@ -2,9 +2,20 @@
 #ifndef MADWARP_BASE_CPU_H
 #define MADWARP_BASE_CPU_H
 
-/* Code that goes into its caller. The vector sampler's GPU build has its own. */
-#ifndef MADWARP_INLINE
-#define MADWARP_INLINE static inline __attribute__((always_inline))
+/* In a GPU's kernels, the shim has defined this already. */
+#ifndef DEVICE_FUNCTION
+#define DEVICE_FUNCTION static inline
+#endif
+
+/* Code that goes into its caller. */
+#define MADWARP_INLINE DEVICE_FUNCTION __attribute__((always_inline))
+
+/* Unrolls the next loop. nvcc lacks GCC's pragma, and unrolls short loops by itself. */
+#ifdef __CUDACC__
+#define MADWARP_UNROLL(times)
+#else
+#define MADWARP_UNROLL(times) MADWARP_PRAGMA(GCC unroll times)
+#define MADWARP_PRAGMA(words) _Pragma(#words)
 #endif
 
 /* Compiles a function for wider vectors too. That never changes a result, because contraction is off.

@@ -110,8 +110,8 @@ static double pseudo_random(guint sample, guint kind, guint item, guint real)
     return 0.5 + ldexp((double)((bits ^ bits >> 31) >> 11), -53);
 }
 
-/* A form factor with a scale written into it is 1 to rounding far below that scale, so the samples go up to
- * 10 TeV, with the parameters and without. */
+/* A form factor with a scale written into it is 1, to rounding, far below that scale. So that it shows, the
+ * samples go up to 10 TeV, in some with the parameters scaled too. */
 static double sample_input(guint sample, const scalar *place)
 {
     static const double momenta[CALCULUS_SAMPLES] = {1, 1e2, 1e4, 1e4, 1},
@@ -127,11 +127,11 @@ static double number_of(const walk *self, const double *numbers, scalar a)
     return a & 1 ? -numbers[place_of(self, a)] : numbers[place_of(self, a)];
 }
 
-/* How to take what is not rational: as it is, as an unknown of its own, or as a smooth function of its
- * arguments that has nothing to do with it. */
+/* How to evaluate an operation that is not rational, such as a square root or a comparison: as it is, as a
+ * new unknown, or by an arbitrary smooth function of its arguments. */
 typedef enum reading { READ_ACTUAL, READ_GENERIC, READ_SMOOTH } reading;
 
-/* A selection stays linear in what it selects. */
+/* The function for READ_SMOOTH. A selection becomes a blend, so that it stays linear in its two choices. */
 static double smooth_image(plan_operation operation, const double *x)
 {
     if (operation == PLAN_SELECT)

@@ -86,7 +86,7 @@ void compiler_free(compiler *self)
 static char *print_parameters(const char *name, const GArray *parameters)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "\nvoid madwarp_parameters_%s(int ivec, double *values)\n{\n", name);
+    g_string_printf(text, "\nDEFINE_PARAMETERS(%s)\n{\n", name);
     for (guint i = 0; i < parameters->len; i++) {
         const model_parameter *next = &g_array_index(parameters, model_parameter, i);
         g_string_append_printf(text,

@@ -13,6 +13,7 @@
     extern const char end_##name[] __attribute__((visibility("hidden")));
 
 #define DEFINE_PROCESS(name, plan, ...)                                                                      \
+    const struct madwarp_process *madwarp_process_##name(void);                                              \
     const struct madwarp_process *madwarp_process_##name(void)                                               \
     {                                                                                                        \
         static const char *const parameter_names[] = {__VA_ARGS__};                                          \
@@ -20,6 +21,11 @@
                                                        end_##plan,      sets,  parameter_names};             \
         return &process;                                                                                     \
     }
+
+/* The body follows. */
+#define DEFINE_PARAMETERS(name)                                                                              \
+    void madwarp_parameters_##name(int ivec, double *values);                                                \
+    void madwarp_parameters_##name(int ivec, double *values)
 
 /* One real of a COMMON block. `stride` is 0 unless there is one for each event. */
 #define COPY(parameter, block, offset, stride)                                                               \

@@ -22,7 +22,9 @@
 #define warp_agrees(condition) __any_sync(~0u, condition)
 #define fetch_early(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
 
-/* The prefetch instruction does not reach the first cache. A load does, if something uses it. */
+/* Brings a word into the first cache, which the prefetch instruction does not reach. A load does, but the
+ * compiler drops one whose result is unused. So this compares the word, and at most raises a profiler
+ * event. */
 #define pretend_to_use(word) asm volatile("{ .reg .pred p; setp.eq.b32 p, %0, 1; @p pmevent 0; }" ::"r"(word))
 
 #endif

@@ -37,8 +37,8 @@ typedef struct automatic_program {
     program base;
     program *on_cpu, *on_gpu;
     bool may_switch;
-    double cpu_event_seconds, gpu_seconds,
-        cpu_seconds_since; /* of the last batch on each, and since the GPU's */
+    double cpu_event_seconds, gpu_seconds; /* in the last batch on each */
+    double cpu_seconds_since;              /* the GPU's last batch */
     size_t gpu_events;
 } automatic_program;
 
@@ -149,7 +149,8 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
     return NULL;
 }
 
-/* While the GPU opens, it is the opener's alone. One that was given up may still hold the last arrays. */
+/* Only the opening thread may touch the GPU until it is open. A GPU that was given up is still told, since it
+ * may hold locks on the earlier arrays. */
 static void keep_arrays(backend *base, const host_range kept[LOCKABLE_COUNT])
 {
     automatic *self = (automatic *)base;

@@ -1,9 +1,9 @@
-/* A GPU with a directory's kernels loaded, as the host sees it. Every call that can fail says why. */
+/* A GPU with some kernels loaded, as the host sees it. Every call that can fail says why. */
 #ifndef MADWARP_BACKENDS_GPU_DEVICE_H
 #define MADWARP_BACKENDS_GPU_DEVICE_H
 
 #include "backends/backend.h"
-#include "backends/gpu/work.h"
+#include "backends/gpu/emulated_block.h"
 #include "plan/backends.h"
 
 #include <stdbool.h>
@@ -23,6 +23,17 @@ typedef struct grid {
     uint32_t blocks, threads, shared_size;
 } grid;
 
+enum { MOST_KERNELS = 4 };
+
+/* Kernels that were compiled together, and are launched by their numbers here. The first may ask for all the
+ * shared memory that a block can have. */
+typedef struct device_module {
+    const void *image; /* what a GPU's compiler has made of them; or for the emulator their KERNEL_TABLE */
+    const char *names[MOST_KERNELS]; /* NULL after the last */
+    /* Calls an entry of that table, which only the module knows the type of. */
+    void (*emulate)(const void *table, int kernel, const void *work, emulated_block block);
+} device_module;
+
 typedef struct device device;
 
 /* A platform's own state follows this. */
@@ -37,8 +48,7 @@ struct device {
     /* To memory of the given kind, from the other kind. */
     int (*copy)(device *self, int stream, memory_kind kind, void *to, const void *from, size_t size,
                 madwarp_error *error);
-    int (*launch)(device *self, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
-                  madwarp_error *error);
+    int (*launch)(device *self, int stream, int kernel, grid shape, const void *work, madwarp_error *error);
     int (*wait)(device *self, int stream, madwarp_error *error);
     void (*close)(device *self);
 };
@@ -96,10 +106,10 @@ typedef struct platform {
 EACH_GPU(DECLARE_PLATFORM)
 
 /* driver.c. The vendor's library is opened only now, so a machine without one still runs on its CPU. */
-device *driver_open(const platform *vendor, const void *image, madwarp_error *error);
+device *driver_open(const platform *vendor, const device_module *module, madwarp_error *error);
 
 /* emulator.c: the same kernels on the CPU. With `backwards` its blocks and threads take their turns in
  * reverse. */
-device *emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_error *error);
+device *emulator_open(const device_module *module, bool backwards, madwarp_error *error);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct driver {
 #undef CALL
     } calls;
     int number;
-    void *library, *context, *module, *functions[KERNEL_COUNT], *streams[STREAM_COUNT];
+    void *library, *context, *module, *functions[MOST_KERNELS], *streams[STREAM_COUNT];
 } driver;
 
 static int check(const driver *self, int status, const char *call, madwarp_error *error)
@@ -73,8 +73,7 @@ static int copy(device *base, int stream, memory_kind kind, void *to, const void
                                  : TRY_HERE(self, copy_out, to, from, size, self->streams[stream]);
 }
 
-static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
-                  madwarp_error *error)
+static int launch(device *base, int stream, int kernel, grid shape, const void *work, madwarp_error *error)
 {
     driver *self = (driver *)base;
     void *arguments[] = {(void *)work};
@@ -130,9 +129,8 @@ static int read_attribute(driver *self, int attribute, uint32_t *value, madwarp_
     return TRY(self, get_attribute, (int *)value, attribute, self->number);
 }
 
-static int load_kernels(driver *self, const void *image, madwarp_error *error)
+static int load_kernels(driver *self, const device_module *module, madwarp_error *error)
 {
-    static const char *const names[] = {GPU_KERNEL_NAMES};
     const platform *vendor = self->vendor;
     device *facts = &self->base;
     facts->most_threads = UINT32_MAX;
@@ -141,14 +139,14 @@ static int load_kernels(driver *self, const void *image, madwarp_error *error)
         read_attribute(self, vendor->attributes.block_shared_size, &facts->block_shared_size, error) ||
         read_attribute(self, vendor->attributes.processor_shared_size, &facts->processor_shared_size, error))
         return -1;
-    int status = self->calls.load_module(&self->module, image);
+    int status = self->calls.load_module(&self->module, module->image);
     if (status != 0)
         return madwarp_error_set(error,
                                  "the kernels do not load on this GPU (%s): configure madwarp with its "
                                  "architecture in --with-gpu-arch, or use the backend auto or cpp",
                                  vendor->describe(self->library, status));
-    for (int i = 0, threads; i < KERNEL_COUNT; i++) {
-        if (TRY(self, get_function, &self->functions[i], self->module, names[i]) ||
+    for (int i = 0, threads; i < MOST_KERNELS && module->names[i]; i++) {
+        if (TRY(self, get_function, &self->functions[i], self->module, module->names[i]) ||
             TRY(self, get_function_attribute, &threads, vendor->attributes.most_threads, self->functions[i]))
             return -1;
         facts->most_threads =
@@ -158,8 +156,8 @@ static int load_kernels(driver *self, const void *image, madwarp_error *error)
         if (TRY(self, create_stream, &self->streams[i], 0))
             return -1;
     return self->calls.set_function_attribute &&
-           TRY(self, set_function_attribute, self->functions[KERNEL_SHARED],
-               vendor->attributes.dynamic_shared_size, (int)facts->block_shared_size);
+           TRY(self, set_function_attribute, self->functions[0], vendor->attributes.dynamic_shared_size,
+               (int)facts->block_shared_size);
 }
 
 /* Jobs know nothing of each other, so they spread over the devices by a hash of their process numbers. A job
@@ -179,18 +177,18 @@ static int first_choice(const driver *self, int count)
     return hashed;
 }
 
-static int enter_device(driver *self, int position, const void *image, madwarp_error *error)
+static int enter_device(driver *self, int position, const device_module *module, madwarp_error *error)
 {
     void *context;
     if (TRY(self, get_device, &self->number, position) || TRY(self, retain_context, &context, self->number))
         return -1;
     self->context = context;
-    return TRY(self, set_context, context) || load_kernels(self, image, error);
+    return TRY(self, set_context, context) || load_kernels(self, module, error);
 }
 
 /* A device may be another process's alone, have no memory left, or be of a kind that the kernels were not
  * compiled for. So each is tried in turn. */
-static int find_device(driver *self, const void *image, madwarp_error *error)
+static int find_device(driver *self, const device_module *module, madwarp_error *error)
 {
     int count = 0;
     if (TRY(self, start, 0) || TRY(self, count_devices, &count))
@@ -200,7 +198,7 @@ static int find_device(driver *self, const void *image, madwarp_error *error)
                                  self->vendor->name);
     madwarp_error cause = {""};
     for (int turn = 0, first = first_choice(self, count); turn < count; turn++) {
-        if (enter_device(self, (first + turn) % count, image, &cause) == 0)
+        if (enter_device(self, (first + turn) % count, module, &cause) == 0)
             return 0;
         leave_device(self);
     }
@@ -209,7 +207,7 @@ static int find_device(driver *self, const void *image, madwarp_error *error)
                                           count, self->vendor->name, cause.message);
 }
 
-device *driver_open(const platform *vendor, const void *image, madwarp_error *error)
+device *driver_open(const platform *vendor, const device_module *module, madwarp_error *error)
 {
     driver *self = calloc(1, sizeof *self);
     if (!self) {
@@ -228,7 +226,7 @@ device *driver_open(const platform *vendor, const void *image, madwarp_error *er
     /* The caller may trap floating-point exceptions, which drivers raise freely. */
     fenv_t caller;
     feholdexcept(&caller);
-    bool failed = find_calls(self, error) || find_device(self, image, error);
+    bool failed = find_calls(self, error) || find_device(self, module, error);
     fesetenv(&caller);
     if (!failed)
         return &self->base;

@@ -1,15 +1,17 @@
-/* Lets a CPU's compiler build the GPU's kernels, with each block a group of one thread. See kernels.h. */
+/* Lets a CPU's compiler build a GPU's kernels, with each block a group of one thread. It defines what
+ * threads.h and a vendor's shim do. */
 #ifndef MADWARP_BACKENDS_GPU_EMULATION_H
 #define MADWARP_BACKENDS_GPU_EMULATION_H
+
+#include "backends/gpu/emulated_block.h"
 
 #define GPU_LANES 1
 #define IS_EMULATED
 #define VECTOR_BYTES 0
 #define DEVICE_FUNCTION static inline
 
-#define KERNEL(name) static void name(gpu_work work, emulated_block emulated)
-#define KERNEL_TABLE(name)                                                                                   \
-    emulated_kernel *const name[KERNEL_COUNT] = {run_in_shared_memory, run_in_global_memory, make_results};
+#define KERNEL(name, type, most_threads) static void name(type work, emulated_block emulated)
+#define KERNEL_TABLE(name, type, ...) void (*const name[])(type, emulated_block) = {__VA_ARGS__};
 #define SHARED_MEMORY(name) char *(name) = emulated.shared
 
 #define group_rank() 0u

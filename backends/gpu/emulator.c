@@ -1,6 +1,7 @@
 /* A CPU in a GPU's place, for testing the kernels and their host where there is no card. Fresh memory is
  * filled with NaNs, so that nothing can rely on it. */
 #include "backends/gpu/device.h"
+#include "backends/gpu/work.h"
 #include "base/error.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ enum { MOST_LOCKS = 2 * LOCKABLE_COUNT };
 
 typedef struct emulator {
     device base;
-    emulated_kernel *const *kernels;
+    device_module module;
     bool backwards;
     const void *locks[MOST_LOCKS]; /* where each starts, or NULL */
 } emulator;
@@ -81,8 +82,7 @@ static int wait_for(device *base, int stream, madwarp_error *error)
     return 0;
 }
 
-static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
-                  madwarp_error *error)
+static int launch(device *base, int stream, int kernel, grid shape, const void *work, madwarp_error *error)
 {
     (void)stream;
     emulator *self = (emulator *)base;
@@ -93,8 +93,8 @@ static int launch(device *base, int stream, gpu_kernel kernel, grid shape, const
         return -1;
     for (uint32_t turn = 0; turn < shape.blocks; turn++) {
         const uint32_t block = self->backwards ? shape.blocks - 1 - turn : turn;
-        self->kernels[kernel](*work,
-                              (emulated_block){block, shape.blocks, shared, shape.threads, self->backwards});
+        self->module.emulate(self->module.image, kernel, work,
+                             (emulated_block){block, shape.blocks, shared, shape.threads, self->backwards});
     }
     release(base, MEMORY_PINNED, shared);
     return 0;
@@ -105,7 +105,7 @@ static void close_emulator(device *base)
     free(base);
 }
 
-device *emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_error *error)
+device *emulator_open(const device_module *module, bool backwards, madwarp_error *error)
 {
     emulator *self = malloc(sizeof *self);
     if (!self) {
@@ -114,7 +114,7 @@ device *emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_e
     }
     *self = (emulator){{PROCESSORS, WARP_SIZE, MOST_BLOCK_THREADS, SHARED_SIZE, SHARED_SIZE, allocate,
                         release, lock, unlock, copy, launch, wait_for, close_emulator},
-                       kernels,
+                       *module,
 
                        backwards,
                        {NULL}};

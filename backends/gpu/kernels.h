@@ -1,5 +1,5 @@
-/* The kernels of every GPU. They are compiled with a directory's codelets, after a shim that says what a
- * group of threads is: cuda/shim.h, hip/shim.h or gpu/emulation.h. */
+/* The matrix-element kernels of every GPU. They are compiled with a directory's codelets, after a shim that
+ * says what a group of threads is: cuda/shim.h, hip/shim.h or gpu/emulation.h. */
 #ifndef MADWARP_BACKENDS_GPU_KERNELS_H
 #define MADWARP_BACKENDS_GPU_KERNELS_H
 
@@ -96,7 +96,7 @@ LANES_FUNCTION void run_queues(worker self, char *tile, uint32_t first, uint32_t
 }
 
 /* A block's threads are workers by events. The coefficients lie ahead of the tile. */
-KERNEL(run_in_shared_memory)
+KERNEL(run_in_shared_memory, gpu_work, MOST_BLOCK_THREADS)
 {
     SHARED_MEMORY(shared);
     char *start = address_in_register(shared);
@@ -110,7 +110,7 @@ KERNEL(run_in_shared_memory)
 }
 
 /* A flat grid is one tile, with a thread for each task of one level and each event. */
-KERNEL(run_in_global_memory)
+KERNEL(run_in_global_memory, gpu_work, MOST_BLOCK_THREADS)
 {
     const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
     const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() * parts_played() : 0);
@@ -139,7 +139,7 @@ LANES_FUNCTION finished_events finished_event(const gpu_work *work, const size_t
 }
 
 /* A block's threads are roles by events. Shared memory takes what each role but the last has found. */
-KERNEL(make_results)
+KERNEL(make_results, gpu_work, MOST_BLOCK_THREADS)
 {
     SHARED_MEMORY(shared);
     wide *found = (wide *)(void *)shared;
@@ -169,8 +169,6 @@ KERNEL(make_results)
     }
 }
 
-#ifdef KERNEL_TABLE
-KERNEL_TABLE(TABLE_NAME)
-#endif
+KERNEL_TABLE(TABLE_NAME, gpu_work, run_in_shared_memory, run_in_global_memory, make_results)
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "backends/gpu/device.h"
 #include "backends/gpu/options.h"
+#include "backends/gpu/work.h"
 #include "backends/schedule/schedule.h"
 
 /* Besides 0 and -1. */

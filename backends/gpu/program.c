@@ -305,10 +305,17 @@ static void close_backend(backend *base)
     free(self);
 }
 
+static void emulate(const void *table, int kernel, const void *work, emulated_block block)
+{
+    void (*const *kernels)(gpu_work, emulated_block) = table;
+    kernels[kernel](*(const gpu_work *)work, block);
+}
+
 backend *gpu_open(const gpu_choice *choice, madwarp_error *error)
 {
-    device *card = choice->vendor ? driver_open(choice->vendor, choice->image, error)
-                                  : emulator_open(choice->image, choice->options.backwards, error);
+    const device_module module = {choice->image, {GPU_KERNEL_NAMES}, emulate};
+    device *card = choice->vendor ? driver_open(choice->vendor, &module, error)
+                                  : emulator_open(&module, choice->options.backwards, error);
     gpu_backend *self = card ? malloc(sizeof *self) : NULL;
     if (self) {
         *self = (gpu_backend){.base = {.name = choice->vendor ? choice->vendor->name : "emulated",

@@ -37,22 +37,23 @@ LANES_FUNCTION void run_gram(worker *self, uint32_t states)
 }
 
 /* A diagram's AMP2, loaded ahead of the sum that is added to it. */
-typedef struct share {
+typedef struct loaded_share {
     wide *entry;
     wide weight, before;
-} share;
+} loaded_share;
 
-LANES_FUNCTION share read_share(worker *self, uint32_t entry_at, uint32_t weight_at)
+LANES_FUNCTION loaded_share read_share(worker *self, uint32_t entry_at, uint32_t weight_at)
 {
     wide *entry = read_entry(self, entry_at);
     const task_weight weight = read_weight(self, weight_at);
-    const share made = {entry, double_in(*(const coefficient *)weight.value), weight.is_first ? 0 : *entry};
+    const loaded_share made = {entry, double_in(*(const coefficient *)weight.value),
+                               weight.is_first ? 0 : *entry};
     return made;
 }
 
 LANES_FUNCTION void run_trace(worker *self)
 {
-    const share to = read_share(self, FIELD(trace_task, entry), FIELD(trace_task, weight));
+    const loaded_share to = read_share(self, FIELD(trace_task, entry), FIELD(trace_task, weight));
     const char *left = read_place(self, FIELD(trace_task, left));
     const char *right = read_place(self, FIELD(trace_task, right));
     const uint32_t components = read_field(self, FIELD(trace_task, components));
@@ -94,7 +95,7 @@ LANES_FUNCTION void add_four_norms(worker *self, narrow *sum)
 LANES_FUNCTION void run_total(worker *self)
 {
     look_ahead(self);
-    const share to = read_share(self, FIELD(total_task, entry), FIELD(total_task, weight));
+    const loaded_share to = read_share(self, FIELD(total_task, entry), FIELD(total_task, weight));
     const uint32_t items = read_field(self, FIELD(total_task, item_count));
     narrow sum = 0;
     FOR_ITEMS(self, WORDS_IN(total_task), items, total_item, add_four_norms(self, &sum));

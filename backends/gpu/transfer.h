@@ -8,6 +8,7 @@
 
 #include "backends/backend.h"
 #include "backends/gpu/device.h"
+#include "backends/gpu/work.h"
 
 /* A lock lasts for one batch, unless the caller has promised to keep the array. */
 typedef enum route { ROUTE_PACKED, ROUTE_LOCKED, ROUTE_KEPT } route;

@@ -24,7 +24,7 @@ enum {
 /* The threads that turn one event's accumulators into its results. */
 typedef enum result_role { RESULT_HELICITIES, RESULT_CHANNELS, RESULT_COLOURS, RESULT_ROLES } result_role;
 
-typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS, KERNEL_COUNT } gpu_kernel;
+typedef enum gpu_kernel { KERNEL_SHARED, KERNEL_GLOBAL, KERNEL_RESULTS } gpu_kernel;
 #define GPU_KERNEL_NAMES "run_in_shared_memory", "run_in_global_memory", "make_results"
 
 /* All pointers are to the device's memory. */
@@ -52,16 +52,5 @@ typedef struct gpu_work {
 } gpu_work;
 
 static_assert(sizeof(gpu_work) == 344, "stored kernels take this: raise PROCESS_VERSION if it changes");
-
-/* Where a kernel runs when a CPU stands in for the device: each block is a group of one thread, which plays
- * the parts of `threads` in turn. If a level gives other results `backwards`, its tasks would race on a
- * device. */
-typedef struct emulated_block {
-    uint32_t index, count;
-    char *shared;
-    size_t threads;
-    uint32_t backwards;
-} emulated_block;
-typedef void emulated_kernel(gpu_work work, emulated_block block);
 
 #endif

@@ -1,6 +1,6 @@
 /* From accumulators to results, for every backend and in double precision: the sum over helicities, the
- * channel weights, and the choice of a helicity and a colour flow. It works on one part of the lanes.
- * sum_helicities, channel_shares and report_colours share no entry, so they may run at once.
+ * channel weights, and the choice of a helicity and a colour flow. It works on as many events as a `wide` has
+ * lanes. sum_helicities, channel_shares and report_colours share no entry, so they may run at once.
  *
  * A GPU's thread would wait for memory at every entry. So loops take a *run* of entries at once, and then
  * work through it. Past the end of a list a run holds zeros. */

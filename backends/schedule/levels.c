@@ -23,8 +23,8 @@ static uint64_t bytes_written(const scheduler *self, const draft_step *writer)
 }
 
 typedef struct level_load {
-    uint32_t warps,
-        newest; /* the last step that was put there, plus 1; each names the one before as its mate */
+    uint32_t warps;
+    uint32_t newest; /* the last step put in the level, plus 1; its level_mate is the one before */
 } level_load;
 
 /* Returns the first level from `level` on that has room. Rows fill up a warp of their own kind if there is
@@ -53,8 +53,9 @@ static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
     }
 }
 
-/* A slot is ready at the level after its last write. The steps of one turn add to a sum side by side, all
- * from the level at which the turn before was done. */
+/* Gives a step its level. A slot can be read from the level after its last write. Additions to a flow or a
+ * diagram go in turns, so that their order is fixed: the steps of one turn may run side by side, once the
+ * turn before is done. */
 static uint32_t settle(scheduler *self, draft_step *next, uint32_t level)
 {
     const reference *all = references_of(self, next);

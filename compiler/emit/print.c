@@ -65,7 +65,7 @@ static void print_instruction(GString *text, const codelet *owner, guint number)
 
 static void print_codelet(GString *text, const codelet *printed)
 {
-    g_string_append_printf(text, "\n/* %u flops */\nCODELET_BODY body%u(int part, char *RESTRICT result",
+    g_string_append_printf(text, "\n/* %u flops */\nCODELET_BODY body%u(CODELET_PART, char *RESTRICT result",
                            printed->flops, printed->number);
     for (guint i = 1; i <= printed->operand_count; i++)
         g_string_append_printf(text, ", const char *RESTRICT operand%u", i);

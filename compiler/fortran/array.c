@@ -22,7 +22,8 @@ gboolean array_is_reduction(const char *name)
     return g_str_equal(name, "sum") || g_str_equal(name, "dot_product");
 }
 
-/* That of its first array, or -1. Of functions, only the elemental intrinsics pass an array's shape on. */
+/* An expression has as many elements as the first array in it, or -1 if it is a scalar. A function's result
+ * is a scalar, unless the function is an elemental intrinsic. */
 static gint64 size_of(machine *self, const expression *source)
 {
     const symbol *named = source->symbol;

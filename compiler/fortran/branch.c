@@ -17,8 +17,8 @@ void machine_overwrite(machine *self, value *cell, value replacement)
     *cell = replacement;
 }
 
-/* Runs one branch, takes back all that it did, and returns that: each cell with what the branch left in it.
- */
+/* Runs one branch and then undoes it. Returns each cell that the branch changed, with the value that it left
+ * there. */
 static GArray *try_branch(machine *self, machine_way *way, void *data, gboolean taken, scalar condition)
 {
     GArray *outer = self->journal, *own = workspace_array(self->space, sizeof(change));

@@ -87,7 +87,8 @@ void common_store(machine *self, symbol *member, gint64 index, value assigned)
     gboolean is_constant = assigned.type == TYPE_LOGICAL
                                ? assigned.number.re == SCALAR_ZERO || assigned.number.re == SCALAR_ONE
                                : value_is_constant(self, assigned, &constant);
-    /* What the matrix element itself stores is meant for madevent, which a kernel would leave without it. */
+    /* A routine of the model may store a constant here. What MATRIXn itself stores is for madevent to read,
+     * and a kernel would not store it, so that is refused. */
     if (!*use && is_constant && !self->branch_depth && self->call_depth > 1)
         *use = workspace_copy(self->space, &assigned, sizeof assigned);
     if (!*use || !is_constant || (*use)->type != assigned.type || (*use)->integer != assigned.integer)

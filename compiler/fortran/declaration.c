@@ -84,7 +84,7 @@ static symbol *parse_entity(parser *self)
     return entity;
 }
 
-/* Leaves them in `shared`, and returns whether PARAMETER is one of them. */
+/* Puts a declaration's attributes in `shared`, and returns whether PARAMETER is one of them. */
 static gboolean parse_attributes(parser *self, symbol *shared)
 {
     gboolean constant = FALSE;

@@ -27,7 +27,8 @@ guint machine_arguments(machine *self, const expression *call, reference **argum
         if (is_variable(part)) {
             *next = storage_locate(self, part);
         } else {
-            /* A function takes an array as a whole, and no temporary here is one. */
+            /* An array argument goes to a function whole, not element by element. A temporary holds only a
+             * scalar, so the element in hand must not apply to it. */
             gint64 element = self->element;
             self->element = -1;
             value temporary = machine_evaluate(self, part);

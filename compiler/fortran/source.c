@@ -53,7 +53,8 @@ static gboolean is_for_openmp(const char *line, gsize length)
 
 static void add_line(splitter *self, const char *line, gsize length, location where)
 {
-    /* It becomes a statement that starts with $, which nothing understands. */
+    /* An OpenMP line becomes a statement that starts with $. No parser knows that, so its routine is
+     * refused. */
     if (self->dialect->has_openmp && is_for_openmp(line, length)) {
         end_statement(self);
         self->open.where = where;
@@ -144,7 +145,7 @@ GArray *source_split(workspace *space, const char *path, const source_dialect *d
     return self.statements;
 }
 
-/* NULL if it may be missing, and is. */
+/* Returns NULL if the file is missing and is one that may be. */
 static const char *find_included(workspace *space, const source_dialect *dialect, const char *quoted)
 {
     const char *name = workspace_printf(space, "%.*s", (int)strcspn(quoted, "'\""), quoted);

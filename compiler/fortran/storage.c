@@ -148,7 +148,7 @@ static reference locate(machine *self, const expression *element, gint64 place)
     return (reference){whole.cells + index, whole.count - index, whole.variable};
 }
 
-/* A section is passed as its first element, so the others have to follow that. */
+/* A section is passed as its first element, so its other elements must follow that one in memory. */
 reference storage_locate(machine *self, const expression *element)
 {
     for (const expression *subscript = element->parts; subscript; subscript = subscript->next)

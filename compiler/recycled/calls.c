@@ -112,7 +112,8 @@ static tree grow(const call *self, GArray *columns, const int *helicities)
     return result;
 }
 
-/* A row of NHEL. From MadGraph 3.6, recycled code gives its number in the original too, which events get. */
+/* A row of NHEL. From MadGraph 3.6, recycled code also gives the row's number in the original NHEL, which is
+ * the one that an event is given. */
 typedef struct helicity_row {
     const char *helicities;
     guint original; /* 0 if it is not given */

@@ -1,4 +1,4 @@
-/* Reads Hel/selection, in which a launch keeps Python's picture of three things: the live helicities, the
+/* Reads Hel/selection, in which a launch keeps three lists, as Python prints them: the live helicities, the
  * amplitudes that vanish, and those that vanish in one helicity. */
 #include "compiler/recycled/recycled.h"
 

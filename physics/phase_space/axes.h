@@ -3,7 +3,7 @@
 #ifndef MADWARP_PHYSICS_PHASE_SPACE_AXES_H
 #define MADWARP_PHYSICS_PHASE_SPACE_AXES_H
 
-#include "physics/phase_space/lanes.h"
+#include "physics/phase_space/arithmetic.h"
 
 LOCKSTEP double flat_breit_wigner(const madwarp_peak *peak, double peaked)
 {
@@ -30,10 +30,11 @@ LOCKSTEP void flat_to_positions(const madwarp_axis *axis, int count, lanes value
 {
     int bins[MADWARP_SAMPLER_WARP] = {0};
     /* One step of the bisection for all lanes at a time, so that none waits for its own load. */
-    for (int step = MADWARP_SAMPLER_EDGES / 2; step; step /= 2)
-#pragma GCC unroll 8
+    for (int step = MADWARP_SAMPLER_EDGES / 2; step; step /= 2) {
+        MADWARP_UNROLL(8)
         for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
             bins[lane] += step & -(axis->edges[bins[lane] + step] <= values[lane]);
+    }
     EACH_LANE
         bins[lane] = bins[lane] < count ? bins[lane] : count - 1;
     lanes lower, upper;

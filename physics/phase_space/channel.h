@@ -6,7 +6,7 @@
 #ifndef MADWARP_PHYSICS_PHASE_SPACE_CHANNEL_H
 #define MADWARP_PHYSICS_PHASE_SPACE_CHANNEL_H
 
-#include "base/cpu.h"
+#include "backends/lanes_loop.h"
 #include "physics/sampling/peak.h"
 
 #include <stdalign.h>
@@ -14,9 +14,7 @@
 #include <stdint.h>
 
 /* The trials that one thread maps. A GPU has a thread for each, and keeps them in lockstep itself. */
-#ifndef MADWARP_SAMPLER_WARP
-#define MADWARP_SAMPLER_WARP 32
-#endif
+#define MADWARP_SAMPLER_WARP LOCKSTEP_LANES
 
 enum {
     MADWARP_SAMPLER_LEGS = 16,

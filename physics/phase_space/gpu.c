@@ -1,86 +1,55 @@
-/* The vector sampler's source with one lane a thread. nvcc, hipcc and the C compiler each build this file. */
-#include "physics/phase_space/gpu_shim.h"
-
+/* Gives the sampler's kernel its memory, and launches it. */
 #include "physics/phase_space/gpu.h"
-#include "physics/phase_space/mapping.h"
-#include "physics/phase_space/uniforms.h"
 
-#include <string.h>
+/* The device's stream that it works on. */
+enum { OWN_STREAM = 0 };
 
-/* Small, so that a batch of a thousand trials still spreads over many processors. */
-enum { BLOCK_THREADS = 64 };
-
-KERNEL sample(const madwarp_channel *channel, madwarp_stream stream, uint64_t first, size_t count,
-              double *rows)
+static void emulate(const void *table, int kernel, const void *work, emulated_block block)
 {
-    const size_t trial = thread_index();
-    if (trial >= count)
-        return;
-    const int variables = madwarp_channel_variables(channel);
-    madwarp_trials own;
-    draw_uniforms(&own, &stream, first + trial, variables);
-    map_trials(&own, channel);
-
-    double *column = rows + trial;
-    column[MADWARP_ROW_WEIGHT * count] = own.weight[0];
-    column[MADWARP_ROW_RAPIDITY * count] = own.rapidity[0];
-    for (int beam = 0; beam < 2; beam++)
-        column[(MADWARP_ROW_PARTON_X + beam) * count] = own.parton_x[beam][0];
-    for (int leg = 0; leg < channel->legs; leg++)
-        for (int component = 0; component < 4; component++)
-            column[(MADWARP_ROW_MOMENTA + 4 * leg + component) * count] =
-                own.momenta[madwarp_line(leg + 1)][component][0];
-    for (int variable = 0; variable < variables; variable++) {
-        column[madwarp_row_of_variable(channel, variable) * count] = own.variables[variable][0];
-        madwarp_rows_bins(channel, rows, count)[variable * count + trial] = (uint8_t)own.bins[variable][0];
-    }
+    void (*const *kernels)(madwarp_sampler_work, emulated_block) = table;
+    kernels[kernel](*(const madwarp_sampler_work *)work, block);
 }
 
-#define TRY(call)                                                                                            \
-    do {                                                                                                     \
-        const GPU(Error_t) status = call;                                                                    \
-        if (status != GPU(Success))                                                                          \
-            return GPU(GetErrorString)(status);                                                              \
-    } while (0)
-
-const char *madwarp_gpu_sampler_absence(void)
+device_module madwarp_gpu_sampler_module(const void *image)
 {
-    int count = 0;
-    TRY(GPU(GetDeviceCount)(&count));
-    return count ? NULL : "no device is visible";
+    return (device_module){image, {"sample"}, emulate};
 }
 
-const char *madwarp_gpu_sampler_open(madwarp_gpu_sampler *sampler, const madwarp_channel *channel,
-                                     size_t count)
+int madwarp_gpu_sampler_open(madwarp_gpu_sampler *sampler, device *card, const madwarp_channel *channel,
+                             size_t count, madwarp_error *error)
 {
     const int variables = madwarp_channel_variables(channel);
-    memset(sampler, 0, sizeof *sampler);
-    sampler->count = count;
-    sampler->size = count * (madwarp_row_of_variable(channel, variables) * sizeof(double) + variables);
-    TRY(allocate_pinned((void **)&sampler->rows, sampler->size));
-    TRY(GPU(Malloc)((void **)&sampler->device_rows, sampler->size));
-    TRY(GPU(Malloc)((void **)&sampler->device_channel, sizeof *channel));
-    TRY(GPU(Memcpy)(sampler->device_channel, channel, sizeof *channel, GPU(MemcpyHostToDevice)));
-    return NULL;
+    const size_t size = count * (madwarp_row_of_variable(channel, variables) * sizeof(double) + variables);
+    *sampler = (madwarp_gpu_sampler){.card = card, .count = count, .size = size};
+    const bool failed =
+        card->allocate(card, MEMORY_PINNED, size, (void **)&sampler->rows, error) ||
+        card->allocate(card, MEMORY_DEVICE, size, (void **)&sampler->device_rows, error) ||
+        card->allocate(card, MEMORY_DEVICE, sizeof *channel, (void **)&sampler->device_channel, error) ||
+        card->copy(card, OWN_STREAM, MEMORY_DEVICE, sampler->device_channel, channel, sizeof *channel,
+                   error) ||
+        card->wait(card, OWN_STREAM, error);
+    return failed ? -1 : 0;
 }
 
 void madwarp_gpu_sampler_close(madwarp_gpu_sampler *sampler)
 {
-    (void)release_pinned(sampler->rows);
-    (void)GPU(Free)(sampler->device_rows);
-    (void)GPU(Free)(sampler->device_channel);
+    device *card = sampler->card;
+    card->release(card, MEMORY_PINNED, sampler->rows);
+    card->release(card, MEMORY_DEVICE, sampler->device_rows);
+    card->release(card, MEMORY_DEVICE, sampler->device_channel);
 }
 
-const char *madwarp_gpu_sampler_run(madwarp_gpu_sampler *sampler, const madwarp_stream *stream,
-                                    uint64_t first, bool copies)
+int madwarp_gpu_sampler_run(madwarp_gpu_sampler *sampler, const madwarp_stream *stream, uint64_t first,
+                            bool copies, madwarp_error *error)
 {
-    const unsigned blocks = (unsigned)((sampler->count + BLOCK_THREADS - 1) / BLOCK_THREADS);
-    LAUNCH(sample, blocks, BLOCK_THREADS, sampler->device_channel, *stream, first, sampler->count,
-           sampler->device_rows);
-    TRY(GPU(GetLastError)());
-    if (copies)
-        TRY(GPU(Memcpy)(sampler->rows, sampler->device_rows, sampler->size, GPU(MemcpyDeviceToHost)));
-    else
-        TRY(GPU(DeviceSynchronize)());
-    return NULL;
+    device *card = sampler->card;
+    const madwarp_sampler_work work = {sampler->device_channel, *stream, first, sampler->count,
+                                       sampler->device_rows};
+    const uint32_t threads = MADWARP_SAMPLER_BLOCK_THREADS;
+    const grid shape = {.blocks = (uint32_t)((sampler->count + threads - 1) / threads), .threads = threads};
+    const bool failed = card->launch(card, OWN_STREAM, 0, shape, &work, error) ||
+                        (copies && card->copy(card, OWN_STREAM, MEMORY_PINNED, sampler->rows,
+                                              sampler->device_rows, sampler->size, error)) ||
+                        card->wait(card, OWN_STREAM, error);
+    return failed ? -1 : 0;
 }

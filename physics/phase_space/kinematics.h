@@ -2,7 +2,7 @@
 #ifndef MADWARP_PHYSICS_PHASE_SPACE_KINEMATICS_H
 #define MADWARP_PHYSICS_PHASE_SPACE_KINEMATICS_H
 
-#include "physics/phase_space/lanes.h"
+#include "physics/phase_space/arithmetic.h"
 
 LOCKSTEP momentum load(const madwarp_trials *trials, int line, int lane)
 {

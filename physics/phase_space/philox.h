@@ -15,7 +15,7 @@ enum { PHILOX_ROUNDS = 10 };
 
 MADWARP_INLINE philox_block philox(philox_block block, uint64_t first_key, uint64_t second_key)
 {
-#pragma GCC unroll 10
+    MADWARP_UNROLL(10)
     for (int round = 0; round < PHILOX_ROUNDS; round++) {
         const __uint128_t first = (__uint128_t)block.words[0] * 0xD2E7470EE14C6C93;
         const __uint128_t second = (__uint128_t)block.words[2] * 0xCA5A826395121157;

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+static const device_module module = {.names = {GPU_KERNEL_NAMES}};
+
 /* All cards have the trouble, except the one at `spared`, if there is such a position. */
 static void set_troubles(mock_trouble trouble, int spared)
 {
@@ -24,7 +26,7 @@ static void assert_held(int position, int times)
 static device *assert_opens(int position)
 {
     madwarp_error error;
-    device *card = driver_open(&mock_platform, NULL, &error);
+    device *card = driver_open(&mock_platform, &module, &error);
     g_assert_nonnull(card);
     g_assert_cmpuint(card->processor_count, ==, position + 1);
     return card;
@@ -59,11 +61,11 @@ static void test_none_is_free(void)
 {
     madwarp_error error;
     set_troubles(MOCK_TAKEN, MOCK_CARD_COUNT);
-    g_assert_null(driver_open(&mock_platform, NULL, &error));
+    g_assert_null(driver_open(&mock_platform, &module, &error));
     g_assert_nonnull(strstr(error.message, "none of the 4 mock devices"));
     g_assert_nonnull(strstr(error.message, "device busy"));
     set_troubles(MOCK_OTHER_ARCHITECTURE, MOCK_CARD_COUNT);
-    g_assert_null(driver_open(&mock_platform, NULL, &error));
+    g_assert_null(driver_open(&mock_platform, &module, &error));
     g_assert_nonnull(strstr(error.message, "--with-gpu-arch"));
     assert_held(0, 0);
 }

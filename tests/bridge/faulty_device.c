@@ -48,8 +48,7 @@ static bool has_failed(void)
 }
 
 /* As on a card, a fault shows only when the host waits, and no kernel runs after it. */
-static int launch(device *self, int stream, gpu_kernel kernel, grid shape, const gpu_work *work,
-                  madwarp_error *error)
+static int launch(device *self, int stream, int kernel, grid shape, const void *work, madwarp_error *error)
 {
     faulty.launches++;
     return has_failed() ? 0 : faulty.sound.launch(self, stream, kernel, shape, work, error);
@@ -70,9 +69,9 @@ static void close_device(device *self)
 
 __typeof__(emulator_open) __real_emulator_open, __wrap_emulator_open;
 
-device *__wrap_emulator_open(emulated_kernel *const *kernels, bool backwards, madwarp_error *error)
+device *__wrap_emulator_open(const device_module *module, bool backwards, madwarp_error *error)
 {
-    device *opened = __real_emulator_open(kernels, backwards, error);
+    device *opened = __real_emulator_open(module, backwards, error);
     if (!opened || !(expected.memory || expected.failing_launch))
         return opened;
     g_assert_null(faulty.sizes);

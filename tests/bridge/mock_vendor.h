@@ -3,6 +3,7 @@
 #define MADWARP_TESTS_BRIDGE_MOCK_VENDOR_H
 
 #include "backends/gpu/device.h"
+#include "backends/gpu/work.h"
 
 enum { MOCK_CARD_COUNT = 4 };
 

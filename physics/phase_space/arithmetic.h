@@ -1,26 +1,11 @@
-/* Lockstep over a warp. The body of EACH_LANE is scalar code without branches, which the compiler vectorises.
- * On a GPU it is the one lane of a thread. */
-#ifndef MADWARP_PHYSICS_PHASE_SPACE_LANES_H
-#define MADWARP_PHYSICS_PHASE_SPACE_LANES_H
+/* The arithmetic that all parts of the phase-space mapping use, on a warp of trials in lockstep. */
+#ifndef MADWARP_PHYSICS_PHASE_SPACE_ARITHMETIC_H
+#define MADWARP_PHYSICS_PHASE_SPACE_ARITHMETIC_H
 
-#include "base/cpu.h"
+#include "backends/lanes_loop.h"
 #include "physics/momentum.h"
 #include "physics/phase_space/channel.h"
 #include "physics/phase_space/elementary.h"
-
-#if defined(__clang__) || MADWARP_SAMPLER_WARP == 1
-#define EACH_LANE for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
-#else
-#define EACH_LANE _Pragma("GCC ivdep") for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
-#endif
-
-/* Code that goes into its caller, and steps that are used too often for that. */
-#define LOCKSTEP MADWARP_INLINE
-#if MADWARP_SAMPLER_WARP == 1
-#define LOCKSTEP_STEP LOCKSTEP
-#else
-#define LOCKSTEP_STEP MADWARP_FOR_EACH_CPU
-#endif
 
 typedef madwarp_sampler_lanes lanes;
 
@@ -47,7 +32,7 @@ LOCKSTEP double arc_tangent(double tangent)
     const double half = below_one / (1 + sqrt(1 + square(below_one))),
                  quarter = half / (1 + sqrt(1 + square(half)));
     double series = 0;
-#pragma GCC unroll 12
+    MADWARP_UNROLL(12)
     for (int power = 23; power >= 1; power -= 2)
         series = 1.0 / power - square(quarter) * series;
     const double angle = 4 * quarter * series;
