@@ -23,7 +23,25 @@ for pass in ${passes//,/ } "$passes"; do
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
         check "which changes the work" changes_work
 done
-# For the gluons, this layout's streams are too long for the short fields of shared memory.
+
+# products_after PASS: the dot products of all flows, in the dump that follows that pass for sde_strategy 1.
+products_after() {
+    sed -En "/^== after $1( with AMP2)?(, which is off)?\$/,/^\$/p" dumped/passes.txt | grep '^flow' | grep -o '\.c' | wc -l
+}
+dumps() {
+    madwarp compile "$srcdir/examples/top_pairs" --output dumped --backend reference --dump-passes "$@" || return
+    for pass in ${passes//,/ }; do
+        grep -m 1 -E "^== after $pass( |,|\$)" dumped/passes.txt || return
+    done
+    before=$(products_after split) after=$(products_after merge)
+    echo "merge takes $before products to $after"
+}
+merges() { dumps && ((0 < after && after < before)); }
+does_not_merge() { dumps --disable-passes merge && ((0 < after && after == before)); }
+check "each pass has a dump, in which merge is seen to save products" merges
+check "unless it is off" does_not_merge
+
+# For the gluons, this layout's queues are too long for the short fields of shared memory.
 emulated+=,emulated:events=8:threads=64:passes=64:momenta=recomputed
 check "a GPU's kernels give the same bits" emulation_agrees process --points 5
 wanted long "a GPU's kernels without any pass" && check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
