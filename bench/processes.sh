@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The processes of docs/performance.md, and what job-speed and launch-time share.
+# The processes of docs/performance.md, and what the benchmarks share.
 
 declare -A processes=(
     [leptons]='generate p p > e+ e-'

@@ -70,6 +70,8 @@ def load_plugin():
 
 # Make calls bin/madevent to treat the cards, which runs no job.
 if "treatcards" not in sys.argv:
-    atexit.register(fail_if_stopped, failures())
-    atexit.register(repeat_notices, notices())
     load_plugin()
+    # A gridpack's run.sh gives the status, and gridrun must end in its own way to unlock the directory.
+    if os.path.basename(sys.argv[0]) != "gridrun":
+        atexit.register(fail_if_stopped, failures())
+        atexit.register(repeat_notices, notices())

@@ -2,10 +2,10 @@
 else through. `madwarp attach` copies it to lib/madwarp/plugin."""
 from types import ModuleType
 
-from . import cards, header, timing
+from . import cards, gridpack, header, timing
 from .host import Host
 
-STEPS = (cards, header)
+STEPS = (cards, gridpack, header)
 
 
 def install(interface: ModuleType) -> None:

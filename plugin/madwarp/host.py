@@ -2,8 +2,9 @@
 import functools
 import importlib
 import importlib.util
+from pathlib import Path
 from types import ModuleType
-from typing import Any, Callable, Dict, List, Sequence, Tuple
+from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 from . import known, launch
 from .launch import Declined, Launch
@@ -36,16 +37,19 @@ class Host:
         first, *rest = name.split(".")
         return functools.reduce(lambda owner, part: getattr(owner, part, None), rest, self.module(first))
 
-    def line_for(self, name: str) -> str:
-        """The line that known.txt would have."""
+    def line_for(self, name: str, directory: Path) -> str:
+        """The line that known.txt would have. A name with a slash is that of a script in the directory."""
+        if "/" in name:
+            script = directory / name
+            return f"{name} {known.digest_of_text(script.read_text('utf-8', 'replace')) if script.exists() else 'absent'}"
         if name not in self.digests:
             found = self.find(name)
             self.digests[name] = "absent" if found is None else known.digest(found)
         return f"{name} {self.digests[name]}"
 
-    def require_known(self, names: Sequence[str]) -> None:
+    def require_known(self, names: Sequence[str], directory: Path) -> None:
         for name in names:
-            if self.line_for(name) not in known.lines():
+            if self.line_for(name, directory) not in known.lines():
                 raise Declined(f"{name} is edited or of an unknown release")
 
     def owner_of(self, target: str) -> Tuple[Any, str]:
@@ -79,21 +83,25 @@ class Host:
 
         self.wrap(target, if_attached)
 
-    def replace(self, step: str, target: str, wrapper: Wrapper, relies_on: Sequence[str] = ()) -> None:
-        """The wrapper runs if madwarp_standins has the step, and the target and all that it relies on are known."""
+    def replace(self, step: str, target: str, wrapper: Wrapper, relies_on: Sequence[str] = (),
+                when: Optional[Callable[..., bool]] = None) -> None:
+        """The wrapper runs if madwarp_standins has the step, and the target and all that it relies on are known. Where
+        the target serves other purposes too, when(launch, *args, **kwargs) picks out the calls, and the log names the
+        wrapper."""
         names = [target, *relies_on]
         self.relied_on += names
+        title = wrapper.__name__ if when else target.rpartition(".")[2]
 
         @functools.wraps(wrapper)
         def if_safe(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
-            if present.wants(step):
+            if (not when or when(present, *args, **kwargs)) and present.wants(step):
                 try:
-                    self.require_known(names)
+                    self.require_known(names, present.directory)
                     result = wrapper(present, stock, *args, **kwargs)
-                    present.note(f"step {step}: {target.rpartition('.')[2]} by madwarp")
+                    present.note(f"step {step}: {title} by madwarp")
                     return result
                 except Declined as reason:
-                    present.warn(f"step {step}: MadGraph's own {target.rpartition('.')[2]} runs: {reason}")
+                    present.warn(f"step {step}: MadGraph's own {title} runs: {reason}")
             return stock(*args, **kwargs)
 
         self.observe(target, if_safe)

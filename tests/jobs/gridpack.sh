@@ -44,6 +44,13 @@ check "it needs no GLib" needs_none glib-2
 check "it asks for no newer libraries than stock" \
     diff <(newest_versions madevent_stock) <(newest_versions madevent_stock "$group"/madevent pack/madevent/lib/madwarp/*.so*)
 check "it runs without a compiler, and keeps a record beside its events" generates pack 7
+events_in() { gzip -cd "$1" | sed -n '/^<init>/,$p'; }
+same_without_plugin() {
+    grep 'step gridpack: restore_grids by madwarp' pack/madwarp.log && grep 'step gridpack: run_jobs by madwarp' pack/madwarp.log &&
+        events_in pack/events.lhe.gz >ours.lhe && MADWARP_STANDINS=all,-gridpack,-combine generates pack 7 &&
+        ! grep '^madwarp: step' pack/madwarp.log && events_in pack/events.lhe.gz | cmp - ours.lhe
+}
+check "MadGraph's own scripts and combining give the same events as the plugin" same_without_plugin
 cleaned_status() {
     cp -a pack cleaned && (cd cleaned/madevent && bin/clean4grid)
     [[ ! -e cleaned/${group#pack/}/matrix1_orig.f ]] && madwarp status cleaned/madevent >said &&

@@ -25,7 +25,7 @@ run_madgraph() {
 # set_run_card DIR KEY=VALUE...: replaces each key's line, or adds one.
 set_run_card() {
     local card=$1/Cards/run_card.dat setting
-    sed -i '$a\' "$card" # 2.9 leaves its last line open
+    [[ -z $(tail -c 1 "$card") ]] || echo >>"$card" # 2.9 leaves its last line open
     for setting in "${@:2}"; do
         sed -Ei "/^[^#!]*=[[:space:]]*${setting%%=*}([[:space:]!#]|\$)/Id" "$card"
         echo " ${setting#*=} = ${setting%%=*}" >>"$card"

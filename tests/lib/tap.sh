@@ -12,6 +12,8 @@ srcdir=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 builddir=${G_TEST_BUILDDIR:-$PWD}
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/madwarp-test.XXXXXX")
 export srcdir builddir PATH=$builddir:$PATH
+# As for most users, Python keeps what it has compiled of MadGraph.
+unset PYTHONDONTWRITEBYTECODE
 tap_count=0
 tap_failures=0
 

@@ -10,7 +10,7 @@ unset MAKEFLAGS
 events=200
 
 attaches() {
-    set_run_card "$1" nevents=$events iseed=1 use_syst=False global_flag=-O0 && madwarp attach "$1" &&
+    set_run_card "$1" nevents="$events" iseed=1 use_syst=False global_flag=-O0 && madwarp attach "$1" &&
         madwarp status "$1" >said && ! grep -E ' off \(|stays in Fortran' said
 }
 
@@ -21,7 +21,7 @@ launches() {
 
 makes_gridpack() {
     set_run_card "$1" gridpack=True && { launch "$1" packed || true; } && mkdir "$1.pack" &&
-        tar -xzf "$1/packed_gridpack.tar.gz" -C "$1.pack" && (cd "$1.pack" && ./run.sh $events 7) &&
+        tar -xzf "$1/packed_gridpack.tar.gz" -C "$1.pack" && (cd "$1.pack" && ./run.sh "$events" 7) &&
         (($(count_events "$1.pack/events.lhe.gz") == events)) &&
         grep -E '^madwarp: [0-9]{3,} matrix elements on kernels' "$1.pack/madwarp.log"
 }

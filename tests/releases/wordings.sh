@@ -9,6 +9,7 @@ need_madgraph
 check "e+ e- > t t~ is generated" prepared tt 'generate e+ e- > t t~' || finish
 group=tt/SubProcesses/P1_ll_ttx
 original=$group/matrix1_orig.f template=$group/template_matrix1.f
+# shellcheck disable=SC2016
 in_sum "$template" '/BEGIN CODE/,$s/.*/\U&/'
 cp "$original" original.f && cp "$template" template.f
 
