@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # LHAPDF and Pythia 8 from conda-forge, in $tools. Source it after tap.sh, in a slow test.
 
+: "${srcdir:?source tap.sh first}"
+
 # Systematics needs LHAPDF, and reweighting f2py, for the Python that runs MadGraph.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/madwarp/downstream
 [[ -x $tools/bin/pythia8-config ]] ||
