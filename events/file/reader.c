@@ -185,6 +185,8 @@ static int find_start(madwarp_reader *self)
         if (line.start < line.end && line.end == self->window.text + self->window.length &&
             line.end[-1] != '>' && !self->header.length)
             return fail(self, "the file is cut short");
+        if (has_in_any_case(line, "<LesHouchesEvents"))
+            return fail(self, "a second header begins: event files cannot be joined by cat");
         /* MadGraph leaves out the last letter when it splits a file. */
         if (has_in_any_case(line, "</LesHouchesEvent"))
             self->lacks_closing_tag = false;

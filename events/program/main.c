@@ -13,6 +13,13 @@ static const struct {
     madwarp_subcommand *run;
 } SUBCOMMANDS[] = {
     {"copy", "IN OUT", madwarp_copy_main},
+    {"sum", "IN...", madwarp_sum_main},
+    {"join", "THREADS OUT WEIGHT IN...", madwarp_join_main},
+    {"combine", "THREADS OUT STYLE TARGET TRUNCATION WEIGHT SHORTFALL [IN CROSS_SECTION]...",
+     madwarp_combine_main},
+    {"sum-unbiased", "IN...", madwarp_sum_unbiased_main},
+    {"unbias", "THREADS OUT IN", madwarp_unbias_main},
+    {"merge", "THREADS OUT WEIGHT IN...", madwarp_merge_main},
 };
 enum { SUBCOMMAND_COUNT = sizeof SUBCOMMANDS / sizeof *SUBCOMMANDS };
 

@@ -27,7 +27,8 @@ class Host:
     def module(self, name: str) -> Any:
         if name == "madevent_interface":
             return self.interface
-        for package in PACKAGES if self.interface.__name__.startswith("madgraph.") else ("internal",):
+        # A directory's own interface takes the installation's modules too, if it can import them.
+        for package in ("internal",) if getattr(self.interface, "MADEVENT") else PACKAGES:
             if importlib.util.find_spec(f"{package}.{name}"):
                 return importlib.import_module(f"{package}.{name}")
         return None

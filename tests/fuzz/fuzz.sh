@@ -8,7 +8,7 @@ if ! in_tier all || [[ -e $srcdir/config.status ]]; then
 fi
 need_packages clang libclang-rt-dev
 unset MAKEFLAGS
-for target in reader run_card plan; do
+for target in reader run_card plan event_file; do
     MADWARP_BUILD=$scratch/build check "fuzzing the $target finds nothing" \
         prints "^$target: Done [0-9]+ runs" "$srcdir/scripts/fuzz" 20 $target
 done

@@ -38,6 +38,9 @@ check "and names the packages" names libglib2.0-dev glib2-devel glib
 mkdir only_glib && ln -s "$(pkg-config --variable=pcfiledir glib-2.0)"/*.pc only_glib && rm -f only_glib/json-glib*
 check "it misses json-glib" refused 'no json-glib 1.4' PKG_CONFIG_LIBDIR="$PWD/only_glib" PKG_CONFIG_PATH=
 check "and names the packages" names libjson-glib-dev json-glib-devel json-glib
+mkdir no_deflate && echo '#error it is missing' >no_deflate/libdeflate.h
+check "it misses libdeflate" refused 'libdeflate was not found' CPPFLAGS="-I$PWD/no_deflate"
+check "and names the packages" names libdeflate-dev libdeflate-devel libdeflate
 path_without no_compiler cc '*gcc*' 'clang*'
 PATH=$PWD/no_compiler check "it misses a C compiler" refused 'no C compiler'
 check "and names the packages" names gcc gcc c-compiler
