@@ -14,6 +14,7 @@ typedef int command_function(int argc, char **argv, GError **error);
 
 command_function attach_command, detach_command, compile_command, check_command, bench_command,
     status_command, plugin_command;
+command_function systematics_command;
 /* steps.c: those that `madwarp --help` does not list. */
 command_function prepare_command, link_command, note_command, routines_command;
 

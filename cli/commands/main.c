@@ -17,6 +17,7 @@ static const struct {
     {"check", check_command, "compare every subprocess with the directory's own Fortran"},
     {"bench", bench_command, "time the kernels beside that Fortran"},
     {"status", status_command, "show the settings, the backends, and what the last run did"},
+    {"systematics", systematics_command, "add the weights for other scales and PDFs to an event file"},
     {"prepare", prepare_command, NULL},
     {"link", link_command, NULL},
     {"note", note_command, NULL},
@@ -30,7 +31,7 @@ static void print_help(void)
             "Speeds up event generation in a directory that MadGraph5_aMC@NLO wrote.\n\nCommands:\n");
     for (size_t i = 0; commands[i].name; i++)
         if (commands[i].summary)
-            g_print("  %-9s%s\n", commands[i].name, commands[i].summary);
+            g_print("  %-13s%s\n", commands[i].name, commands[i].summary);
     g_print(
         "\n`madwarp COMMAND --help` lists a command's options; `madwarp --version` prints the version.\n");
 }

@@ -20,6 +20,7 @@ static const struct {
     {"sum-unbiased", "IN...", madwarp_sum_unbiased_main},
     {"unbias", "THREADS OUT IN", madwarp_unbias_main},
     {"merge", "THREADS OUT WEIGHT IN...", madwarp_merge_main},
+    {"systematics", "IN OUT [--NAME=VALUE...]", madwarp_systematics_main},
 };
 enum { SUBCOMMAND_COUNT = sizeof SUBCOMMANDS / sizeof *SUBCOMMANDS };
 

@@ -11,7 +11,7 @@ rooms='tests/ bench/ examples/
     fortran_iface/driver/pipeline. fortran_iface/driver/routes. fortran_iface/driver/evaluator.
     fortran_iface/driver/comparison. fortran_iface/driver/helicities. fortran_iface/driver/queue.
     fortran_iface/driver/entries. fortran_iface/standins/ fortran_iface/host/
-    events/program/ events/ events/file/ physics/ bridge/ backends/ vector_inc/ plan/ base/'
+    events/program/ events/systematics/ events/pdf_files/ events/ events/file/ physics/ bridge/ backends/ vector_inc/ plan/ base/'
 
 # sources TREE: the C files in the folders that take part in the build.
 sources() {
