@@ -1,6 +1,7 @@
 /* `madwarp status`: what a directory's next launch will use, and what its last one did. */
 #include "cli/commands/command.h"
 #include "cli/commands/json.h"
+#include "cli/directory/attach.h"
 #include "cli/kernels/kernels.h"
 #include "cli/kernels/processor.h"
 #include "cli/runs/last_run.h"
@@ -230,6 +231,8 @@ int status_command(int argc, char **argv, GError **error)
         (json ? print_as_json : print_as_text)(place, &in_force, NULL);
         return 0;
     }
+    if (!place->is_attached && !attach_check_release(place, error))
+        return 0;
     /* An attached directory builds with its own copy of madwarp, which may have other backends than this one.
      */
     g_autoptr(GKeyFile) kernels = place->is_attached ? kernels_build(place->source, NULL, NULL, error)

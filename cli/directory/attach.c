@@ -34,7 +34,7 @@ static gboolean check_writable(const attachment *self, GError **error)
 }
 
 /* The hooks rely on the COMMON blocks that came with MadGraph 2.9's channel weights. */
-static gboolean check_release(const attachment *self, GError **error)
+gboolean attach_check_release(const attachment *self, GError **error)
 {
     g_autofree char *path = g_build_filename(self->source->path, "SubProcesses", "genps.f", NULL);
     g_autoptr(fortran_file) file = fortran_file_read(path);
@@ -48,7 +48,7 @@ static gboolean check_release(const attachment *self, GError **error)
 
 gboolean attach_check(const attachment *self, GError **error)
 {
-    return check_release(self, error) && check_writable(self, error) &&
+    return attach_check_release(self, error) && check_writable(self, error) &&
            fortran_compiler_check_directory(self->source, error);
 }
 

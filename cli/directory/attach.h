@@ -4,6 +4,7 @@
 
 #include "cli/directory/attachment.h"
 
+gboolean attach_check_release(const attachment *self, GError **error);
 /* Refuses a directory that is too old or read-only, or whose Fortran compiler is too old. */
 gboolean attach_check(const attachment *self, GError **error);
 

@@ -169,16 +169,18 @@ static expression *new_text(parser *self, expression_kind kind, expression *part
     return result;
 }
 
-/* MadGraph breaks a long text into several, joined by //. */
+/* MadGraph breaks a long text into several, joined by //. Two quotes in a row stand for one. */
 static expression *parse_text(parser *self)
 {
     const char quote[] = {*self->next++, '\0'};
     expression *result = new_text(self, EXPRESSION_TEXT, NULL, strcspn(self->next, quote));
     parser_expect(self, quote);
-    while (g_str_has_prefix(self->next, "//") && self->next[2] == *quote) {
-        self->next += strlen("//'");
+    while (*self->next == *quote || (g_str_has_prefix(self->next, "//") && self->next[2] == *quote)) {
+        const gboolean is_doubled = *self->next == *quote;
+        self->next += strlen(is_doubled ? "'" : "//'");
         const expression *more = new_text(self, EXPRESSION_TEXT, NULL, strcspn(self->next, quote));
-        result->text = workspace_printf(self->graph->space, "%s%s", result->text, more->text);
+        result->text =
+            workspace_printf(self->graph->space, "%s%s%s", result->text, is_doubled ? quote : "", more->text);
         parser_expect(self, quote);
     }
     return result;

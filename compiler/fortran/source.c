@@ -133,7 +133,9 @@ GArray *source_split(workspace *space, const char *path, const source_dialect *d
                      workspace_adopt(space, g_string_new(NULL), free_string),
                      {NULL, 0, where},
                      0};
-    for (gsize start = 0; start < size;) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    for (gsize start = g_str_has_prefix(contents, byte_order_mark) ? strlen(byte_order_mark) : 0;
+         start < size;) {
         gsize length = strcspn(contents + start, "\n");
         where.line++;
         if (start + length < size && !contents[start + length])

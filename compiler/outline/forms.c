@@ -61,10 +61,10 @@ static const struct {
     {"get_user_params", "^call ds_set_min_points\\(\\K\\d+", "#", NULL},
 };
 
-static const char *const sizes[] = {"nexternal",      "nincoming", "max_particles", "maxamps",   "maxflow",
-                                    "maxproc",        "maxsproc",  "lmaxconfigs",   "n_max_cl",  "n_max_cg",
-                                    "ncomb",          "ngraphs",   "ndiags",        "warp_size", "nb_warp",
-                                    "vecsize_memmax", NULL};
+static const char *const shared_sizes[] = {"nexternal", "nincoming", "max_particles",  "maxamps",  "maxflow",
+                                           "maxproc",   "maxsproc",  "lmaxconfigs",    "n_max_cl", "n_max_cg",
+                                           "warp_size", "nb_warp",   "vecsize_memmax", NULL};
+static const char *const own_sizes[] = {"ncomb", "ngraphs", "ndiags", NULL};
 
 #define TABLES                                                                                               \
     "(?:idup|mothup|icolup|mapconfig|iforest|sprop|tprid|tstrategy|gforcebw|nqcd|isym|nsym|perms|confsub|"   \
@@ -170,7 +170,8 @@ static gboolean is_literal(const char *text)
 
 gboolean forms_has_constant(const declared_name *constant)
 {
-    return (g_strv_contains(sizes, constant->name) || g_str_equal(constant->name, "limhel")) &&
+    return (g_strv_contains(own_sizes, constant->name) || g_str_equal(constant->name, "limhel") ||
+            (g_strv_contains(shared_sizes, constant->name) && !constant->is_own_constant)) &&
            (is_literal(constant->constant) || g_str_equal(constant->constant, "${ncomb}"));
 }
 

@@ -81,6 +81,12 @@ static void add_data(scope *self, const char *text)
     }
 }
 
+static void set_constant(const scope *self, declared_name *entity, const char *value)
+{
+    entity->constant = value;
+    entity->is_own_constant = self->reads_own_file;
+}
+
 static void apply_attribute(scope *self, declared_name *entity, const char *attribute)
 {
     if (accept(&attribute, "dimension"))
@@ -108,7 +114,7 @@ static void read_typed(scope *self, const char *type, const char *text)
         for (guint k = 0; k < attributes->len; k++)
             apply_attribute(self, entity, attributes->pdata[k]);
         if (*rest == '=' && g_ptr_array_find_with_equal_func(attributes, "parameter", g_str_equal, NULL))
-            entity->constant = rest + 1;
+            set_constant(self, entity, rest + 1);
         else if (*rest == '=')
             add_data(self, workspace_printf(self->space, "%s/(%s)/", entity->name, rest + 1));
         else if (*rest == '/' && rest[1] && g_str_has_suffix(rest, "/"))
@@ -146,7 +152,7 @@ static void read_parameters(scope *self, const char *text)
     for (guint i = 0; i < definitions->len; i++) {
         const char *rest = definitions->pdata[i];
         declared_name *entity = read_entity(self, &rest);
-        entity->constant = rest + (*rest == '=');
+        set_constant(self, entity, rest + (*rest == '='));
     }
 }
 
@@ -230,6 +236,8 @@ scope *scope_read(workspace *space, const GPtrArray *statements)
         const source_statement *source = statements->pdata[i];
         const action next = action_read(space, source);
         const char *text = source->text;
+        self->reads_own_file =
+            g_str_equal(source->where.file, ((const source_statement *)statements->pdata[0])->where.file);
         /* In a template, the recycler puts the rows of NHEL here. */
         if (g_str_equal(text, "${helicity_lines}"))
             continue;

@@ -12,6 +12,7 @@ typedef struct declared_name {
     guint place;
     guint argument; /* its place among the dummy arguments, from 1; or 0 */
     gboolean is_saved, is_external;
+    gboolean is_own_constant; /* its value is in the routine's own file, and in no included one */
 } declared_name;
 
 /* An executable statement. In `if(x)call f(y)` the three texts are x, call and f(y). An assignment's keyword
@@ -34,6 +35,7 @@ typedef struct scope {
     GPtrArray *rules;   /* the IMPLICIT and USE statements */
     GArray *actions;
     gboolean saves_all;
+    gboolean reads_own_file; /* while the declarations are read */
 
     /* It has what is not taken apart here, such as EQUIVALENCE, a pointer or an inner routine. */
     gboolean is_opaque;

@@ -146,12 +146,13 @@ void check_cleared_sums(reader *self, GHashTable *routines)
         g_hash_table_lookup(routines, workspace_printf(space, "smatrix%s", self->number));
     scope *names = outline_scope(space, sum);
     const char *diagrams = scope_name(names, "ndiags", strlen("ndiags"))->constant;
+    const char *room = scope_name(names, "maxamps", strlen("maxamps"))->constant;
+    const long cleared = diagrams ? strtol(diagrams, NULL, 10) : 0;
     const guint flows = meaning_find(names).flows;
-    const gboolean clears = (!flows || flows == self->process->colour_count) &&
-                            (!diagrams || !g_ascii_isdigit(*diagrams) ||
-                             strtoul(diagrams, NULL, 10) >= self->process->diagram_count);
-    if (!clears)
-        refuse(space, sum->statements->where, "%s does not clear all of AMP2 and JAMP2", sum->name);
+    if ((flows && flows != self->process->colour_count) ||
+        (diagrams &&
+         (cleared < (long)self->process->diagram_count || (room && cleared > strtol(room, NULL, 10)))))
+        refuse(space, sum->statements->where, "%s does not clear just AMP2 and JAMP2", sum->name);
 }
 
 void check_helicity_sum(reader *self, GHashTable *routines)

@@ -39,15 +39,17 @@ static void write_helicity_texts(madwarp_queue *queue)
 }
 
 /* POL is 1 for an unpolarised beam. Otherwise its sign is the favoured helicity, whose factor is its size. */
-static double polarisation_factor(const madwarp_host_matrix *matrix, const int *helicities)
+static double polarisation_factor(const madwarp_queue *queue, const int *helicities)
 {
+    const madwarp_host_matrix *matrix = queue->matrix;
     double factor = 1;
     for (int beam = 0; beam < madwarp_dimensions.nincoming; beam++) {
         const double pol = to_polarization_[beam];
         if (pol == 1 || !(matrix->polarised_beams >> beam & 1))
             continue;
         factor *= helicities[beam] == (signbit(pol) ? -1 : 1) ? fabs(pol) : 2 - fabs(pol);
-        if (matrix->weighs_spin_states)
+        /* SMATRIXn has this factor only where it sums over helicities. */
+        if (matrix->weighs_spin_states && !queue->fixes_helicity)
             factor *= nb_hel_state_[beam] / 2.0;
     }
     return factor;
@@ -103,7 +105,7 @@ madwarp_queue *madwarp_queue_open(const madwarp_host_matrix *matrix, madwarp_err
     queue->polarisation = madwarp_job_resize(NULL, queue->rows, sizeof *queue->polarisation);
     for (size_t row = 0; row < queue->rows; row++) {
         queue->live[row] = 1;
-        queue->polarisation[row] = polarisation_factor(matrix, madwarp_bridge_helicity(bridge, (int)row + 1));
+        queue->polarisation[row] = polarisation_factor(queue, madwarp_bridge_helicity(bridge, (int)row + 1));
     }
     write_helicity_texts(queue);
 

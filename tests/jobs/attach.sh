@@ -65,6 +65,7 @@ mv matrix1_orig.f "$process/SubProcesses/P1_gg_ttx"
 
 sed -i.stock 's/get_channel_cut/other_name/Ig' "$process/SubProcesses/genps.f"
 check "a release before 2.9 is refused" refuses 'older than 2.9' madwarp attach "$process"
+check "and status says so" refuses 'older than 2.9' madwarp status "$process"
 mv "$process"/SubProcesses/genps.f{.stock,}
 
 # The files that MadGraph's make_gridpack adds.

@@ -34,6 +34,7 @@ statements in another order: /^ +ANS = 0/d; s/^C +BEGIN CODE/&\n      ANS = 0D0/
 a condition turned round: s/^ +IF \(J\.NE\.0\) *THEN/      IF (J.EQ.0) THEN\n      ELSE/
 a statement without effect: s/^ +ANS=ANS.DBLE\(IDEN\)/&\n      R=2*ANS/
 another message: s/Problem in the multi-channeling/No channel has weight/I
+an apostrophe in a message: s/All amp2/It''s odd that all amp2/I
 a section in place of a loop: /DO I=1,NEXTERNAL/,/ENDDO/c\      JC(:) = 1
 a whole array in place of a loop: /HEL_BUFF.*\(0,/,/ENDDO/{/DO I=|ENDDO/d; s/^ +TS\(I\)=0D0/      TS=0/}
 orig, a bound for a counter: s/NB_FAIL\.GE\.10/NB_FAIL.GT.9/
@@ -65,6 +66,11 @@ a value that lasts: s/^ +XTOT=0D0/      XTOT=1D-300*XTOT/; s/^ +INTEGER I,IDEN/&
 another COMMON block: s/TO_POLARIZATION/TO_MY_BEAMS/
 another layout: s/AMP2, +JAMP2/JAMP2, AMP2/
 another subprocess: s/CONFSUB\(1, *I\)/CONFSUB(2,I)/
+a setting changed around a call: s/^ +AMP2\(J\) *= *GET_CH.*/      KEPT=SDE_STRAT\n      SDE_STRAT=1\n&\n      SDE_STRAT=KEPT/; s/^ +INTEGER I,IDEN/&,KEPT/
+a sum that loses digits: s/^ +ANS=ANS.DBLE\(IDEN\)/&\n      ANS=(ANS+1D9)-1D9/
+a product that overflows: s/^ +ANS=ANS.DBLE\(IDEN\)/&\n      ANS=(ANS*1D300)*1D-300/
+a text cut short: s/^ +ANS=ANS.DBLE\(IDEN\)/&\n      SHORT=HEL_BUFF\n      HEL_BUFF=SHORT/; s/^ +INTEGER I,IDEN/&\n      CHARACTER*15 SHORT/
+a size of its own: s/^ +INCLUDE .NEXTERNAL.INC./      INTEGER NEXTERNAL,NINCOMING\n      PARAMETER (NEXTERNAL=4,NINCOMING=1)/I
 orig, a late call: s/^ +ANS=ANS.DBLE\(IDEN\)/&\n      IF (NTRY(1).EQ.1000000) ANS=2*ANS/
 orig, another first value: s/DATA NB_FAIL .0./DATA NB_FAIL \/5\//
 END
@@ -87,6 +93,11 @@ done <<<"$rewordings"
 while IFS=: read -r what script; do
     check "unknown with $what" leaves_unknown "$([[ $what == orig* ]] && echo 1 || echo 2)" "$what" "$script"
 done <<<"$changes"
+
+with_byte_order_mark() {
+    restore && sed -i '1s/^/\xef\xbb\xbf/' "$original" && madwarp status tt | grep 'matrix element on'
+}
+check "a byte-order mark costs no kernel" with_byte_order_mark
 
 all_reworded() {
     local what script

@@ -84,6 +84,15 @@ static const term *load(runner *self, const variable *from, const expression *me
     return element;
 }
 
+/* What a name holds once it is given a value. A text may be cut short, and a number of a rare kind rounded.
+ */
+static const term *as_held(runner *self, const declared_name *name, const term *given)
+{
+    const term_type type = runner_type(name);
+    return type ? term_convert(self->pool, type, given)
+                : term_make(self->pool, (term){TERM_CONVERT, type, name->type, TERM_PARTS(given)});
+}
+
 /* A size that follows the process stays a name. So does a routine, or a variable of a module. */
 static const term *evaluate_name(runner *self, const declared_name *name)
 {
@@ -94,7 +103,7 @@ static const term *evaluate_name(runner *self, const declared_name *name)
             runner_refuse(self, "cannot work out %s", name->name);
         const term *defined = runner_evaluate_text(self, name->constant);
         self->constant_depth--;
-        return term_convert(self->pool, runner_type(name), defined);
+        return as_held(self, name, defined);
     }
     g_autofree char *label = forms_without_number(self->unit, name->name);
     return term_make(self->pool, (term){TERM_INPUT, TERM_OTHER, label, TERM_PARTS(self->effects->value)});
@@ -111,15 +120,22 @@ static const term *argument_of(runner *self, const variable *passed, const expre
     return passed->bounds || passed->key ? term_list(self->pool, passed->key, parts) : passed->value;
 }
 
-const term *runner_affect(runner *self, const char *label, const GPtrArray *arguments)
+/* All that a routine may read if it is called now. */
+static const term *make_call(runner *self, term_kind kind, term_type type, const char *label,
+                             const GPtrArray *arguments)
 {
     GPtrArray *common = workspace_list(self->pool->space);
     for (guint i = 0; i < self->members->len; i++)
         g_ptr_array_add(common, (term *)((const variable *)self->members->pdata[i])->value);
-    const term *effect =
-        term_make(self->pool, (term){TERM_EFFECT, TERM_OTHER, label,
-                                     TERM_PARTS(self->effects->value, term_list(self->pool, NULL, arguments),
-                                                term_list(self->pool, NULL, common))});
+    return term_make(self->pool,
+                     (term){kind, type, label,
+                            TERM_PARTS(self->effects->value, term_list(self->pool, NULL, arguments),
+                                       term_list(self->pool, NULL, common))});
+}
+
+const term *runner_affect(runner *self, const char *label, const GPtrArray *arguments)
+{
+    const term *effect = make_call(self, TERM_EFFECT, TERM_OTHER, label, arguments);
     for (guint i = 0; i < self->members->len; i++) {
         variable *member = self->members->pdata[i];
         member->value =
@@ -155,9 +171,7 @@ const term *runner_call(runner *self, const expression *call)
     }
     const term_type type = g_str_equal(name, "ds_get_dim_status") ? TERM_INTEGER : runner_type(callee);
     if (lists(change_nothing, name))
-        return term_make(self->pool,
-                         (term){TERM_FUNCTION, type, name,
-                                TERM_PARTS(self->effects->value, term_list(self->pool, NULL, arguments))});
+        return make_call(self, TERM_FUNCTION, type, name, arguments);
     const term *effect = runner_affect(self, name, arguments);
     for (guint i = 0; i < passed->len; i++) {
         variable *own = passed->pdata[i];
@@ -304,14 +318,13 @@ void runner_assign(runner *self, const expression *target, const expression *sou
         runner_refuse(self, "%s is no variable with a declared type", target->symbol->name);
     runner_note_look(self, set);
     const term *assigned = runner_evaluate(self, source);
-    const term_type type = set->value->type;
     if (!set->bounds) {
-        set->value = term_convert(self->pool, type, assigned);
+        set->value = as_held(self, set->declared, assigned);
         return;
     }
     const term *subscripts = term_list(self->pool, NULL, subscripts_of(self, set, target));
     const term *first = subscripts->parts[0];
-    assigned = term_convert(self->pool, type, mark_flows(self, set, first, assigned));
+    assigned = as_held(self, set->declared, mark_flows(self, set, first, assigned));
     set->value = subscripts->count == 1 && first->kind == TERM_LIST
                      ? runner_fill(self, set, set->value, first->parts[0], first->parts[1], assigned)
                      : term_store(self->pool, set->value, subscripts, assigned);

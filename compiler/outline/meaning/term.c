@@ -2,6 +2,7 @@
  * associative, since a kernel agrees with the Fortran only to rounding anyway. */
 #include "compiler/outline/meaning/term.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_OPERANDS = 256 };
@@ -103,30 +104,37 @@ static void add_operands(GPtrArray *operands, term_kind kind, const term *a)
     }
 }
 
-/* A sum, a product or a conjunction, whose operands are in no order and whose numbers are one. */
+/* The result of an operation on two numbers, or NULL if the Fortran's would overflow. */
+static const term *fold(term_pool *pool, term_type type, double exact)
+{
+    if (!(fabs(exact) <= G_MAXINT32))
+        return NULL;
+    return term_number(pool, type, type == TERM_SINGLE ? (double)(float)exact : exact);
+}
+
+/* A sum, a product or a conjunction, whose operands are in no order. Numbers that are apart stay apart, since
+ * (X+1D30)-1D30 is not X. */
 static const term *gather(term_pool *pool, term_kind kind, const term *a, const term *b)
 {
     const term_type type = promote(pool, &a, &b);
     if (type == TERM_OTHER)
         return term_make(pool, (term){kind, type, TERM_PARTS(a, b)});
+    if (kind == TERM_AND && (term_is(a, 0) || term_is(b, 0)))
+        return term_number(pool, type, 0);
+    const double neutral = kind == TERM_SUM ? 0 : 1;
+    if (term_is(a, neutral) || term_is(b, neutral))
+        return term_is(a, neutral) ? b : a;
+    const term *folded =
+        a->kind == TERM_NUMBER && b->kind == TERM_NUMBER
+            ? fold(pool, type, kind == TERM_SUM ? a->number + b->number : a->number * b->number)
+            : NULL;
+    if (folded)
+        return folded;
     GPtrArray *operands = workspace_list(pool->space);
     add_operands(operands, kind, a);
     add_operands(operands, kind, b);
     if (operands->len > MOST_OPERANDS)
         refuse(pool->space, pool->where, "an expression passes the limit of %d operands", MOST_OPERANDS);
-    const double neutral = kind == TERM_SUM ? 0 : 1;
-    double number = neutral;
-    for (guint i = operands->len; i-- > 0;) {
-        const term *next = operands->pdata[i];
-        if (next->kind == TERM_NUMBER) {
-            number = kind == TERM_SUM ? number + next->number : number * next->number;
-            g_ptr_array_remove_index(operands, i);
-        }
-    }
-    if (kind == TERM_AND && number == 0)
-        return term_number(pool, type, 0);
-    if (number != neutral || operands->len == 0)
-        g_ptr_array_add(operands, (term *)term_number(pool, type, number));
     g_ptr_array_sort(operands, compare_orders);
     return operands->len == 1 ? operands->pdata[0]
                               : term_make(pool, (term){kind, type, .count = operands->len,
@@ -155,6 +163,8 @@ const term *term_divide(term_pool *pool, const term *a, const term *b)
     const term_type type = promote(pool, &a, &b);
     if (type != TERM_DOUBLE)
         return term_make(pool, (term){TERM_FUNCTION, type, "/", TERM_PARTS(a, b)});
+    if (a->kind == TERM_NUMBER && b->kind == TERM_NUMBER)
+        return term_number(pool, type, a->number / b->number);
     for (guint i = 0; i < (b->kind == TERM_PRODUCT ? b->count : 1); i++) {
         const term *factor = b->kind == TERM_PRODUCT ? b->parts[i] : b;
         a = term_multiply(pool, a,
