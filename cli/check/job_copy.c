@@ -136,12 +136,13 @@ static gboolean survey(job_copy *self, GError **error)
         error, "stock MadGraph's own survey fails too, or finds no cross-section. Its log is %s", log);
 }
 
-/* Stock's program is linked from the same objects, by the same recipe. */
+/* Stock's program is linked by the same recipe. It comes second, since it has hasty objects compiled in full.
+ */
 static gboolean build_programs(const job_copy *self, const char *group, GError **error)
 {
     const char *const script =
-        "set -e; rm -f madevent madevent_fortran; make madwarp_program MADWARP_STOCK=1; "
-        "cp -L madevent " JOB_COPY_STOCK "; make madwarp_program";
+        "set -e; make madwarp_program; cp -L madevent ours; rm -f madevent madevent_fortran; "
+        "make madwarp_program MADWARP_STOCK=1; cp -L madevent " JOB_COPY_STOCK "; mv ours madevent";
     g_autofree char *folder = attachment_group_path(self->place, group, NULL);
     return tool_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }

@@ -3,6 +3,7 @@
 #include "cli/check/acceptance.h"
 #include "cli/commands/command.h"
 #include "cli/kernels/kernels.h"
+#include "cli/link/haste.h"
 
 #include <stdlib.h>
 
@@ -75,6 +76,8 @@ int detach_command(int argc, char **argv, GError **error)
         command_parse(argc, argv, "Takes madwarp out of DIR. Cards, grids and events stay.", NULL, error);
     g_autoptr(attachment) self = path ? attachment_open(path, error) : NULL;
     const gboolean was_attached = self && g_file_test(self->home, G_FILE_TEST_EXISTS);
+    if (was_attached)
+        haste_expire_objects(self);
     if (self && detach_files(self, error))
         g_print(was_attached ? "Detached %s.\n" : "%s was not attached.\n", path);
     return 0;

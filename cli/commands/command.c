@@ -10,14 +10,15 @@ void command_print_version(void)
     g_print("%s\n", PACKAGE_STRING);
 }
 
-const char *command_parse(int argc, char **argv, const char *summary, const GOptionEntry *entries,
-                          GError **error)
+/* Leaves in `argv` what is no option. `arguments` is for the help. */
+static gboolean read_options(int *argc, char **argv, const char *arguments, const char *summary,
+                             const GOptionEntry *entries, GError **error)
 {
     gboolean version = FALSE;
     const GOptionEntry common[] = {{"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
                                    {0}};
     g_autofree char *name = g_strconcat("madwarp ", argv[0], NULL);
-    g_autoptr(GOptionContext) context = g_option_context_new("DIR");
+    g_autoptr(GOptionContext) context = g_option_context_new(arguments);
     g_set_prgname(name);
     g_option_context_set_summary(context, summary);
     if (entries)
@@ -25,17 +26,31 @@ const char *command_parse(int argc, char **argv, const char *summary, const GOpt
     g_option_context_add_main_entries(context, common, NULL);
 
     g_autoptr(GError) cause = NULL;
-    if (!g_option_context_parse(context, &argc, &argv, &cause)) {
-        command_fail(error, "%s; see `%s --help`", cause->message, name);
-        return NULL;
-    }
+    if (!g_option_context_parse(context, argc, &argv, &cause))
+        return command_fail(error, "%s; see `%s --help`", cause->message, name);
     if (version) {
         command_print_version();
         exit(EXIT_SUCCESS);
     }
+    return TRUE;
+}
+
+gboolean command_parse_options(int argc, char **argv, const char *summary, const GOptionEntry *entries,
+                               GError **error)
+{
+    return read_options(&argc, argv, NULL, summary, entries, error) &&
+           (argc == 1 ||
+            command_fail(error, "`madwarp %s` takes no argument, but got `%s`", argv[0], argv[1]));
+}
+
+const char *command_parse(int argc, char **argv, const char *summary, const GOptionEntry *entries,
+                          GError **error)
+{
+    if (!read_options(&argc, argv, "DIR", summary, entries, error))
+        return NULL;
     int first = argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1;
     if (argc != first + 1) {
-        command_fail(error, "give one directory that MadGraph generated: `%s DIR`", name);
+        command_fail(error, "give one directory that MadGraph generated: `madwarp %s DIR`", argv[0]);
         return NULL;
     }
     return argv[first];

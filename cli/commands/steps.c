@@ -1,10 +1,10 @@
 /* The commands that an attached directory's makefiles run, and the one that lists a new release's routines.
  */
 #include "cli/commands/command.h"
+#include "cli/link/compile.h"
 #include "cli/link/link.h"
 #include "cli/link/prepare.h"
 #include "cli/trust/forecast.h"
-#include "cli/trust/notes.h"
 
 int prepare_command(int argc, char **argv, GError **error)
 {
@@ -17,9 +17,14 @@ int link_command(G_GNUC_UNUSED int argc, char **argv, GError **error)
     return !link_madevent(argv + 1, error);
 }
 
+int link_stock_command(G_GNUC_UNUSED int argc, char **argv, GError **error)
+{
+    return !link_stock_program(argv + 1, error);
+}
+
 int note_command(G_GNUC_UNUSED int argc, char **argv, GError **error)
 {
-    return notes_compile(argv + 1, error);
+    return compile_object(argv + 1, error);
 }
 
 int routines_command(int argc, char **argv, GError **error)

@@ -1,14 +1,10 @@
-/* Runs the C compiler on a folder of kernel sources. Compiled codelets are kept in the user's cache under a
- * checksum of all that went into them, each followed by a checksum of itself, so a damaged one is built
- * again. */
+/* Runs the C compiler on a folder of kernel sources. Compiled codelets are kept in the user's cache. */
 #include "cli/kernels/objects.h"
 
+#include "cli/cache/store.h"
 #include "cli/support/failure.h"
 #include "cli/support/progress.h"
 #include "cli/support/tool.h"
-
-#include <glib/gstdio.h>
-#include <string.h>
 
 #define COMMON_FLAGS "-std=gnu11 -O2 -fPIC -ffp-contract=off -I. -c"
 
@@ -17,7 +13,7 @@ typedef struct job {
     /* Made of our own words and $CC or the like, which is a command line by convention. */
     char *image_command, *command; /* the first is NULL unless the object holds a GPU's kernels */
     char *object;
-    char *cached; /* NULL if the object is not worth keeping */
+    char *key; /* in the cache; NULL if the object is not worth keeping */
     GError *error;
 } job;
 
@@ -27,7 +23,7 @@ static void job_clear(gpointer data)
     g_free(self->image_command);
     g_free(self->command);
     g_free(self->object);
-    g_free(self->cached);
+    g_free(self->key);
     g_clear_error(&self->error);
 }
 
@@ -46,40 +42,28 @@ static gboolean run_line(const char *folder, const char *line, const char *cure,
 
 static gboolean take_from_cache(const job *self, const char *object)
 {
-    g_autofree char *entry = NULL;
-    gsize size, tail = 2 * (gsize)g_checksum_type_get_length(G_CHECKSUM_SHA256);
-    if (!g_file_get_contents(self->cached, &entry, &size, NULL) || size <= tail)
-        return FALSE;
-    g_autofree char *checksum =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)entry, size - tail);
-    return memcmp(checksum, entry + size - tail, tail) == 0 &&
-           g_file_set_contents(object, entry, (gssize)(size - tail), NULL);
+    g_autoptr(GBytes) entry = cache_take(CACHE_KERNELS, self->key);
+    return entry &&
+           g_file_set_contents(object, g_bytes_get_data(entry, NULL), (gssize)g_bytes_get_size(entry), NULL);
 }
 
-/* A cache that cannot be written only costs time. */
 static void put_in_cache(const job *self, const char *object)
 {
-    g_autofree char *contents = NULL, *parent = g_path_get_dirname(self->cached);
-    gsize size;
-    if (!g_file_get_contents(object, &contents, &size, NULL))
-        return;
-    g_autofree char *checksum =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)contents, size);
-    g_autoptr(GString) entry = g_string_append(g_string_new_len(contents, (gssize)size), checksum);
-    g_mkdir_with_parents(parent, 0700);
-    g_file_set_contents(self->cached, entry->str, (gssize)entry->len, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(object, FALSE, NULL);
+    g_autoptr(GBytes) contents = file ? g_mapped_file_get_bytes(file) : NULL;
+    if (contents)
+        cache_put(CACHE_KERNELS, self->key, contents);
 }
 
 static void run_job(gpointer data, gpointer finished)
 {
     job *self = data;
     g_autofree char *object = g_build_filename(self->folder, self->object, NULL);
-    if (!(self->cached && take_from_cache(self, object)) &&
+    if (!(self->key && take_from_cache(self, object)) &&
         (!self->image_command ||
          run_line(self->folder, self->image_command,
                   "name the GPU's compiler in NVCC or HIPCC, or use the backend cpp", &self->error)) &&
-        run_line(self->folder, self->command, "install a C compiler, or set CC", &self->error) &&
-        self->cached)
+        run_line(self->folder, self->command, "install a C compiler, or set CC", &self->error) && self->key)
         put_in_cache(self, object);
     g_async_queue_push(finished, self);
 }
@@ -122,8 +106,7 @@ static job codelet_job(const char *folder, const char *cc, const codelet_variant
     }
     g_autofree char *ingredients =
         g_strconcat(HOST_TRIPLET, checksum, made.command, made.image_command, NULL);
-    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ingredients, -1);
-    made.cached = g_build_filename(g_get_user_cache_dir(), "madwarp", "kernels", key, NULL);
+    made.key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ingredients, -1);
     return made;
 }
 
@@ -147,5 +130,6 @@ gboolean build_kernel_archive(const char *folder, const char *archive, const GAr
     g_string_append(archiving, archive);
     for (guint i = 0; i < jobs->len; i++)
         g_string_append_printf(archiving, " %s", g_array_index(jobs, job, i).object);
+    cache_trim();
     return run_jobs(jobs, error) && run_line(folder, archiving->str, "install binutils", error);
 }

@@ -1,8 +1,10 @@
 /* `madwarp link COMMAND...`: runs stock's command for linking madevent, with the hooks and kernels added. */
 #include "cli/link/link.h"
 
+#include "cli/cache/store.h"
 #include "cli/directory/fortran_compiler.h"
 #include "cli/kernels/kernels.h"
+#include "cli/link/haste.h"
 #include "cli/link/linking.h"
 #include "cli/runs/run_log.h"
 #include "cli/support/tool.h"
@@ -84,6 +86,7 @@ static char *describe(const linking *self, const char *kernel_checksum)
     g_string_append_printf(text, "%s\n%s\n%s\n", command, kernel_checksum, run_time_path(self));
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         g_string_append_printf(text, "%s, %s\n", self->built.of[key].value, self->built.of[key].origin);
+    g_string_append(text, haste_is_allowed(&self->in_force) ? "in haste\n" : "in full\n");
     for (guint i = 0; i < self->inputs->len; i++)
         add_file_facts(text, self->inputs->pdata[i]);
     add_file_facts(text, LINKING_HOME "/" ATTACHMENT_MANIFEST);
@@ -183,14 +186,22 @@ static void judge(linking *self)
     self->verdicts = verdicts_reach(self->place, self->group, self->routines, self->kernels, reader);
 }
 
+/* Returns the objects that it was read from. */
+static GPtrArray *read_program(linking *self, GError **error)
+{
+    g_clear_pointer(&self->symbols, g_ptr_array_unref);
+    g_clear_pointer(&self->routines, program_free);
+    g_autoptr(GPtrArray) objects = linking_note_objects(self, error);
+    return objects && (self->symbols = symbols_read(self->inputs, error)) &&
+                   (self->routines = linking_read_program(self, objects, error))
+               ? g_steal_pointer(&objects)
+               : NULL;
+}
+
 /* If a kernel and its object differ, the kernel may be the stale one, since the checksum of the sources
  * misses files that are included from elsewhere. So the kernels are built again once. */
-static gboolean reach_verdicts(linking *self, GError **error)
+static gboolean judge_with_fresh_kernels(linking *self, GError **error)
 {
-    g_autoptr(GPtrArray) objects = linking_note_objects(self, error);
-    if (!objects || !(self->symbols = symbols_read(self->inputs, error)) ||
-        !(self->routines = linking_read_program(self, objects, error)))
-        return FALSE;
     judge(self);
     g_autofree char *reasons = g_key_file_to_data(self->verdicts, NULL, NULL);
     if (!strstr(reasons, STALE_OBJECT))
@@ -200,6 +211,19 @@ static gboolean reach_verdicts(linking *self, GError **error)
     if (checksum)
         judge(self);
     return checksum != NULL;
+}
+
+/* A subprocess that stays in Fortran has its objects compiled again in full, and then those are judged. */
+static gboolean reach_verdicts(linking *self, GError **error)
+{
+    g_clear_pointer(&self->verdicts, g_key_file_unref);
+    g_autoptr(GPtrArray) objects = read_program(self, error);
+    if (!objects || !judge_with_fresh_kernels(self, error))
+        return FALSE;
+    if (!linking_regrets_haste(self, objects))
+        return TRUE;
+    g_autoptr(GPtrArray) optimised = read_program(self, error);
+    return optimised && judge_with_fresh_kernels(self, error);
 }
 
 /* Without the hook on SAMPLE_FULL, a job could not stop itself. */
@@ -223,16 +247,35 @@ static gboolean build(linking *self, GError **error)
         !g_key_file_save_to_file(self->verdicts, WORK(VERDICTS_FILE), error))
         return FALSE;
     remove_objects();
+    cache_trim();
     return g_rename(draft, output) == 0 ||
            command_fail(error, "cannot write %s: %s", output, g_strerror(errno));
 }
 
+/* If the user has exported FC, make hands it on with this very step in front. The makes that the step starts
+ * need the compiler alone. */
+static void restore_compiler_variable(const linking *self)
+{
+    g_auto(GStrv) words = g_new0(char *, self->output_index);
+    for (guint i = 0; i + 1 < self->output_index; i++)
+        words[i] = g_strdup(self->command[i]);
+    g_autofree char *compiler_alone = g_strjoinv(" ", words);
+    if (g_getenv("FC"))
+        g_setenv("FC", compiler_alone, TRUE);
+}
+
+static gboolean read_request(linking *self, GError **error)
+{
+    if (!read_command(self, error))
+        return FALSE;
+    restore_compiler_variable(self);
+    return (self->place = attachment_open("../..", error)) &&
+           attachment_settings(self->place, &self->built, &self->in_force, error);
+}
+
 static gboolean update(linking *self, GError **error)
 {
-    if (!read_command(self, error) || !(self->place = attachment_open("../..", error)) ||
-        !attachment_settings(self->place, &self->built, &self->in_force, error))
-        return FALSE;
-    if (!fortran_compiler_check(self->command[0], error))
+    if (!read_request(self, error) || !fortran_compiler_check(self->command[0], error))
         return FALSE;
     if (g_mkdir_with_parents(ATTACHMENT_WORK, 0777) != 0)
         return command_fail(error, "cannot write in %s: %s", self->group, g_strerror(errno));
@@ -251,17 +294,23 @@ static gboolean update(linking *self, GError **error)
     return TRUE;
 }
 
-gboolean link_madevent(char **command, GError **error)
+static linking linking_new(char **command)
 {
     g_autofree char *here = g_get_current_dir();
-    g_auto(linking) self = {.group = g_path_get_basename(here),
-                            .command = command,
-                            .hooks = LINKING_HOME "/" LINKING_HOOKS,
-                            .inputs = g_ptr_array_new_with_free_func(g_free),
-                            .copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                            .extras = g_ptr_array_new_with_free_func(g_free),
-                            .blocks = g_array_new(FALSE, FALSE, sizeof(linked_block))};
+    linking self = {.group = g_path_get_basename(here),
+                    .command = command,
+                    .hooks = LINKING_HOME "/" LINKING_HOOKS,
+                    .inputs = g_ptr_array_new_with_free_func(g_free),
+                    .copies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                    .extras = g_ptr_array_new_with_free_func(g_free),
+                    .blocks = g_array_new(FALSE, FALSE, sizeof(linked_block))};
     g_array_set_clear_func(self.blocks, block_clear);
+    return self;
+}
+
+gboolean link_madevent(char **command, GError **error)
+{
+    g_auto(linking) self = linking_new(command);
     /* An older program may hold stale kernels, so it must not outlive a failure. */
     const gboolean done = update(&self, error);
     if (!done && self.place) {
@@ -269,4 +318,14 @@ gboolean link_madevent(char **command, GError **error)
         run_log_note_failure(self.place, *error);
     }
     return done;
+}
+
+gboolean link_stock_program(char **command, GError **error)
+{
+    g_auto(linking) self = linking_new(command);
+    if (!read_request(&self, error))
+        return FALSE;
+    const gboolean may_stay = haste_is_allowed(&self.in_force);
+    g_autoptr(GPtrArray) objects = may_stay ? NULL : linking_note_objects(&self, error);
+    return (may_stay || objects) && tool_run(NULL, (const char *const *)command, error);
 }

@@ -43,7 +43,7 @@ typedef struct linking {
     const char *hooks;  /* their archive, or a copy in which some give way */
 
     program *routines;
-    GKeyFile *verdicts;
+    GKeyFile *verdicts; /* NULL until they are reached */
 } linking;
 
 /* fresh_kernels.c. Builds the directory's kernels unless they are fresh, and returns their checksum. */
@@ -53,6 +53,8 @@ void linking_forget_kernels(void);
 
 /* objects.c. An array of linked_object, in the command's order. */
 GPtrArray *linking_note_objects(const linking *self, GError **error);
+/* Whether one of them was compiled in haste, and the settings or the verdicts now speak against that. */
+gboolean linking_regrets_haste(const linking *self, const GPtrArray *objects);
 
 /* linked_program.c */
 program *linking_read_program(const linking *self, const GPtrArray *objects, GError **error);

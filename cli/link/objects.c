@@ -1,5 +1,6 @@
 /* Finds the note of each object that the link command names, in an archive or not. An object without one is
- * compiled again, which gives it one. */
+ * compiled again, which gives it one. So is one whose haste has lost its reason. */
+#include "cli/link/haste.h"
 #include "cli/link/linking.h"
 #include "cli/link/prepare.h"
 #include "cli/support/files.h"
@@ -114,12 +115,28 @@ static void run_all(GHashTable *commands)
     }
 }
 
+static gboolean is_too_hasty(const linking *self, const linked_object *object)
+{
+    const char *name = object->member ? object->member : object->file;
+    return notes_is_hasty(object->note) && (!haste_is_allowed(&self->in_force) ||
+                                            (self->verdicts && !haste_is_harmless(name, self->verdicts)));
+}
+
+gboolean linking_regrets_haste(const linking *self, const GPtrArray *objects)
+{
+    for (guint i = 0; i < objects->len; i++)
+        if (is_too_hasty(self, objects->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 /* Each folder's own makefile does the work, as if the sources had just changed. Nothing is removed first, so
  * an object that cannot be made again stays, and counts as code that cannot be read. */
-static gboolean compile_again(const GPtrArray *objects)
+static gboolean compile_again(const linking *self, const GPtrArray *objects)
 {
     enum { DEEPEST_FOLDER = 2 };
     g_autofree char *jobs = g_strdup_printf("--jobs=%u", g_get_num_processors());
+    const char *const haste = self->verdicts ? HASTE_FORBIDDEN "=1" : "--unset=" HASTE_FORBIDDEN;
     g_autoptr(GHashTable) makes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) updates =
@@ -127,16 +144,16 @@ static gboolean compile_again(const GPtrArray *objects)
     for (guint i = 0; i < objects->len; i++) {
         const linked_object *next = objects->pdata[i];
         const char *name = next->member ? next->member : next->file;
-        g_autofree char *folder = next->note     ? NULL
+        g_autofree char *folder = next->note && !is_too_hasty(self, next) ? NULL
                                   : next->member ? find_folder("../../Source", name, DEEPEST_FOLDER)
                                                  : g_strdup(".");
         g_autofree char *source = folder ? source_in(folder, name) : NULL;
         if (!source)
             continue;
-        add_words(
-            makes, folder,
-            (const char *[]){"env", PREPARE_NESTED "=1", "make", "--keep-going", jobs, "-C", folder, NULL},
-            g_strconcat("--what-if=", source, NULL), g_strdup(name));
+        add_words(makes, folder,
+                  (const char *[]){"env", haste, PREPARE_NESTED "=1", "make", "--keep-going", jobs, "-C",
+                                   folder, NULL},
+                  g_strconcat("--what-if=", source, NULL), g_strdup(name));
         if (next->member)
             add_words(updates, next->file, (const char *[]){"ar", "rs", next->file, NULL},
                       g_build_filename(folder, name, NULL), NULL);
@@ -151,7 +168,7 @@ GPtrArray *linking_note_objects(const linking *self, GError **error)
 {
     const int lock = attachment_lock(self->place, error);
     GPtrArray *objects = lock < 0 ? NULL : list_objects(self, error);
-    if (objects && compile_again(objects)) {
+    if (objects && compile_again(self, objects)) {
         g_ptr_array_unref(objects);
         objects = list_objects(self, error);
     }

@@ -6,72 +6,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
-typedef struct compilation {
-    const char *source, *object;
-    gboolean links, preprocesses;
-    guint source_count;
-    GPtrArray *options; /* the compiler's words, without the files */
-    GPtrArray *folders;
-    source_dialect dialect;
-} compilation;
-
-static void compilation_clear(compilation *self)
-{
-    g_ptr_array_unref(self->options);
-    g_ptr_array_unref(self->folders);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compilation, compilation_clear)
-
-static gboolean matches(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
-
-static void read_option(compilation *self, char *word)
-{
-    const char *length = strstr(word, "fixed-line-length-");
-    if (length) {
-        const guint64 column = g_ascii_strtoull(length + strlen("fixed-line-length-"), NULL, 10);
-        self->dialect.last_column = column ? column : G_MAXINT32;
-    }
-    self->dialect.has_openmp |= g_str_has_prefix(word, "-fopenmp") || g_str_equal(word, "--openmp");
-    self->preprocesses |= g_str_equal(word, "-cpp") || strstr(word, "cpp-input");
-    g_ptr_array_add(self->options, word);
-}
-
-static compilation read_compilation(char **words)
-{
-    enum { STANDARD_LAST_COLUMN = 72 };
-    compilation self = {.links = TRUE,
-                        .options = g_ptr_array_new(),
-                        .folders = g_ptr_array_new_with_free_func(g_free),
-                        .dialect = {.last_column = STANDARD_LAST_COLUMN}};
-    g_ptr_array_add(self.folders, NULL);
-    for (char **word = words; *word; word++) {
-        if (g_str_equal(*word, "-c")) {
-            self.links = FALSE;
-        } else if (g_str_equal(*word, "-o") && word[1]) {
-            self.object = *++word;
-        } else if (**word != '-' && matches("\\.(?i:f|for|f\\d\\d|c|cc|cpp|cxx)$", *word)) {
-            self.source = *word;
-            self.source_count++;
-        } else {
-            if (g_str_has_prefix(*word, "-I"))
-                g_ptr_array_add(self.folders, g_strdup((*word)[2] ? *word + 2 : word[1]));
-            read_option(&self, *word);
-        }
-    }
-    self.folders->pdata[0] = g_path_get_dirname(self.source ? self.source : ".");
-    g_ptr_array_add(self.folders, NULL);
-    g_ptr_array_add(self.options, NULL);
-    self.dialect.folders = (const char *const *)self.folders->pdata;
-    return self;
-}
-
-/* Links are followed, so that the P directories' cuts.f has one name. NULL if the file is outside. */
-static char *path_from(const char *top, const char *path)
+char *notes_path_from(const char *top, const char *path)
 {
     g_autofree char *real = realpath(path, NULL), *real_top = realpath(top, NULL);
     const gboolean is_inside =
@@ -94,7 +30,7 @@ gboolean notes_outline(const char *top, const char *path, const source_dialect *
                        const char *const *command, GPtrArray *outlines)
 {
     const guint first = outlines->len;
-    const gboolean is_fixed_form = matches("\\.(?i:f|for)$", path);
+    const gboolean is_fixed_form = g_regex_match_simple("\\.(?i:f|for)$", path, G_REGEX_RAW, 0);
     g_autofree char *text = is_fixed_form && command ? preprocess(path, command) : NULL;
     const gboolean is_read =
         is_fixed_form && (text || !command) && outline_file(path, text, dialect, outlines);
@@ -103,7 +39,7 @@ gboolean notes_outline(const char *top, const char *path, const source_dialect *
         g_ptr_array_add(outlines, whole);
     for (guint i = first; i < outlines->len; i++) {
         outline *next = outlines->pdata[i];
-        char *inside = path_from(top, next->file);
+        char *inside = top ? notes_path_from(top, next->file) : NULL;
         if (inside) {
             g_free(next->file);
             next->file = inside;
@@ -120,63 +56,43 @@ char *notes_digest(const char *object)
                 : NULL;
 }
 
-static char *object_of(const compilation *self)
+GKeyFile *notes_begin(const compilation *of)
 {
-    g_autofree char *name = g_path_get_basename(self->source);
-    return self->object ? g_strdup(self->object)
-                        : g_strdup_printf("%.*s.o", (int)(strrchr(name, '.') - name), name);
-}
-
-/* A note that cannot be written is only missing, which the link step mends or reports. */
-static void write_note(const char *home, const char *top, const compilation *of, const GPtrArray *outlines)
-{
-    g_autofree char *object = object_of(of), *relative = path_from(top, object),
-                    *digest = notes_digest(object);
-    if (!relative || !digest)
-        return;
-    g_autoptr(GKeyFile) note = g_key_file_new();
-    g_key_file_set_string(note, NOTE_OBJECT, "digest", digest);
-    g_key_file_set_string_list(note, NOTE_OBJECT, "command", (const char *const *)of->options->pdata,
-                               of->options->len - 1);
+    const char *const *command = (const char *const *)of->options->pdata;
+    g_autoptr(GPtrArray) outlines = g_ptr_array_new_with_free_func((GDestroyNotify)outline_free);
+    notes_outline(NULL, of->source, &of->dialect, of->preprocesses ? command : NULL, outlines);
+    GKeyFile *note = g_key_file_new();
+    g_key_file_set_string_list(note, NOTE_OBJECT, "command", command, of->options->len - 1);
     for (guint i = 0; i < outlines->len; i++) {
         g_autofree char *group = g_strdup_printf("%u", i + 1);
         outline_save(outlines->pdata[i], note, group);
     }
-    g_autofree char *path = g_build_filename(home, ATTACHMENT_NOTES, relative, NULL),
-                    *folder = g_path_get_dirname(path);
-    g_autofree char *text = g_key_file_to_data(note, NULL, NULL);
+    return note;
+}
+
+void notes_finish(GKeyFile *note, const char *top, const char *object)
+{
+    g_autofree char *relative = notes_path_from(top, object), *digest = notes_digest(object);
+    if (!relative || !digest)
+        return;
+    g_key_file_set_string(note, NOTE_OBJECT, "digest", digest);
+    g_auto(GStrv) groups = g_key_file_get_groups(note, NULL);
+    for (char **group = groups; *group; group++) {
+        g_autofree char *file = g_key_file_get_string(note, *group, "file", NULL);
+        g_autofree char *inside = file ? notes_path_from(top, file) : NULL;
+        g_autofree char *valid = inside ? g_utf8_make_valid(inside, -1) : NULL;
+        if (valid)
+            g_key_file_set_string(note, *group, "file", valid);
+    }
+    g_autofree char *path = g_build_filename(top, ATTACHMENT_HOME, ATTACHMENT_NOTES, relative, NULL);
+    g_autofree char *folder = g_path_get_dirname(path), *text = g_key_file_to_data(note, NULL, NULL);
     g_mkdir_with_parents(folder, 0777);
     attachment_write(path, text, NULL);
 }
 
-int notes_compile(char **words, GError **error)
+gboolean notes_is_hasty(GKeyFile *note)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program || !*words)
-        return program && command_fail(error, "`madwarp note` is run by an attached directory's make");
-    g_autofree char *home = g_path_get_dirname(program), *top = g_build_filename(home, "..", "..", NULL);
-    g_auto(compilation) self = read_compilation(words);
-    g_autoptr(GPtrArray) outlines = g_ptr_array_new_with_free_func((GDestroyNotify)outline_free);
-    const gboolean is_noted = !self.links && self.source_count == 1;
-    if (is_noted)
-        notes_outline(top, self.source, &self.dialect,
-                      self.preprocesses || matches("\\.(F|FOR)$", self.source)
-                          ? (const char *const *)self.options->pdata
-                          : NULL,
-                      outlines);
-    /* Routines are taken over in machine code, which an object for link-time optimisation lacks. */
-    const guint count = g_strv_length(words);
-    g_autofree char **command = g_new0(char *, count + 2);
-    memcpy(command, words, count * sizeof *words);
-    command[count] = self.links ? NULL : (char *)"-fno-lto";
-    int status = 0;
-    if (!g_spawn_sync(NULL, command, NULL,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
-                      NULL, NULL, NULL, NULL, &status, error))
-        return 0;
-    if (is_noted && status == 0)
-        write_note(home, top, &self, outlines);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
+    return note && g_key_file_get_boolean(note, NOTE_OBJECT, NOTE_HASTY, NULL);
 }
 
 static void read_notes_under(const char *path, GHashTable *notes)

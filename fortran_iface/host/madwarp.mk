@@ -1,5 +1,5 @@
 # Links madwarp into each P directory's madevent. `madwarp attach` copies this file to lib/madwarp, and makes
-# Source/makefile and SubProcesses/makefile include it. gensym and madevent_forhel stay as they are.
+# Source/makefile and SubProcesses/makefile include it. gensym and madevent_forhel get none of our code.
 
 MADWARP_HOME := $(dir $(lastword $(MAKEFILE_LIST)))
 
@@ -12,13 +12,16 @@ endif
 ifdef PROG
 # Stock's own recipe runs, with `madwarp link` in front of the compiler. That sees the whole command, and does
 # nothing if neither it, its files nor the settings have changed.
-MADWARP_LINK := $(MADWARP_HOME)madwarp link $(FC)
 MADWARP_PROGRAM := $(PROG)$(if $(CUDACPP_MAKEFILE),_fortran)
 .PHONY: madwarp_always
 $(MADWARP_PROGRAM): madwarp_always
-ifndef MADWARP_STOCK
-$(MADWARP_PROGRAM): override private FC := $(MADWARP_LINK)
-endif
+$(MADWARP_PROGRAM): override private FC := $(MADWARP_HOME)madwarp $(if $(MADWARP_STOCK),link-stock,link) $(FC)
+$(PROG)_forhel: override private FC := $(MADWARP_HOME)madwarp link-stock $(FC)
+
+# What the plugin compiles in several P directories at once.
+.PHONY: madwarp_objects madwarp_helicity_objects
+madwarp_objects: $(SYMMETRY) $(PROCESS) $(MATRIX)
+madwarp_helicity_objects: $(SYMMETRY) $(PROCESS) $(MATRIX_HEL)
 
 # Makes madevent with either kind of makefile. With MADWARP_STOCK=1 and no older program, it is stock's.
 .PHONY: madwarp_program

@@ -19,7 +19,7 @@ COMMANDS = {
 }
 GRIDPACK_COMMANDS = {"launch": "other", "refine4grid": "refine", "do_combine_events": "combine"}
 # What a survey does before it submits a P directory's jobs.
-BUILDING = "gen_ximprove.gensym.launch"
+BUILDING = ("gen_ximprove.gensym.get_helicity", "gen_ximprove.gensym.launch")
 
 
 def cpu_seconds() -> float:
@@ -120,7 +120,8 @@ def build(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def install(host: Host) -> None:
-    host.observe(BUILDING, build)
+    for name in BUILDING:
+        host.observe(name, build)
     host.observe("madevent_interface.MadEventCmd.set_run_name", start_run)
     for owner, commands in (("MadEventCmd", COMMANDS), ("GridPackCmd", GRIDPACK_COMMANDS)):
         for name, step in commands.items():

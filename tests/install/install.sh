@@ -41,7 +41,7 @@ has_man_page() {
     local command
     MANWIDTH=100 man --warnings --manpath="$prefix/share/man" madwarp >page 2>warnings && ! grep . warnings || return
     for command in $(madwarp --help | awk '/^  [a-z]/ { print $1 }'); do
-        grep "madwarp $command DIR" page || return
+        grep -E "^ +madwarp $command( |\$)" page || return
     done
     grep -e --vector-size=N page
 }

@@ -5,7 +5,7 @@
 # From the top down. A file belongs to the longest of these that its path starts with, and may include files of
 # that room, of the rooms after it, and bridge/madwarp.h.
 rooms='tests/ bench/ examples/
-    cli/commands/ cli/check/ cli/link/ cli/runs/ cli/trust/ cli/kernels/ cli/directory/ cli/support/ cli/check/program/
+    cli/commands/ cli/check/ cli/link/ cli/runs/ cli/trust/ cli/kernels/ cli/cache/ cli/directory/ cli/support/ cli/check/program/
     compiler/
     fortran_iface/fbridge/ fortran_iface/driver/
     fortran_iface/driver/pipeline. fortran_iface/driver/routes. fortran_iface/driver/evaluator.

@@ -20,8 +20,10 @@ compile = $(FC) $(FFLAGS) -w -I. $(own_includes) -Iprocess/Source -c -o $@ $<
 # Source has the includes of the first P directory, so the subprocess's own come before it.
 $(NAME)/host.o $(NAME)/get_channel_cut.o: own_includes = -I$(NAME)/group
 
-# $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date.
-reuse = $(if $(wildcard $1),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
+# $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date. An attached
+# directory may have compiled it in haste, and so gives nothing that is timed.
+may_reuse = $(or $(QUICK),$(if $(wildcard process/lib/madwarp/notes),,yes))
+reuse = $(if $(and $(may_reuse),$(wildcard $1)),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
 
 vertex_sources = $(wildcard process/Source/DHELAS/*.f)
 vertex_objects = $(if $(QUICK),externals.o vertices.o,$(patsubst %.f,DHELAS/%.o,$(notdir $(vertex_sources))))

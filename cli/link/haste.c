@@ -1,0 +1,103 @@
+/* Says which files are compiled in haste. */
+#include "cli/link/haste.h"
+
+#include "cli/trust/notes.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+#include <utime.h>
+
+#define ANY_FOLDER "^(Source|Source/MODEL|SubProcesses/P[^/]*)/"
+
+/* These run when a job starts or ends, or only in gensym. */
+#define SETTING_UP                                                                                           \
+    "(symmetry|idenparts|driver|setcuts|initcluster|setrun|run_printout|rw_routines|readgrid|"               \
+    "lha_read|printout)\\.o$"
+
+/* Each of these takes about 1% of a job. With -Og it runs a fifth slower, and compiles in two thirds of the
+ * time. */
+#define LITTLE_USED "(addmothers|cluster|unwgt|myamp|auto_dsig|DiscreteSampler)\\.o$"
+
+/* Kernels leave these only a job's first points. aloha_functions.f also holds the phase space's boosts. */
+#define MATRIX_ELEMENT                                                                                       \
+    "^(SubProcesses/P[^/]*/matrix\\d*(_orig|_optim)?|Source/DHELAS/(?!aloha_functions)[^/]*)\\.o$"
+
+static gboolean matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+/* The Fortran backend must give stock's events to the last bit. A gridpack is built once and run many times,
+ * with settings that are not known yet. MADWARP_STOCK asks for stock's program. */
+gboolean haste_is_allowed(const madwarp_settings *settings)
+{
+    const char *as_stock = g_getenv("MADWARP_STOCK");
+    return madwarp_settings_wants_step(settings, "build") && !settings->gridpack &&
+           !madwarp_settings_is(settings, MADWARP_KEY_BACKEND, "fortran") && !(as_stock && *as_stock);
+}
+
+/* Any other option is the user's wish. MadGraph itself adds -fbounds-check when it runs in debug mode. */
+static gboolean has_default_options(const compilation *of)
+{
+    static const char *const usual[] = {"-w", "-fPIC", "-ffixed-line-length-132", "-fbounds-check", NULL};
+    guint levels = 0;
+    for (char **word = (char **)of->options->pdata + 1; *word; word++)
+        if (g_str_equal(*word, "-O"))
+            levels++;
+        else if (!g_str_has_prefix(*word, "-I") && !g_strv_contains(usual, *word))
+            return FALSE;
+    return levels == 1;
+}
+
+const char *haste_option(const compilation *of, const char *object, const madwarp_settings *settings)
+{
+    if (!haste_is_allowed(settings) || g_getenv(HASTE_FORBIDDEN) || !has_default_options(of))
+        return NULL;
+    if (matches(ANY_FOLDER SETTING_UP, object) || matches(MATRIX_ELEMENT, object))
+        return "-O0";
+    return matches(ANY_FOLDER LITTLE_USED, object) ? "-Og" : NULL;
+}
+
+/* Subprocesses are the only keys that start with a capital. */
+static gboolean leaves_subprocess_in_fortran(GKeyFile *verdicts)
+{
+    g_auto(GStrv) names = g_key_file_get_keys(verdicts, "off", NULL, NULL);
+    for (char **name = names; name && *name; name++)
+        if (**name == 'P')
+            return TRUE;
+    return FALSE;
+}
+
+gboolean haste_is_harmless(const char *name, GKeyFile *verdicts)
+{
+    return !leaves_subprocess_in_fortran(verdicts) || matches("^" SETTING_UP "|^" LITTLE_USED, name);
+}
+
+static void expire(const char *path)
+{
+    /* GNU make takes the time 0 for an error. */
+    g_utime(path, &(struct utimbuf){.actime = 1, .modtime = 1});
+}
+
+/* The makefile of Source looks into its folders only if their libraries are out of date. */
+void haste_expire_objects(const attachment *place)
+{
+    g_autoptr(GHashTable) notes = notes_read(place->home, (const char *[]){"Source", "SubProcesses", NULL});
+    const GPtrArray *groups = place->source->groups;
+    gboolean has_any = FALSE;
+    for (guint i = 0; i < groups->len; i++) {
+        g_autoptr(GPtrArray) objects =
+            directory_find(place->source, groups->pdata[i],
+                           i ? "P/*.o" : "P/*.o Source/*.o Source/MODEL/*.o Source/DHELAS/*.o");
+        for (guint k = 0; k < objects->len; k++) {
+            g_autofree char *digest = notes_digest(objects->pdata[k]);
+            if (digest && notes_is_hasty(g_hash_table_lookup(notes, digest))) {
+                expire(objects->pdata[k]);
+                has_any = TRUE;
+            }
+        }
+    }
+    g_autoptr(GPtrArray) libraries = directory_find(place->source, "", "lib/libdhelas.a lib/libmodel.a");
+    for (guint i = 0; has_any && i < libraries->len; i++)
+        expire(libraries->pdata[i]);
+}
