@@ -28,7 +28,7 @@ def add_output_format(master_interface: ModuleType) -> None:
             return stock(self, line, *args, **kwargs)
         result = stock(self, " ".join(["madevent", *rest]), *args, **kwargs)
         try:
-            done = subprocess.run([madwarp_command(), "attach", "--", self._export_dir], stdout=subprocess.PIPE,
+            done = subprocess.run([madwarp_command(), "attach", "--", self._done_export[0]], stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT, encoding="utf-8", errors="replace", check=False)
         except OSError as error:
             raise self.InvalidCmd(f"madwarp does not start ({error.strerror}): install it, and run `madwarp plugin` again")

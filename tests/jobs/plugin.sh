@@ -42,7 +42,7 @@ header_has() { gzip -cd "$1/unweighted_events.lhe.gz" | sed '/^<init>/q' | grep 
 check "the header has the version, precision and sampling" header_has "$run" 'version [0-9.]+, precision mixed, sampling stock\.$'
 times_steps() {
     madwarp status process | grep '^  combining events\|^  cards and Source' &&
-        madwarp status --json process | jq -e '.last_run.steps | .source.cpu_seconds > 0 and .madspin.cpu_seconds == 0'
+        madwarp status --json process | jq -e '.steps | .source.cpu_seconds > 0 and .madspin.cpu_seconds == 0'
 }
 check "status shows where the launch's time went" times_steps
 
