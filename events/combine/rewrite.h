@@ -30,6 +30,6 @@ typedef struct madwarp_rewriting {
 typedef enum madwarp_outcome { MADWARP_WRITTEN, MADWARP_UNREADABLE, MADWARP_UNWRITABLE } madwarp_outcome;
 
 /* The target is changed only if all goes well. It may be a file that is being read. */
-madwarp_outcome madwarp_rewrite(madwarp_rewriting *rewriting, madwarp_error *error);
+madwarp_outcome madwarp_rewrite(madwarp_rewriting *self, madwarp_error *error);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct madwarp_chain {
 } madwarp_chain;
 
 madwarp_source madwarp_chain_next;
-void madwarp_chain_close(madwarp_chain *chain);
+void madwarp_chain_close(madwarp_chain *self);
 
 /* The events that unweighting has picked. Set `pool` and `selection`, and leave the rest zero. */
 typedef struct madwarp_picked {
@@ -24,6 +24,6 @@ typedef struct madwarp_picked {
 } madwarp_picked;
 
 madwarp_source madwarp_picked_next;
-void madwarp_picked_close(madwarp_picked *picked);
+void madwarp_picked_close(madwarp_picked *self);
 
 #endif

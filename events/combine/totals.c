@@ -24,7 +24,8 @@ static int add_event(madwarp_totals *self, const madwarp_first_line *first, madw
 
 int madwarp_totals_read(madwarp_totals *self, const char *path, bool without_bias, madwarp_error *error)
 {
-    madwarp_chain chain = {.paths = (const char *[]){path, NULL}};
+    const char *const paths[] = {path, NULL};
+    madwarp_chain chain = {.paths = paths};
     madwarp_event event = {0};
     madwarp_span text;
     madwarp_origin origin;

@@ -20,6 +20,6 @@ typedef struct madwarp_totals {
 } madwarp_totals;
 
 /* Adds to totals that start as zeros. Without the bias, a file whose first event has none counts as empty. */
-int madwarp_totals_read(madwarp_totals *totals, const char *path, bool without_bias, madwarp_error *error);
+int madwarp_totals_read(madwarp_totals *self, const char *path, bool without_bias, madwarp_error *error);
 
 #endif

@@ -12,9 +12,9 @@ typedef struct madwarp_twister {
 } madwarp_twister;
 
 /* random.random() */
-double madwarp_twister_uniform(madwarp_twister *twister);
+double madwarp_twister_uniform(madwarp_twister *self);
 
 /* random.randint(1, count) - 1, for a count above 0. */
-uint32_t madwarp_twister_below(madwarp_twister *twister, uint32_t count);
+uint32_t madwarp_twister_below(madwarp_twister *self, uint32_t count);
 
 #endif

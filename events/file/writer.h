@@ -13,12 +13,12 @@
 typedef struct madwarp_writer madwarp_writer;
 
 madwarp_writer *madwarp_writer_open(const char *path, int threads, madwarp_error *error);
-int madwarp_writer_add(madwarp_writer *writer, const char *text, size_t length, madwarp_error *error);
+int madwarp_writer_add(madwarp_writer *self, const char *text, size_t length, madwarp_error *error);
 
 /* Both free the writer. The first puts the file in its place, unless any write has failed. The second leaves
  * the target as it was, and takes NULL too. */
-int madwarp_writer_finish(madwarp_writer *writer, madwarp_error *error);
-void madwarp_writer_abandon(madwarp_writer *writer);
+int madwarp_writer_finish(madwarp_writer *self, madwarp_error *error);
+void madwarp_writer_abandon(madwarp_writer *self);
 
 /* Removes the unfinished file of the writer that was opened last. A signal handler may call it. */
 void madwarp_writer_remove_draft(void);

@@ -186,6 +186,10 @@ def bias():
 def chunks():
     write_channels([5 + number % 13 for number in range(170)], negative=0.1)
     assert len(weights_in(compare(UNWEIGHT, nevents=500))) > 400
+    for folder in sorted(channel_folders())[:43]:
+        os.remove(Path(folder, "events.lhe"))
+    ours, log = outcome(combine, "all", 2, EVENTS, 1)
+    assert weights_in(ours["text"]) and "MadGraph's own" not in log, "a chunk without events is not passed over"
 
 
 def gridpack():

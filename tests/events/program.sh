@@ -17,7 +17,7 @@ same_after() {
 }
 check "CRLF makes no difference" same_after sed 's/$/\r/'
 check "nor a byte order mark" same_after sed '1s/^/\xef\xbb\xbf/'
-check "nor blank lines and indents" same_after sed '9,$s/.*/\n\t &  /'
+check "nor blank lines and indents" same_after sed '1,8!s/.*/\n\t &  /'
 check "nor a missing last newline" same_after head -c -1
 check "nor compression under a plain name" same_after gzip
 
