@@ -18,9 +18,9 @@
  * time. */
 #define LITTLE_USED "(addmothers|cluster|unwgt|myamp|auto_dsig|DiscreteSampler)\\.o$"
 
-/* Kernels leave these only a job's first points. aloha_functions.f also holds the phase space's boosts. */
-#define MATRIX_ELEMENT                                                                                       \
-    "^(SubProcesses/P[^/]*/matrix\\d*(_orig|_optim)?|Source/DHELAS/(?!aloha_functions)[^/]*)\\.o$"
+/* Kernels leave these only a job's first points. With a thousand diagrams even those few count, and most of
+ * their time is in the vertices, which compile quickly. So DHELAS keeps its flags. */
+#define MATRIX_ELEMENT "^SubProcesses/P[^/]*/matrix\\d*(_orig|_optim)?\\.o$"
 
 static gboolean matches(const char *pattern, const char *text)
 {
@@ -70,7 +70,7 @@ static gboolean leaves_subprocess_in_fortran(GKeyFile *verdicts)
 
 gboolean haste_is_harmless(const char *name, GKeyFile *verdicts)
 {
-    return !leaves_subprocess_in_fortran(verdicts) || matches("^" SETTING_UP "|^" LITTLE_USED, name);
+    return !leaves_subprocess_in_fortran(verdicts) || !g_str_has_prefix(name, "matrix");
 }
 
 static void expire(const char *path)
@@ -79,16 +79,15 @@ static void expire(const char *path)
     g_utime(path, &(struct utimbuf){.actime = 1, .modtime = 1});
 }
 
-/* The makefile of Source looks into its folders only if their libraries are out of date. */
+/* The makefile of Source looks into MODEL only if its library is out of date. */
 void haste_expire_objects(const attachment *place)
 {
     g_autoptr(GHashTable) notes = notes_read(place->home, (const char *[]){"Source", "SubProcesses", NULL});
     const GPtrArray *groups = place->source->groups;
     gboolean has_any = FALSE;
     for (guint i = 0; i < groups->len; i++) {
-        g_autoptr(GPtrArray) objects =
-            directory_find(place->source, groups->pdata[i],
-                           i ? "P/*.o" : "P/*.o Source/*.o Source/MODEL/*.o Source/DHELAS/*.o");
+        g_autoptr(GPtrArray) objects = directory_find(place->source, groups->pdata[i],
+                                                      i ? "P/*.o" : "P/*.o Source/*.o Source/MODEL/*.o");
         for (guint k = 0; k < objects->len; k++) {
             g_autofree char *digest = notes_digest(objects->pdata[k]);
             if (digest && notes_is_hasty(g_hash_table_lookup(notes, digest))) {
@@ -97,7 +96,7 @@ void haste_expire_objects(const attachment *place)
             }
         }
     }
-    g_autoptr(GPtrArray) libraries = directory_find(place->source, "", "lib/libdhelas.a lib/libmodel.a");
-    for (guint i = 0; has_any && i < libraries->len; i++)
-        expire(libraries->pdata[i]);
+    g_autofree char *model = g_build_filename(place->source->path, "lib", "libmodel.a", NULL);
+    if (has_any)
+        expire(model);
 }

@@ -34,9 +34,9 @@ has_level() {
 
 check "a survey on two cores" surveyed first 2 || finish
 check "compiles the P directories side by side" grep 'step build: 2 P directories are compiled side by side' log
-check "the matrix element and the setting up without optimisation" has_level -O0 matrix1_{orig,optim}.f FFV1_0.f setcuts.f
+check "the matrix element and the setting up without optimisation" has_level -O0 matrix1_{orig,optim}.f setcuts.f
 check "the little used files with some" has_level -Og addmothers.f DiscreteSampler.f
-check "and the event loop as stock does" has_level -O {genps,cuts,reweight,dsample,auto_dsig1,aloha_functions,couplings}.f
+check "and the event loop as stock does" has_level -O {genps,cuts,reweight,dsample,auto_dsig1,FFV1_0,couplings}.f
 check "its jobs run on kernels" grep -E '^madwarp: [0-9]{3,} matrix elements on kernels' log
 
 same_results() {
@@ -49,21 +49,21 @@ check "and has the same code and events" same_results
 
 sed -Ei 's/^( *6 +)1.730000e\+02/\11.800000e+02/' second/Cards/param_card.dat
 check "another mass compiles one file" compiles rw_para.f surveyed second 2
-check "and reaches the events" grep -Eq '^ +6 +1 .* 0?\.18000*E\+03 ' second/$group/G1/events.lhe
+check "and reaches the events" grep -Eq '^ +6 +1 .* 0?\.18000*E\+03 ' second/"$group"/G1/events.lhe
 
 # The program as the launch left it, against stock's.
 gives_stocks_events() {
-    cp first/$group/madevent as_launched && rm first/$group/madevent && : >compiled &&
-        make --silent --directory=first/$group madevent MADWARP_STOCK=1 && mv first/$group/madevent{,_stock} &&
-        mv as_launched first/$group/madevent && same_as_stock first/$group 1
+    cp first/"$group"/madevent as_launched && rm first/"$group"/madevent && : >compiled &&
+        make --silent --directory=first/"$group" madevent MADWARP_STOCK=1 && mv first/"$group"/madevent{,_stock} &&
+        mv as_launched first/"$group"/madevent && same_as_stock first/"$group" 1
 }
 check "the hasty program gives stock's events" gives_stocks_events
-check "for which stock's was compiled in full" has_level -O matrix1_optim.f FFV1_0.f setcuts.f addmothers.f DiscreteSampler.f
+check "for which stock's was compiled in full" has_level -O matrix1_optim.f setcuts.f addmothers.f DiscreteSampler.f
 
 stays_in_fortran() {
-    sed -Ei 's|ANS=ANS/DBLE\(IDEN\)|&*2D0|I' second/$group/matrix1_optim.f && madwarp cache --clear && : >compiled &&
-        MADWARP_FALLBACK=warn make --silent --directory=second/$group madevent &&
-        grep '^P1_gg_ttx_1=' second/$group/madwarp/verdicts.ini && has_level -O FFV1_0.f &&
+    sed -Ei 's|ANS=ANS/DBLE\(IDEN\)|&*2D0|I' second/"$group"/matrix1_optim.f && madwarp cache --clear && : >compiled &&
+        MADWARP_FALLBACK=warn make --silent --directory=second/"$group" madevent &&
+        grep '^P1_gg_ttx_1=' second/"$group"/madwarp/verdicts.ini &&
         [[ $(grep '^matrix1_optim.f' compiled | tail -n 1) == *' -O' ]] && ! grep setcuts compiled
 }
 check "a subprocess that stays in Fortran gets an optimised matrix element" stays_in_fortran
@@ -83,17 +83,17 @@ wanted long "damaged recycled code, a change of backend, and detaching" || finis
 
 recycles_again() {
     local entry
-    rm first/SubProcesses/P*/{Hel/selection,matrix1_optim.f} && surveyed first 2 && cp first/$group/matrix1_optim.f sound.f || return
+    rm first/SubProcesses/P*/{Hel/selection,matrix1_optim.f} && surveyed first 2 && cp first/"$group"/matrix1_optim.f sound.f || return
     for entry in "$XDG_CACHE_HOME"/madwarp/recycled/*; do sed -i 's/NCOMB=/NCOMB=1/' "$entry" || return; done
     rm first/SubProcesses/P*/{Hel/selection,matrix1_optim.f} && surveyed first 2 && ! grep 'taken from the cache' log &&
-        cmp sound.f first/$group/matrix1_optim.f
+        cmp sound.f first/"$group"/matrix1_optim.f
 }
 check "damaged recycled code is written again" recycles_again
 
 other=second/SubProcesses/P1_qq_ttx
 to_fortran_backend() {
     cp -a second third && madwarp cache --clear && : >compiled &&
-        MADWARP_BACKEND=fortran make --silent --directory=$other madevent_forhel madevent &&
+        MADWARP_BACKEND=fortran make --silent --directory="$other" madevent_forhel madevent &&
         has_level -O matrix1_{orig,optim}.f setcuts.f DiscreteSampler.f
 }
 check "a change to the Fortran backend compiles the hasty objects again" to_fortran_backend

@@ -10,8 +10,8 @@ check "gg>tt is generated" generated first 'generate g g > t t~' && check "and a
 . "$srcdir/tests/build/common.sh"
 cache=$XDG_CACHE_HOME/madwarp/objects
 toy=first/Source/TOY
-mkdir -p $toy/far
-cat >$toy/makefile <<'END'
+mkdir -p "$toy"/far
+cat >"$toy"/makefile <<'END'
 include ../make_opts
 FFLAGS += -Ifar $(OPTIONS)
 toy: constants.o main.o ; $(FC) -o $@ $^
@@ -47,18 +47,18 @@ uncached() {
 }
 check "without the step all is compiled, to the same objects and notes" uncached
 
-cp -p $toy/far/width.inc width.old
+cp -p "$toy"/far/width.inc width.old
 fortran far/width.inc 'integer, parameter :: width = 5'
-touch --reference=width.old $toy/far/width.inc
+touch --reference=width.old "$toy"/far/width.inc
 check "an edit two includes deep counts, even with the old size and time" compiles main.f gives '1 5 3 4'
-cp -p width.old $toy/far/width.inc
+cp -p width.old "$toy"/far/width.inc
 check "the restored file gets its own object back" compiles '' gives '1 2 3 4'
 fortran width.inc 'integer, parameter :: width = 6'
 check "a file that hides an included one counts" compiles main.f gives '1 6 3 4'
-rm $toy/width.inc
-sed -i 's/= 1/= 7/' $toy/mass.inc
+rm "$toy"/width.inc
+sed -i 's/= 1/= 7/' "$toy"/mass.inc
 check "so does a module that has changed" compiles "$both" gives '7 2 3 4'
-sed -i 's/= 7/= 1/' $toy/mass.inc
+sed -i 's/= 7/= 1/' "$toy"/mass.inc
 check "so does an option" compiles "$both" gives '1 2 3 4' first OPTIONS=-O2
 MORE_OPTIONS=-fdefault-integer-8 check "and one that a wrapper adds" compiles "$both" gives '1 2 3 8'
 MORE_OPTIONS=-fdefault-integer-8 check "an unusual option is never cached" compiles "$both" gives '1 2 3 8'
@@ -73,7 +73,7 @@ with_widths() {
 check "a source with widths is compiled" compiles main.f with_widths ZERO MDL_WT
 check "their order does not count" compiles '' with_widths MDL_WT ZERO
 check "but their names do" compiles main.f with_widths MDL_WZ ZERO
-cp second/Source/TOY/outer.inc $toy
+cp second/Source/TOY/outer.inc "$toy"
 
 names_its_folder() {
     gives '1 2 3 4' first OPTIONS=-g && compiles '' gives '1 2 3 4' first OPTIONS=-g &&
@@ -82,25 +82,25 @@ names_its_folder() {
 check "debugging information names the object's own folder" names_its_folder
 
 preprocessed() {
-    fortran outer.inc 'integer, parameter :: width = 2' && sed -i '3a#include "extra.h"' $toy/main.f &&
+    fortran outer.inc 'integer, parameter :: width = 2' && sed -i '3a#include "extra.h"' "$toy"/main.f &&
         fortran extra.h "print *, 'old'" && gives '1 2 3 4' first OPTIONS=-cpp &&
         fortran extra.h "print *, 'new'" && gives new first OPTIONS=-cpp
 }
 check "what the preprocessor includes counts" preprocessed
-cp second/Source/TOY/{main.f,outer.inc} $toy
+cp second/Source/TOY/{main.f,outer.inc} "$toy"
 
 edited_meanwhile() {
     madwarp cache --clear && WHILE_COMPILING='sed -i "s/= 2/= 9/" far/width.inc' gives '1 9 3 4' &&
-        cp width.old $toy/far/width.inc && compiles main.f gives '1 2 3 4'
+        cp width.old "$toy"/far/width.inc && compiles main.f gives '1 2 3 4'
 }
 check "an object whose source changed under the compiler is not kept" edited_meanwhile
 
 fails_twice() {
-    echo '      nonsense(' >>$toy/outer.inc
+    echo '      nonsense(' >>"$toy"/outer.inc
     exits 2 Error gives '1 2 3 4' && exits 2 Error gives '1 2 3 4'
 }
 check "an error is reported each time" fails_twice
-cp second/Source/TOY/outer.inc $toy
+cp second/Source/TOY/outer.inc "$toy"
 
 # is_mended COMMAND...: the command gets each entry as its last argument.
 is_mended() {
@@ -122,7 +122,7 @@ is_misplaced() {
         fortran far/width.inc 'integer, parameter :: width = 8' && gives '1 8 3 4' || return
     for entry in "$cache"/*; do [[ -e kept/${entry##*/} ]] || cp "$entry" other; done
     for entry in "${entries[@]}"; do [[ -e $entry ]] || cp other "$entry"; done
-    cp width.old $toy/far/width.inc && compiles main.f gives '1 2 3 4'
+    cp width.old "$toy"/far/width.inc && compiles main.f gives '1 2 3 4'
 }
 check "a sound entry under another's name is not taken" is_misplaced
 
@@ -135,7 +135,7 @@ else
     fortran far/width.inc 'integer, parameter :: width = 0'
     check "a read-only cache serves what it has" compiles main.f gives '1 0 3 4'
     chmod -R u+w "$XDG_CACHE_HOME"
-    cp width.old $toy/far/width.inc
+    cp width.old "$toy"/far/width.inc
 fi
 
 at_once() {
@@ -144,7 +144,7 @@ at_once() {
     gives '1 2 3 4' second &
     other=$!
     gives '1 2 3 4' first || status=1
-    wait $other && return $status
+    wait "$other" && return "$status"
 }
 WHILE_COMPILING='sleep 0.3' check "two builds at once compile each file once" compiles "$both" at_once
 
