@@ -17,7 +17,8 @@ static double tabulated(const madwarp_coupling *self, double q2)
     return fabs(sum) < 2 ? sum : INFINITY;
 }
 
-/* In the MS-bar scheme. The last has the few digits that LHAPDF gives it, which shows near the Landau pole. */
+/* In the MS-bar scheme. The last has the few digits that LHAPDF gives it, which shows near the Landau pole.
+ */
 static double beta(int order, double flavours)
 {
     const double loop = 4 * M_PI;
