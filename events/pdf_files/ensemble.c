@@ -125,16 +125,16 @@ static void free_workspace(workspace *space)
         free(space->tables[member].values);
 }
 
-int madwarp_ensemble_load(madwarp_ensemble *self, const madwarp_pdf_library *library,
+int madwarp_ensemble_load(madwarp_ensemble *ensemble, const madwarp_pdf_library *library,
                           const madwarp_pdf_member *members, size_t count, int threads, madwarp_error *error)
 {
-    *self = (madwarp_ensemble){.count = count,
-                               .blocks = madwarp_allocate(count, sizeof *self->blocks),
-                               .shapes = madwarp_allocate(count, sizeof *self->shapes),
-                               .couplings = madwarp_allocate(count, sizeof *self->couplings),
-                               .repeats_coupling = madwarp_allocate(count, sizeof(bool))};
+    *ensemble = (madwarp_ensemble){.count = count,
+                                   .blocks = madwarp_allocate(count, sizeof *ensemble->blocks),
+                                   .shapes = madwarp_allocate(count, sizeof *ensemble->shapes),
+                                   .couplings = madwarp_allocate(count, sizeof *ensemble->couplings),
+                                   .repeats_coupling = madwarp_allocate(count, sizeof(bool))};
     const size_t tasks = (count + MADWARP_BLOCK_MEMBERS - 1) / MADWARP_BLOCK_MEMBERS;
-    loading work = {self, library, members, madwarp_allocate((size_t)threads, sizeof(workspace)),
+    loading work = {ensemble, library, members, madwarp_allocate((size_t)threads, sizeof(workspace)),
                     madwarp_allocate(tasks, sizeof(madwarp_error))};
     madwarp_share_out(threads, tasks, load_block, &work);
     int status = 0;
@@ -146,34 +146,35 @@ int madwarp_ensemble_load(madwarp_ensemble *self, const madwarp_pdf_library *lib
     free(work.workspaces);
     free(work.errors);
     if (status == 0)
-        close_ranks(self);
+        close_ranks(ensemble);
     return status;
 }
 
-void madwarp_ensemble_free(madwarp_ensemble *self)
+void madwarp_ensemble_free(madwarp_ensemble *ensemble)
 {
-    for (size_t index = 0; index < self->count; index++) {
-        free(self->blocks[index].values);
-        madwarp_axis_free(&self->shapes[index].x);
-        madwarp_axis_free(&self->shapes[index].q2);
-        madwarp_axis_free(&self->couplings[index].q2);
-        free(self->couplings[index].values);
+    for (size_t index = 0; index < ensemble->count; index++) {
+        free(ensemble->blocks[index].values);
+        madwarp_axis_free(&ensemble->shapes[index].x);
+        madwarp_axis_free(&ensemble->shapes[index].q2);
+        madwarp_axis_free(&ensemble->couplings[index].q2);
+        free(ensemble->couplings[index].values);
     }
-    free(self->blocks);
-    free(self->shapes);
-    free(self->couplings);
-    free(self->repeats_coupling);
+    free(ensemble->blocks);
+    free(ensemble->shapes);
+    free(ensemble->couplings);
+    free(ensemble->repeats_coupling);
 }
 
-void madwarp_ensemble_densities(const madwarp_ensemble *self, int pdg_code, double x, double scale,
+void madwarp_ensemble_densities(const madwarp_ensemble *ensemble, int pdg_code, double x, double scale,
                                 double *out)
 {
-    madwarp_pdf_densities(self->blocks, self->block_count, pdg_code, x, scale * scale, out);
+    madwarp_pdf_densities(ensemble->blocks, ensemble->block_count, pdg_code, x, scale * scale, out);
 }
 
-void madwarp_ensemble_couplings(const madwarp_ensemble *self, double scale, double *out)
+void madwarp_ensemble_couplings(const madwarp_ensemble *ensemble, double scale, double *out)
 {
-    for (size_t index = 0; index < self->count; index++)
-        out[index] = self->repeats_coupling[index] ? out[index - 1]
-                                                   : madwarp_alpha_s(&self->couplings[index], scale * scale);
+    for (size_t index = 0; index < ensemble->count; index++)
+        out[index] = ensemble->repeats_coupling[index]
+                         ? out[index - 1]
+                         : madwarp_alpha_s(&ensemble->couplings[index], scale * scale);
 }

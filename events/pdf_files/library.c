@@ -19,12 +19,12 @@ static void add_installed_folder(madwarp_pdf_library *self, const char *lhapdf_c
         pclose(output);
 }
 
-int madwarp_pdf_library_load(const madwarp_pdf_library *self, const char *name, madwarp_buffer *path,
+int madwarp_pdf_library_load(const madwarp_pdf_library *library, const char *name, madwarp_buffer *path,
                              madwarp_buffer *text, madwarp_error *error)
 {
-    for (size_t index = 0; index < self->folders.count; index++) {
+    for (size_t index = 0; index < library->folders.count; index++) {
         path->length = 0;
-        madwarp_buffer_format(path, "%s/%s", self->folders.items[index], name);
+        madwarp_buffer_format(path, "%s/%s", library->folders.items[index], name);
         if (access(path->text, F_OK) == 0)
             return madwarp_buffer_load(text, path->text, error);
     }
@@ -46,16 +46,16 @@ static int load_metadata(const madwarp_pdf_library *self, const char *name, madw
     return status;
 }
 
-int madwarp_pdf_library_open(madwarp_pdf_library *self, const char *lhapdf_config, madwarp_error *error)
+int madwarp_pdf_library_open(madwarp_pdf_library *library, const char *lhapdf_config, madwarp_error *error)
 {
     const char *folders = getenv("LHAPDF_DATA_PATH");
     folders = folders ? folders : getenv("LHAPATH");
     folders = folders ? folders : "";
-    madwarp_texts_split(&self->folders, folders, ":");
+    madwarp_texts_split(&library->folders, folders, ":");
     const size_t length = strlen(folders);
     if (length < 2 || strcmp(folders + length - 2, "::") != 0)
-        add_installed_folder(self, lhapdf_config);
-    return load_metadata(self, "lhapdf.conf", &self->configuration, error);
+        add_installed_folder(library, lhapdf_config);
+    return load_metadata(library, "lhapdf.conf", &library->configuration, error);
 }
 
 static void free_set(madwarp_pdf_set *set)
@@ -66,12 +66,12 @@ static void free_set(madwarp_pdf_set *set)
     free(set);
 }
 
-void madwarp_pdf_library_close(madwarp_pdf_library *self)
+void madwarp_pdf_library_close(madwarp_pdf_library *library)
 {
-    for (madwarp_pdf_set *set; (set = self->sets); free_set(set))
-        self->sets = set->next;
-    madwarp_metadata_free(&self->configuration);
-    madwarp_texts_free(&self->folders);
+    for (madwarp_pdf_set *set; (set = library->sets); free_set(set))
+        library->sets = set->next;
+    madwarp_metadata_free(&library->configuration);
+    madwarp_texts_free(&library->folders);
 }
 
 static int read_set(const madwarp_pdf_library *self, madwarp_pdf_set *set, madwarp_error *error)
@@ -95,20 +95,20 @@ static int read_set(const madwarp_pdf_library *self, madwarp_pdf_set *set, madwa
     return 0;
 }
 
-int madwarp_pdf_by_name(madwarp_pdf_library *self, const char *name, int number, madwarp_pdf_member *member,
-                        madwarp_error *error)
+int madwarp_pdf_by_name(madwarp_pdf_library *library, const char *name, int number,
+                        madwarp_pdf_member *member, madwarp_error *error)
 {
-    madwarp_pdf_set *set = self->sets;
+    madwarp_pdf_set *set = library->sets;
     while (set && strcmp(set->name, name) != 0)
         set = set->next;
     if (!set) {
         set = madwarp_allocate(1, sizeof *set);
-        *set = (madwarp_pdf_set){.name = madwarp_span_copy(madwarp_span_of(name)), .next = self->sets};
-        if (read_set(self, set, error) != 0) {
+        *set = (madwarp_pdf_set){.name = madwarp_span_copy(madwarp_span_of(name)), .next = library->sets};
+        if (read_set(library, set, error) != 0) {
             free_set(set);
             return -1;
         }
-        self->sets = set;
+        library->sets = set;
     }
     *member = (madwarp_pdf_member){set, number};
     if (number < 0 || number >= set->size)
@@ -133,18 +133,18 @@ static void search_index(madwarp_span index, int id, int *first_id, madwarp_buff
     }
 }
 
-int madwarp_pdf_by_id(madwarp_pdf_library *self, int id, madwarp_pdf_member *member, madwarp_error *error)
+int madwarp_pdf_by_id(madwarp_pdf_library *library, int id, madwarp_pdf_member *member, madwarp_error *error)
 {
     madwarp_buffer path = {0}, text = {0}, name = {0};
     int first_id = -1;
-    for (size_t index = 0; index < self->folders.count; index++) {
+    for (size_t index = 0; index < library->folders.count; index++) {
         path.length = 0;
-        madwarp_buffer_format(&path, "%s/pdfsets.index", self->folders.items[index]);
+        madwarp_buffer_format(&path, "%s/pdfsets.index", library->folders.items[index]);
         if (madwarp_buffer_load(&text, path.text, NULL) == 0)
             search_index((madwarp_span){text.text, text.text + text.length}, id, &first_id, &name);
     }
     const int status = first_id < 0 ? madwarp_error_set(error, "no pdfsets.index lists the PDF %d", id)
-                                    : madwarp_pdf_by_name(self, name.text, id - first_id, member, error);
+                                    : madwarp_pdf_by_name(library, name.text, id - first_id, member, error);
     madwarp_buffer_free(&path);
     madwarp_buffer_free(&text);
     madwarp_buffer_free(&name);

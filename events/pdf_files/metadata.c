@@ -66,7 +66,7 @@ static bool take_value(madwarp_span *text, madwarp_buffer *value)
     return !value->length || !strchr("|>&*!{", value->text[0]);
 }
 
-int madwarp_metadata_parse(madwarp_metadata *self, madwarp_span *text, madwarp_error *error)
+int madwarp_metadata_parse(madwarp_metadata *metadata, madwarp_span *text, madwarp_error *error)
 {
     madwarp_buffer value = {0};
     int status = 0;
@@ -80,8 +80,8 @@ int madwarp_metadata_parse(madwarp_metadata *self, madwarp_span *text, madwarp_e
         if (colon)
             text->start = colon + 1;
         if (colon && take_value(text, &value)) {
-            madwarp_texts_add(&self->keys, madwarp_span_trim((madwarp_span){line.start, colon}));
-            madwarp_texts_add(&self->values, madwarp_span_of(value.text));
+            madwarp_texts_add(&metadata->keys, madwarp_span_trim((madwarp_span){line.start, colon}));
+            madwarp_texts_add(&metadata->values, madwarp_span_of(value.text));
         } else {
             status = madwarp_error_set(error, "its line `%.*s` is not understood",
                                        (int)madwarp_span_length(line), line.start);
@@ -91,31 +91,31 @@ int madwarp_metadata_parse(madwarp_metadata *self, madwarp_span *text, madwarp_e
     return status;
 }
 
-void madwarp_metadata_free(madwarp_metadata *self)
+void madwarp_metadata_free(madwarp_metadata *metadata)
 {
-    madwarp_texts_free(&self->keys);
-    madwarp_texts_free(&self->values);
+    madwarp_texts_free(&metadata->keys);
+    madwarp_texts_free(&metadata->values);
 }
 
-const char *madwarp_metadata_text(const madwarp_metadata *self, const char *key, const char *fallback)
+const char *madwarp_metadata_text(const madwarp_metadata *metadata, const char *key, const char *fallback)
 {
-    for (; self; self = self->parent)
-        for (size_t index = self->keys.count; index--;)
-            if (strcmp(self->keys.items[index], key) == 0)
-                return self->values.items[index];
+    for (; metadata; metadata = metadata->parent)
+        for (size_t index = metadata->keys.count; index--;)
+            if (strcmp(metadata->keys.items[index], key) == 0)
+                return metadata->values.items[index];
     return fallback;
 }
 
-double madwarp_metadata_number(const madwarp_metadata *self, const char *key, double fallback)
+double madwarp_metadata_number(const madwarp_metadata *metadata, const char *key, double fallback)
 {
-    const char *text = madwarp_metadata_text(self, key, NULL);
+    const char *text = madwarp_metadata_text(metadata, key, NULL);
     return !text || madwarp_is_real(text, &fallback) ? fallback : NAN;
 }
 
-size_t madwarp_metadata_list(const madwarp_metadata *self, const char *key, double **numbers)
+size_t madwarp_metadata_list(const madwarp_metadata *metadata, const char *key, double **numbers)
 {
     madwarp_texts words = {0};
-    madwarp_texts_split(&words, madwarp_metadata_text(self, key, ""), "[], \t");
+    madwarp_texts_split(&words, madwarp_metadata_text(metadata, key, ""), "[], \t");
     *numbers = madwarp_allocate(words.count + 1, sizeof **numbers);
     size_t count = 0;
     bool is_list = true;

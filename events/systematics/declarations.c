@@ -222,7 +222,7 @@ static const char *place_for_block(const char *header)
     return madwarp_after_line(parameters && parameters > run ? parameters : run);
 }
 
-int madwarp_declare_weights(madwarp_declarations *self, const char *old_header,
+int madwarp_declare_weights(madwarp_declarations *declarations, const char *old_header,
                             const madwarp_variations *variations, const madwarp_options *options,
                             const madwarp_weight_filter *filter, madwarp_error *error)
 {
@@ -238,19 +238,19 @@ int madwarp_declare_weights(madwarp_declarations *self, const char *old_header,
     const int status = add_new_weights(&block, variations, options, first_id, error);
     if (status == 0) {
         const madwarp_span text = madwarp_span_trim(madwarp_span_of(block.text));
-        madwarp_buffer_add(&self->header, old_header, (size_t)(place - old_header));
-        madwarp_buffer_format(&self->header, "%s%.*s\n%s%s", old.start ? "" : "<initrwgt>\n",
+        madwarp_buffer_add(&declarations->header, old_header, (size_t)(place - old_header));
+        madwarp_buffer_format(&declarations->header, "%s%.*s\n%s%s", old.start ? "" : "<initrwgt>\n",
                               (int)madwarp_span_length(text), text.start, old.start ? "" : "</initrwgt>\n",
                               old.start ? old.end : place);
-        name_weights(self, variations, options, first_id);
+        name_weights(declarations, variations, options, first_id);
     }
     madwarp_buffer_free(&block);
     free(old_block);
     return status;
 }
 
-void madwarp_declarations_free(madwarp_declarations *self)
+void madwarp_declarations_free(madwarp_declarations *declarations)
 {
-    madwarp_buffer_free(&self->header);
-    madwarp_texts_free(&self->names);
+    madwarp_buffer_free(&declarations->header);
+    madwarp_texts_free(&declarations->names);
 }

@@ -28,7 +28,7 @@ madwarp_span madwarp_header_section(const char *header, const char *tag)
     return (madwarp_span){end ? start : NULL, end};
 }
 
-void madwarp_run_card_parse(madwarp_run_card *self, madwarp_span text)
+void madwarp_run_card_parse(madwarp_run_card *card, madwarp_span text)
 {
     while (text.start < text.end) {
         char *line = madwarp_span_copy(madwarp_take_line(&text));
@@ -36,27 +36,27 @@ void madwarp_run_card_parse(madwarp_run_card *self, madwarp_span text)
         char *equals = strrchr(line, '=');
         if (equals) {
             *equals = '\0';
-            madwarp_texts_add(&self->names, madwarp_span_of(madwarp_text_trim(equals + 1)));
+            madwarp_texts_add(&card->names, madwarp_span_of(madwarp_text_trim(equals + 1)));
             char *value = madwarp_text_trim(line);
             const bool is_one_string = *value && strchr(value + 1, *value) == value + strlen(value) - 1;
-            madwarp_texts_add(&self->values,
+            madwarp_texts_add(&card->values,
                               madwarp_span_of(is_one_string ? madwarp_text_unquote(value) : value));
         }
         free(line);
     }
 }
 
-void madwarp_run_card_free(madwarp_run_card *self)
+void madwarp_run_card_free(madwarp_run_card *card)
 {
-    madwarp_texts_free(&self->names);
-    madwarp_texts_free(&self->values);
+    madwarp_texts_free(&card->names);
+    madwarp_texts_free(&card->values);
 }
 
-const char *madwarp_run_card_text(const madwarp_run_card *self, const char *name, const char *fallback)
+const char *madwarp_run_card_text(const madwarp_run_card *card, const char *name, const char *fallback)
 {
-    for (size_t index = self->names.count; index--;)
-        if (strcasecmp(self->names.items[index], name) == 0)
-            return self->values.items[index];
+    for (size_t index = card->names.count; index--;)
+        if (strcasecmp(card->names.items[index], name) == 0)
+            return card->values.items[index];
     return fallback;
 }
 
@@ -71,9 +71,9 @@ static double fortran_number(madwarp_span text)
     return is_number ? value : NAN;
 }
 
-double madwarp_run_card_number(const madwarp_run_card *self, const char *name, double fallback)
+double madwarp_run_card_number(const madwarp_run_card *card, const char *name, double fallback)
 {
-    const char *text = madwarp_run_card_text(self, name, NULL);
+    const char *text = madwarp_run_card_text(card, name, NULL);
     return text ? fortran_number(madwarp_span_of(text)) : fallback;
 }
 

@@ -90,14 +90,14 @@ static void find_dynamical_scales(double *scales, const madwarp_event *event)
     scales[4] = sqrt(squared_mass(&incoming));
 }
 
-int madwarp_history_read(madwarp_history *self, const madwarp_event *event, madwarp_error *error)
+int madwarp_history_read(madwarp_history *history, const madwarp_event *event, madwarp_error *error)
 {
     madwarp_span block = {event->tags.text, event->tags.text + event->tags.length};
     block.start = madwarp_span_find(block, "<mgrwt>");
     if (!block.start)
         return madwarp_error_set(error, "it has no <mgrwt> block, which MadGraph writes with use_syst");
-    if (!parse_block(self, block))
+    if (!parse_block(history, block))
         return madwarp_error_set(error, "its <mgrwt> block is not understood");
-    find_dynamical_scales(self->dynamical_scales, event);
+    find_dynamical_scales(history->dynamical_scales, event);
     return 0;
 }

@@ -50,20 +50,20 @@ static int open_list(madwarp_name_list *list, const madwarp_options *options, ma
                                    madwarp_option_name(option));
 }
 
-int madwarp_weight_filter_open(madwarp_weight_filter *self, const madwarp_options *options,
+int madwarp_weight_filter_open(madwarp_weight_filter *filter, const madwarp_options *options,
                                madwarp_error *error)
 {
-    if (open_list(&self->kept, options, MADWARP_KEEP_WGTS, error) != 0)
+    if (open_list(&filter->kept, options, MADWARP_KEEP_WGTS, error) != 0)
         return -1;
-    return open_list(&self->removed, options, MADWARP_REMOVE_WGTS, error);
+    return open_list(&filter->removed, options, MADWARP_REMOVE_WGTS, error);
 }
 
-void madwarp_weight_filter_close(madwarp_weight_filter *self)
+void madwarp_weight_filter_close(madwarp_weight_filter *filter)
 {
-    if (self->kept.has_pattern)
-        regfree(&self->kept.pattern);
-    if (self->removed.has_pattern)
-        regfree(&self->removed.pattern);
+    if (filter->kept.has_pattern)
+        regfree(&filter->kept.pattern);
+    if (filter->removed.has_pattern)
+        regfree(&filter->removed.pattern);
 }
 
 static bool is_listed(const madwarp_name_list *list, const char *name)
@@ -72,9 +72,9 @@ static bool is_listed(const madwarp_name_list *list, const char *name)
            (list->has_pattern && regexec(&list->pattern, name, 0, NULL, 0) == 0);
 }
 
-bool madwarp_weight_is_kept(const madwarp_weight_filter *self, const char *name)
+bool madwarp_weight_is_kept(const madwarp_weight_filter *filter, const char *name)
 {
-    return is_listed(&self->kept, name) || !is_listed(&self->removed, name);
+    return is_listed(&filter->kept, name) || !is_listed(&filter->removed, name);
 }
 
 void madwarp_verdicts_free(madwarp_verdicts *verdicts)
@@ -113,10 +113,10 @@ static int judge(const madwarp_weight_filter *self, const madwarp_texts *taken, 
     return 0;
 }
 
-int madwarp_filter_weights(const madwarp_weight_filter *self, const madwarp_texts *taken,
+int madwarp_filter_weights(const madwarp_weight_filter *filter, const madwarp_texts *taken,
                            madwarp_verdicts *verdicts, madwarp_event *event, madwarp_error *error)
 {
-    if (!are_judged(verdicts, event) && judge(self, taken, verdicts, event, error) != 0)
+    if (!are_judged(verdicts, event) && judge(filter, taken, verdicts, event, error) != 0)
         return -1;
     event->weight_count = 0;
     for (size_t index = 0; index < verdicts->names.count; index++)

@@ -40,9 +40,9 @@ const char *madwarp_option_name(madwarp_option option)
     return OPTIONS[option].name;
 }
 
-const char *madwarp_option_text(const madwarp_options *self, madwarp_option option, const char *fallback)
+const char *madwarp_option_text(const madwarp_options *options, madwarp_option option, const char *fallback)
 {
-    return self->values[option].count ? self->values[option].items[0] : fallback;
+    return options->values[option].count ? options->values[option].items[0] : fallback;
 }
 
 static void add_values(madwarp_options *self, madwarp_option option, const char *text)
@@ -59,7 +59,7 @@ static void add_values(madwarp_options *self, madwarp_option option, const char 
         madwarp_texts_split(values, text, ",");
 }
 
-int madwarp_options_add(madwarp_options *self, const char *argument, madwarp_error *error)
+int madwarp_options_add(madwarp_options *options, const char *argument, madwarp_error *error)
 {
     const char *name = argument + strspn(argument, "-"), *equals = strchrnul(name, '=');
     const size_t length = (size_t)(equals - name);
@@ -75,7 +75,7 @@ int madwarp_options_add(madwarp_options *self, const char *argument, madwarp_err
     const char *value = madwarp_text_unquote(madwarp_text_trim(copy));
     const bool has_value = value[strspn(value, ", \t")] != '\0';
     if (has_value)
-        add_values(self, option, value);
+        add_values(options, option, value);
     free(copy);
     return has_value
                ? 0
@@ -191,34 +191,36 @@ static int available_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-int madwarp_options_complete(madwarp_options *self, const char *header, madwarp_error *error)
+int madwarp_options_complete(madwarp_options *options, const char *header, madwarp_error *error)
 {
     enum { MOST_THREADS = 4096, LARGEST_ID = 1000000000 };
-    const char *card = madwarp_option_text(self, MADWARP_FROM_CARD, NULL);
-    if (card && follow_card(self, card, header, error) != 0)
+    const char *card = madwarp_option_text(options, MADWARP_FROM_CARD, NULL);
+    if (card && follow_card(options, card, header, error) != 0)
         return -1;
     for (madwarp_option option = 0; option < MADWARP_OPTIONS; option++)
-        if (!self->values[option].count && OPTIONS[option].fallback)
-            add_values(self, option, OPTIONS[option].fallback);
+        if (!options->values[option].count && OPTIONS[option].fallback)
+            add_values(options, option, OPTIONS[option].fallback);
 
-    self->stop_event = INT_MAX;
-    self->threads = available_cores();
-    if (!take_integer(self, MADWARP_START_ID, -LARGEST_ID, LARGEST_ID, &self->start_id, error) ||
-        !take_integer(self, MADWARP_START_EVENT, 0, INT_MAX - 1, &self->start_event, error) ||
-        !take_integer(self, MADWARP_STOP_EVENT, self->start_event + 1, INT_MAX, &self->stop_event, error) ||
-        !take_integer(self, MADWARP_NB_CORE, 1, MOST_THREADS, &self->threads, error))
+    options->stop_event = INT_MAX;
+    options->threads = available_cores();
+    if (!take_integer(options, MADWARP_START_ID, -LARGEST_ID, LARGEST_ID, &options->start_id, error) ||
+        !take_integer(options, MADWARP_START_EVENT, 0, INT_MAX - 1, &options->start_event, error) ||
+        !take_integer(options, MADWARP_STOP_EVENT, options->start_event + 1, INT_MAX, &options->stop_event,
+                      error) ||
+        !take_integer(options, MADWARP_NB_CORE, 1, MOST_THREADS, &options->threads, error))
         return -1;
-    if (!madwarp_is_logical(madwarp_option_text(self, MADWARP_WRITE_BANNER, ""), &self->writes_banner))
+    if (!madwarp_is_logical(madwarp_option_text(options, MADWARP_WRITE_BANNER, ""), &options->writes_banner))
         return madwarp_error_set(error, "--write_banner takes True or False");
     bool scales_ions = false;
-    if (strcmp(madwarp_option_text(self, MADWARP_ONLY_BEAM, "0"), "0") != 0 ||
-        !madwarp_is_logical(madwarp_option_text(self, MADWARP_ION_SCALING, ""), &scales_ions) || !scales_ions)
+    if (strcmp(madwarp_option_text(options, MADWARP_ONLY_BEAM, "0"), "0") != 0 ||
+        !madwarp_is_logical(madwarp_option_text(options, MADWARP_ION_SCALING, ""), &scales_ions) ||
+        !scales_ions)
         return madwarp_error_set(error, "--only_beam and --ion_scaling take only their defaults, 0 and True");
     return 0;
 }
 
-void madwarp_options_free(madwarp_options *self)
+void madwarp_options_free(madwarp_options *options)
 {
     for (madwarp_option option = 0; option < MADWARP_OPTIONS; option++)
-        madwarp_texts_free(&self->values[option]);
+        madwarp_texts_free(&options->values[option]);
 }

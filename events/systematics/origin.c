@@ -107,12 +107,12 @@ static int read_card(madwarp_origin *self, const madwarp_run_card *card, const c
     return madwarp_has_proton_beam(self) ? 0 : read_coupling(&self->coupling, header, error);
 }
 
-int madwarp_origin_read(madwarp_origin *self, const char *header, madwarp_error *error)
+int madwarp_origin_read(madwarp_origin *origin, const char *header, madwarp_error *error)
 {
     madwarp_run_card card = {0};
     madwarp_run_card_parse(&card, madwarp_header_section(header, "MGRunCard"));
-    *self = (madwarp_origin){0};
-    const int status = read_card(self, &card, header, error);
+    *origin = (madwarp_origin){0};
+    const int status = read_card(origin, &card, header, error);
     madwarp_run_card_free(&card);
     return status;
 }

@@ -160,30 +160,31 @@ static madwarp_stream_result stream_events(const madwarp_systematics *job, madwa
 
 /* Parts of a file from --start_event to --stop_event can be concatenated: only the first has the header, and
  * only the last the closing tag, unless --write_banner makes each a whole file. */
-madwarp_stream_result madwarp_systematics_stream(madwarp_systematics *self, madwarp_reader *reader,
+madwarp_stream_result madwarp_systematics_stream(madwarp_systematics *systematics, madwarp_reader *reader,
                                                  madwarp_writer *writer, madwarp_error *error)
 {
-    const madwarp_options *options = &self->options;
-    const madwarp_buffer *header = &self->declarations.header;
+    const madwarp_options *options = &systematics->options;
+    const madwarp_buffer *header = &systematics->declarations.header;
     if ((options->start_event == 0 || options->writes_banner) &&
         madwarp_writer_add(writer, header->text, header->length, error) != 0)
         return MADWARP_STREAM_BROKEN;
-    const madwarp_stream_result result = stream_events(self, reader, writer, error);
+    const madwarp_stream_result result = stream_events(systematics, reader, writer, error);
     if (result != MADWARP_STREAM_DONE)
         return result;
 
     /* Like MadGraph, the average counts the event at which it stopped. */
-    const bool has_stopped = is_past_stop(self, reader);
+    const bool has_stopped = is_past_stop(systematics, reader);
     const double count = (has_stopped ? options->stop_event + 1.0 : (double)madwarp_reader_count(reader)) -
                          options->start_event;
     if (count <= 0) {
-        madwarp_error_set(error, "%s has no event%s", self->path,
+        madwarp_error_set(error, "%s has no event%s", systematics->path,
                           options->start_event ? " after --start_event" : "");
         return MADWARP_STREAM_STRANGE_EVENT;
     }
-    for (size_t index = 0; self->origin.weights_average_to_cross_section && index < self->variations.count;
+    for (size_t index = 0;
+         systematics->origin.weights_average_to_cross_section && index < systematics->variations.count;
          index++)
-        self->cross_sections[index] /= count;
+        systematics->cross_sections[index] /= count;
     const char *closing = has_stopped && !options->writes_banner ? "" : MADWARP_CLOSING_TAG;
     return madwarp_writer_add(writer, closing, strlen(closing), error) == 0 ? MADWARP_STREAM_DONE
                                                                             : MADWARP_STREAM_BROKEN;

@@ -13,11 +13,11 @@ typedef struct value_lists {
     size_t counts[MADWARP_QUANTITIES];
 } value_lists;
 
-const madwarp_pdf_set *madwarp_whole_set(const madwarp_variations *self, int id)
+const madwarp_pdf_set *madwarp_whole_set(const madwarp_variations *variations, int id)
 {
-    for (size_t index = self->whole_set_count; index--;)
-        if (self->whole_sets[index]->first_id == id)
-            return self->whole_sets[index];
+    for (size_t index = variations->whole_set_count; index--;)
+        if (variations->whole_sets[index]->first_id == id)
+            return variations->whole_sets[index];
     return NULL;
 }
 
@@ -178,7 +178,7 @@ static int add_all(madwarp_variations *self, const value_lists *lists, const mad
     return 0;
 }
 
-int madwarp_variations_make(madwarp_variations *self, const madwarp_options *options,
+int madwarp_variations_make(madwarp_variations *variations, const madwarp_options *options,
                             const madwarp_origin *origin, madwarp_pdf_library *library, madwarp_error *error)
 {
     value_lists lists = {0};
@@ -190,17 +190,17 @@ int madwarp_variations_make(madwarp_variations *self, const madwarp_options *opt
         lists.values[MADWARP_DYN][0] = MADWARP_OWN_SCALE;
     }
     if (status == 0)
-        status = list_pdfs(self, &lists, &options->values[MADWARP_PDF], origin, library, error);
+        status = list_pdfs(variations, &lists, &options->values[MADWARP_PDF], origin, library, error);
     if (status == 0)
-        status = add_all(self, &lists, &options->values[MADWARP_TOGETHER], error);
+        status = add_all(variations, &lists, &options->values[MADWARP_TOGETHER], error);
     for (madwarp_option quantity = 0; quantity < MADWARP_QUANTITIES; quantity++)
         free(lists.values[quantity]);
     return status;
 }
 
-void madwarp_variations_free(madwarp_variations *self)
+void madwarp_variations_free(madwarp_variations *variations)
 {
-    free(self->items);
-    free(self->pdfs);
-    free((void *)self->whole_sets);
+    free(variations->items);
+    free(variations->pdfs);
+    free((void *)variations->whole_sets);
 }

@@ -45,31 +45,31 @@ static size_t place_result(madwarp_weigher *self, const madwarp_variation *item)
     return first + (item->pdf == MADWARP_OWN_PDF ? 0 : (size_t)item->pdf);
 }
 
-int madwarp_weigher_make(madwarp_weigher *self, const madwarp_variations *variations,
+int madwarp_weigher_make(madwarp_weigher *weigher, const madwarp_variations *variations,
                          const madwarp_origin *origin, const madwarp_pdf_library *library, int threads,
                          madwarp_error *error)
 {
     bool has_others = false;
     for (size_t index = 0; index < variations->count; index++)
         has_others |= variations->items[index].pdf != MADWARP_OWN_PDF;
-    if (madwarp_ensemble_load(&self->own, library, &variations->own_pdf, 1, 1, error) != 0 ||
-        (has_others && madwarp_ensemble_load(&self->listed, library, variations->pdfs, variations->pdf_count,
-                                             threads, error) != 0))
+    if (madwarp_ensemble_load(&weigher->own, library, &variations->own_pdf, 1, 1, error) != 0 ||
+        (has_others && madwarp_ensemble_load(&weigher->listed, library, variations->pdfs,
+                                             variations->pdf_count, threads, error) != 0))
         return -1;
-    self->origin = origin;
-    self->choices = madwarp_allocate(variations->count, sizeof *self->choices);
-    self->result_of = madwarp_allocate(variations->count, sizeof *self->result_of);
+    weigher->origin = origin;
+    weigher->choices = madwarp_allocate(variations->count, sizeof *weigher->choices);
+    weigher->result_of = madwarp_allocate(variations->count, sizeof *weigher->result_of);
     for (size_t index = 0; index < variations->count; index++)
-        self->result_of[index] = place_result(self, &variations->items[index]);
+        weigher->result_of[index] = place_result(weigher, &variations->items[index]);
     return 0;
 }
 
-void madwarp_weigher_free(madwarp_weigher *self)
+void madwarp_weigher_free(madwarp_weigher *weigher)
 {
-    madwarp_ensemble_free(&self->own);
-    madwarp_ensemble_free(&self->listed);
-    free(self->choices);
-    free(self->result_of);
+    madwarp_ensemble_free(&weigher->own);
+    madwarp_ensemble_free(&weigher->listed);
+    free(weigher->choices);
+    free(weigher->result_of);
 }
 
 static void open_cache(cache *self, const madwarp_origin *origin, const madwarp_ensemble *ensemble)
@@ -201,13 +201,13 @@ static void weigh_choice(cache *pdfs, const madwarp_history *history, const madw
     apply_beam(pdfs, 1, history, choice, weights);
 }
 
-const double *madwarp_weigh(const madwarp_weigher *self, const madwarp_history *history,
+const double *madwarp_weigh(const madwarp_weigher *weigher, const madwarp_history *history,
                             madwarp_scratch *scratch)
 {
     double *results = scratch->results;
-    for (size_t index = 0; index < self->choice_count; index++) {
-        cache *pdfs = self->choices[index].pdf == MADWARP_OWN_PDF ? &scratch->own : &scratch->listed;
-        weigh_choice(pdfs, history, &self->choices[index], results);
+    for (size_t index = 0; index < weigher->choice_count; index++) {
+        cache *pdfs = weigher->choices[index].pdf == MADWARP_OWN_PDF ? &scratch->own : &scratch->listed;
+        weigh_choice(pdfs, history, &weigher->choices[index], results);
         results += pdfs->ensemble->count;
     }
     return scratch->results;

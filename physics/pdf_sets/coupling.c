@@ -100,15 +100,16 @@ static double evolved(double alpha, double from, double to, int flavours)
     return NAN;
 }
 
-double madwarp_card_alpha_s(const madwarp_card_coupling *self, double scale)
+double madwarp_card_alpha_s(const madwarp_card_coupling *coupling, double scale)
 {
     const double landau_pole = 0.188775276209;
     if (scale < landau_pole)
         return scale > 0 ? 0 : NAN;
-    if (scale >= self->bottom_mass && scale >= self->charm_mass)
-        return evolved(self->at_z, self->z_mass, scale, 5);
-    const double at_bottom = evolved(self->at_z, self->z_mass, self->bottom_mass, 5);
-    if (scale >= self->charm_mass)
-        return evolved(at_bottom, self->bottom_mass, scale, 4);
-    return evolved(evolved(at_bottom, self->bottom_mass, self->charm_mass, 4), self->charm_mass, scale, 3);
+    if (scale >= coupling->bottom_mass && scale >= coupling->charm_mass)
+        return evolved(coupling->at_z, coupling->z_mass, scale, 5);
+    const double at_bottom = evolved(coupling->at_z, coupling->z_mass, coupling->bottom_mass, 5);
+    if (scale >= coupling->charm_mass)
+        return evolved(at_bottom, coupling->bottom_mass, scale, 4);
+    return evolved(evolved(at_bottom, coupling->bottom_mass, coupling->charm_mass, 4), coupling->charm_mass,
+                   scale, 3);
 }

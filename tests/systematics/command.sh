@@ -71,7 +71,7 @@ refuses() {
         exits "$1" "$2" madwarp systematics bad/in.lhe bad/in.lhe --dyn=-1 "${@:4}" && cmp bad/in.lhe before &&
         [[ $(ls -A bad) == in.lhe ]]
 }
-check "a file that is cut short" refuses 1 'event 1999' '25995,$d'
+check "a file that is cut short" refuses 1 'event 1999' 25994q
 check "an event without its scales" refuses 3 'event 1500: .*mgrwt' '19506s/mgrwt/other/'
 check "an x above 1" refuses 3 'event 1: .*not defined' 's/21 0.01/21 1.5/'
 check "a parton that the set lacks" refuses 3 'event 1: .*is zero' 's/21 0.01/5 0.01/'

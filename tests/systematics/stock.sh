@@ -101,7 +101,7 @@ check "the comparison can fail" exits 1 'differs' same_text antiproton.ours.lhe.
 
 # The plugin, under a Python that cannot load LHAPDF's module.
 events=tops/Events/run_01/unweighted_events.lhe.gz log=tops/Events/run_01/madwarp.log
-cp $events original.lhe.gz
+cp "$events" original.lhe.gz
 attach() {
     madwarp attach tops && mkdir bare && cat >bare/lhapdf-config <<EOF && chmod +x bare/lhapdf-config
 #!/bin/sh
@@ -110,12 +110,12 @@ EOF
 }
 # in_madevent LHAPDF_CONFIG ARGUMENT...: `systematics ARGUMENT...` on the run as it first was.
 in_madevent() {
-    cp original.lhe.gz $events && rm -f $log &&
+    cp original.lhe.gz "$events" && rm -f "$log" &&
         printf '%s\n' "set lhapdf $1 --no_save" "systematics ${*:2}" >commands && tops/bin/madevent commands
 }
 serves_run() {
-    in_madevent "$PWD/bare/lhapdf-config" run_01 --from_card && grep 'do_systematics by madwarp' $log &&
-        same_text $events card.stock.lhe && same_text tops/Events/run_01/parton_systematics.log card.stock.log
+    in_madevent "$PWD/bare/lhapdf-config" run_01 --from_card && grep 'do_systematics by madwarp' "$log" &&
+        same_text "$events" card.stock.lhe && same_text tops/Events/run_01/parton_systematics.log card.stock.log
 }
 serves_file() {
     prints 'PDF variation' in_madevent "$PWD/bare/lhapdf-config" "$PWD/mlm.lhe" served.lhe \
@@ -123,10 +123,10 @@ serves_file() {
 }
 falls_back() {
     PATH=$tools/bin:$PATH in_madevent "$tools/bin/lhapdf-config" run_01 --dyn=-1 --pdf=central '--remove_wgts=a.{2}' &&
-        grep "MadGraph's own do_systematics runs: .*regular expression" $log && gzip -cd $events | grep -c '<rwgt>'
+        grep "MadGraph's own do_systematics runs: .*regular expression" "$log" && gzip -cd "$events" | grep -c '<rwgt>'
 }
 is_skipped() {
-    prints 'No version of lhapdf' in_madevent "$PWD/bare/missing" run_01 --from_card && cmp $events original.lhe.gz
+    prints 'No version of lhapdf' in_madevent "$PWD/bare/missing" run_01 --from_card && cmp "$events" original.lhe.gz
 }
 check "the directory is attached" attach || finish
 check "the plugin serves a run, without LHAPDF's Python module" serves_run
