@@ -188,7 +188,7 @@ def chunks():
     assert len(weights_in(compare(UNWEIGHT, nevents=500))) > 400
     for folder in sorted(channel_folders())[:43]:
         os.remove(Path(folder, "events.lhe"))
-        Path(folder, "log.txt").write_text("Impossible BW configuration\n")
+        Path(folder, "log.txt").write_text("No events\n")
     ours, log = outcome(combine, "all", 2, EVENTS, 1)
     assert weights_in(ours["text"]) and "MadGraph's own" not in log, "a chunk without events is not passed over"
 
