@@ -57,10 +57,11 @@ check "a statement that is not understood stays in Fortran" \
 check "so does recycled code that is not the kernel's source" \
     edited matrix1_optim.f 's|ANS=ANS/DBLE(IDEN)|ANS=ANS/DBLE(IDEN+1)|' falls_back 'matrix1_optim.f'
 
-# treated_as_stock ERRORS PATTERN: both logs complain equally often, and at least ERRORS times.
+# treated_as_stock ERRORS PATTERN: both logs complain equally often, and at least ERRORS times. The odd points, a
+# sixth of all, go to the Fortran.
 treated_as_stock() {
     local stock ours
-    stock_events_with "$2" && ran_on_kernels "$group"/ours/log.txt && same_results || return
+    stock_events_with "$2" && ran_on_kernels "$group"/ours/log.txt 3 && same_results || return
     stock=$(grep -c 'Error in matrix element' "$group"/stock/log.txt)
     ours=$(grep -c 'Error in matrix element' "$group"/ours/log.txt)
     echo "stock complains $stock times, and madwarp $ours"

@@ -58,12 +58,13 @@ same_events() {
     python3 "$srcdir/tests/lib/same_events.py" "$@"
 }
 
-# ran_on_kernels LOG: kernels gave over 90% of the job's matrix elements, in batches, and no subprocess fell back.
-# The Fortran gives the first few, from which it learns its helicities and with which the kernel is compared.
+# ran_on_kernels LOG [RATIO]: kernels gave over 9 (or RATIO) times as many matrix elements as the Fortran, in batches, and no
+# subprocess fell back. The Fortran gives the first few, from which it learns its helicities and with which the kernel is compared.
 ran_on_kernels() {
     grep '^madwarp:' "$1"
     ! grep '^madwarp: fallback' "$1" &&
-        awk '/^madwarp: [0-9]+ matrix elements/ { good = $2 > 9 * $7 && $10 > 10 * $13 && $13 > 0 } END { exit !good }' "$1"
+        awk -v ratio="${2:-9}" '/^madwarp: [0-9]+ matrix elements/ { good = $2 > ratio * $7 && $10 > 10 * $13 && $13 > 0 }
+            END { exit !good }' "$1"
 }
 
 # same_as_stock GROUP CHANNEL: the same-seed comparison of one iteration.
