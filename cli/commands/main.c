@@ -23,7 +23,7 @@ static const struct {
     {"link", link_command, NULL},
     {"link-stock", link_stock_command, NULL},
     {"note", note_command, NULL},
-    {"routines", routines_command, NULL},
+    {"routines", routines_command, "list the routines that are edited or of an unknown release"},
     {NULL, NULL, NULL},
 };
 

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-const char verdicts_kernel_cost[] = "its matrix elements take 10 to 50 times as long";
+const char verdicts_kernel_cost[] = "its matrix elements take many times as long";
 
-/* For a job of p p > t t~ j in which only this is off; docs/trust.md has the method. */
+/* For a job of p p > t t~ j in which only this is off; docs/performance.md has the method. */
 static const char *const costs[MADWARP_FEATURE_COUNT] = {
 #define MADWARP_FEATURE(name, cost) cost,
 #include "vector_inc/feature_list.h"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Dict, Iterator, List, Optional, Sequence
 
 DECLINED_STATUS = 3
+MISSING_LIBRARY_STATUS = 127
 SUMMARY_MARK = "madwarp-summary: "
 
 logger = logging.getLogger("madevent.stdout")
@@ -112,7 +113,7 @@ class Launch:
                                   encoding="utf-8", errors="surrogateescape", check=False)
         except OSError as error:
             raise Declined(f"lib/madwarp/madwarp-events does not start here: {error.strerror}") from error
-        if done.returncode == DECLINED_STATUS:
+        if done.returncode in (DECLINED_STATUS, MISSING_LIBRARY_STATUS):
             raise Declined(done.stderr.strip())
         if done.returncode != 0:
             raise self.stop(done.stderr.strip() or f"madwarp-events ended with status {done.returncode}")

@@ -18,6 +18,8 @@ COMMANDS = {
     "do_reweight": "reweight", "do_decay_events": "madspin", "do_pythia8": "shower", "do_create_gridpack": "gridpack",
 }
 GRIDPACK_COMMANDS = {"launch": "other", "refine4grid": "refine", "do_combine_events": "combine"}
+# Every launch calls these steps, which do nothing without their cards.
+CARDS = {"reweight": "reweight_card.dat", "madspin": "madspin_card.dat", "shower": "pythia8_card.dat"}
 # What a survey does before it submits a P directory's jobs.
 BUILDING = ("gen_ximprove.gensym.get_helicity", "gen_ximprove.gensym.launch")
 
@@ -95,10 +97,18 @@ def as_step(host: Host, step: str) -> Callable[..., Any]:
         with entering(host, command) as present:
             if not present:
                 return stock(command, *args, **kwargs)
-            with clock.timing(step):
+            is_idle = step in CARDS and not (present.directory / "Cards" / CARDS[step]).exists()
+            with clock.timing("other" if is_idle else step):
                 return stock(command, *args, **kwargs)
 
     return run_step
+
+
+def end_run(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
+    """Each run of a multi_run has a log of its own."""
+    result = stock(*args, **kwargs)
+    clock.hand_over(present)
+    return result
 
 
 def start_run(present: Launch, stock: Any, command: Any, name: str, *args: Any, **kwargs: Any) -> Any:
@@ -123,6 +133,7 @@ def install(host: Host) -> None:
     for name in BUILDING:
         host.observe(name, build)
     host.observe("madevent_interface.MadEventCmd.set_run_name", start_run)
+    host.observe("madevent_interface.MadEventCmd.do_generate_events", end_run)
     for owner, commands in (("MadEventCmd", COMMANDS), ("GridPackCmd", GRIDPACK_COMMANDS)):
         for name, step in commands.items():
             host.wrap(f"madevent_interface.{owner}.{name}", as_step(host, step))

@@ -9,9 +9,13 @@ check "the processes are generated" generated standard 'generate p p > t t~ j @1
     'add process g g > t t~ @3' 'add process g g > t t~ g g @4' 'add process e+ e- > mu+ mu- @5' || finish
 
 instruction_sets=(cppnone)
-! grep -qw sse4_2 /proc/cpuinfo || instruction_sets+=(cppsse4)
-! grep -qw avx2 /proc/cpuinfo || instruction_sets+=(cppavx2)
-! grep -qw avx512vl /proc/cpuinfo || instruction_sets+=(cpp512y cpp512z)
+for needs in cppsse4:sse4_2 cppavx2:avx2 cpp512y:avx512vl cpp512z:avx512vl; do
+    if grep -qw "${needs#*:}" /proc/cpuinfo; then
+        instruction_sets+=("${needs%:*}")
+    else
+        skip "${needs%:*}" "this processor lacks ${needs#*:}"
+    fi
+done
 sources=(standard/SubProcesses/P*/matrix*_orig.f)
 before=$(fingerprint standard)
 

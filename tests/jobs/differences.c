@@ -1,4 +1,4 @@
-/* The comparison of event files on which `madwarp check --events` and the trials rest. */
+/* The comparison of event files on which `madwarp check --events` and `attach --trust` rest. */
 #include "cli/check/event_files.h"
 
 #include <glib.h>

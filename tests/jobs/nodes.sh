@@ -34,7 +34,7 @@ PATH=$PWD/login:$PWD/laptop check "the directory is moved, and links" relink mov
 check "and a copy runs from there too" in_scratch moved
 group=moved/SubProcesses/P1_gg_ttx
 
-[[ $(uname -m) == x86_64 ]] || finish
+[[ $(uname -m) == x86_64 ]] || { skip "older processors" "this needs x86-64" && finish; }
 need_packages qemu-user
 
 # on_processor NAME BACKEND
@@ -46,7 +46,7 @@ on_processor() {
 export MADWARP_SAMPLING=vector
 check "a Nehalem node runs its own kernels" on_processor Nehalem cppsse4
 check "so does a Haswell node" on_processor Haswell cppavx2
-grep -qw avx2 /proc/cpuinfo || finish
+grep -qw avx2 /proc/cpuinfo || { skip "a Haswell node gives this machine's bytes" "this processor lacks AVX2" && finish; }
 job "$group" 2 madevent here
 check "which gives this machine's bytes with vector sampling" cmp "$group"/{Haswell,here}/events.lhe
 finish

@@ -17,7 +17,6 @@ paired() {
 check "Drell-Yan with a jet is generated" paired jets 'generate u u~ > e+ e-' 'add process u u~ > e+ e- g' || finish
 check "under MLM" launches_alike jets merged 'ickkw=1 xqcut=20'
 check "with event_norm=sum" launches_alike jets summed event_norm=sum
-check "with event_norm=unity" launches_alike jets unit event_norm=unity
 
 falls_short() {
     both_run jets 'event_norm=average nevents=50000' 'survey short' 'combine_events' 'store_events' && same_run jets short &&

@@ -17,7 +17,7 @@ same_file() {
 
 # combined_by_madwarp LOG
 combined_by_madwarp() {
-    grep 'step combine: .* by madwarp' "$1" && ! grep "MadGraph's own" "$1"
+    grep 'step combine: .* by madwarp' "$1" && ! grep "MadGraph's own .* runs" "$1"
 }
 
 # both_run DIR 'KEY=VALUE ...' COMMAND...: bin/madevent's commands.

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # The releases that MADWARP_RELEASES names, with colons between: MadGraph installations, or directories that one
 # has generated. Each must pass `check`, a launch, `check --events` and a gridpack, all with no fallback.
+# The directories, and the merged sample, must also give stock's files with the Fortran's matrix element.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/lib/checks.sh"
+. "$srcdir/tests/lib/launches.sh"
 
 unset MAKEFLAGS
 events=200
@@ -26,8 +28,14 @@ makes_gridpack() {
         grep -E '^madwarp: [0-9]{3,} matrix elements on kernels' "$1.pack/madwarp.log"
 }
 
+gives_same_files() {
+    cp -a "$1" pair && set_run_card pair nevents="$events" use_syst=False global_flag=-O0 && make_pair pair &&
+        launches_alike pair run_01 && gridpacks_alike pair && rm -rf pair.*
+}
+
 # passes DIR NAME
 passes() {
+    [[ $1 != mlm_* && $1 != directory_* ]] || check "$2 gives stock's files on the Fortran" gives_same_files "$1"
     check "$2 is attached, with every speed-up" attaches "$1" && check "$2 is launched on kernels" launches "$1" &&
         check "$2 agrees with its Fortran, and gives stock's events" agrees "$1" --backend "$native" --events &&
         check "$2 makes a gridpack that runs on kernels" makes_gridpack "$1" && rm -rf "$1" "$1.pack"

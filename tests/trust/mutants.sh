@@ -67,4 +67,5 @@ count=$((last - first + 1))
 echo "# of $count mutants, stock ran $compared; $reached changed its files, and $on_kernels kept their kernel"
 check "most were compared, many changed stock's files, and most kept their kernel" \
     test $((4 * compared > 3 * count && 4 * reached > count && 2 * on_kernels > count)) = 1
+wanted all "three mutants of every routine"
 finish
