@@ -136,7 +136,7 @@ static gboolean survey(job_copy *self, GError **error)
         error, "stock MadGraph's own survey fails too, or finds no cross-section. Its log is %s", log);
 }
 
-/* Stock's program is linked by the same recipe. It comes second, since it has hasty objects compiled in full.
+/* Stock's program is linked by the same recipe. It comes second, since it has all objects optimised in full.
  */
 static gboolean build_programs(const job_copy *self, const char *group, GError **error)
 {

@@ -3,7 +3,7 @@
 #include "cli/check/acceptance.h"
 #include "cli/commands/command.h"
 #include "cli/kernels/kernels.h"
-#include "cli/link/haste.h"
+#include "cli/link/optimisation.h"
 
 #include <stdlib.h>
 
@@ -77,7 +77,7 @@ int detach_command(int argc, char **argv, GError **error)
     g_autoptr(attachment) self = path ? attachment_open(path, error) : NULL;
     const gboolean was_attached = self && g_file_test(self->home, G_FILE_TEST_EXISTS);
     if (was_attached)
-        haste_expire_objects(self);
+        optimisation_expire_reduced(self);
     if (self && detach_files(self, error))
         g_print(was_attached ? "Detached %s.\n" : "%s was not attached.\n", path);
     return 0;

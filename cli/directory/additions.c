@@ -14,8 +14,8 @@
 #define START(top) RUN_SCRIPT("load its plugin.", top, ATTACHMENT_START_SCRIPT)
 #define RETIRED_START(top) RUN_SCRIPT("fail if a job or a build was stopped.", top, ADDITIONS_RETIRED_SCRIPT)
 
-/* Later releases must find these very words, so a change needs a new ATTACHMENT_FORMAT. In them, the record is the
- * run's log. */
+/* Later releases must find these very words, so a change needs a new ATTACHMENT_FORMAT. In them, the record
+ * is the run's log. */
 static const insertion edits[] = {
     {"Source/make_opts",
      "\n-include $(dir $(lastword $(MAKEFILE_LIST)))../" ATTACHMENT_HOME "/" ATTACHMENT_NOTES_MAKEFILE "\n",

@@ -4,7 +4,7 @@
 #include "cli/cache/ingredients.h"
 #include "cli/cache/objects.h"
 #include "cli/cache/store.h"
-#include "cli/link/haste.h"
+#include "cli/link/optimisation.h"
 #include "cli/trust/notes.h"
 
 #include <stdlib.h>
@@ -74,29 +74,29 @@ static GKeyFile *make(const compilation *of, char **command, ingredients *inputs
     return note;
 }
 
-static const char *choose_haste(const char *top, const compilation *of, const madwarp_settings *settings)
+static const char *choose_level(const char *top, const compilation *of, const madwarp_settings *settings)
 {
     g_autofree char *folder = notes_path_from(top, "."), *name = compilation_object(of);
     g_autofree char *object = folder ? g_build_filename(folder, name, NULL) : NULL;
-    return object ? haste_option(of, object, settings) : NULL;
+    return object ? optimisation_reduced_level(of, object, settings) : NULL;
 }
 
 static int compile_one_source(const char *top, const compilation *asked, char **words, GError **error)
 {
     madwarp_settings settings;
     const gboolean builds_less = wants_to_build_less(top, &settings);
-    const char *haste = builds_less ? choose_haste(top, asked, &settings) : NULL;
+    const char *level = builds_less ? choose_level(top, asked, &settings) : NULL;
     /* gfortran looks up the line for each message that it tries out and discards. In the 100,000 lines of a
      * recycled matrix element, that is a fifth of its time. */
-    const gboolean is_recycled = haste && g_str_has_suffix(asked->source, "_optim.f");
-    g_autofree char **hasty = with_word(words, haste);
-    g_autofree char **command = with_word(hasty, is_recycled ? "-fno-diagnostics-show-caret" : NULL);
+    const gboolean is_recycled = level && g_str_has_suffix(asked->source, "_optim.f");
+    g_autofree char **with_level = with_word(words, level);
+    g_autofree char **command = with_word(with_level, is_recycled ? "-fno-diagnostics-show-caret" : NULL);
     g_autoptr(ingredients) inputs = builds_less ? find_ingredients(top, asked, command) : NULL;
     int status = 0;
     g_autoptr(GKeyFile) note = make(asked, command, inputs, &status, error);
     g_autofree char *object = compilation_object(asked);
     if (note) {
-        g_key_file_set_boolean(note, NOTE_OBJECT, NOTE_HASTY, haste != NULL);
+        g_key_file_set_boolean(note, NOTE_OBJECT, NOTE_REDUCED, level != NULL);
         notes_finish(note, top, object);
     }
     return status;

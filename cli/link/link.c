@@ -4,8 +4,8 @@
 #include "cli/cache/store.h"
 #include "cli/directory/fortran_compiler.h"
 #include "cli/kernels/kernels.h"
-#include "cli/link/haste.h"
 #include "cli/link/linking.h"
+#include "cli/link/optimisation.h"
 #include "cli/runs/run_log.h"
 #include "cli/support/tool.h"
 
@@ -86,7 +86,8 @@ static char *describe(const linking *self, const char *kernel_checksum)
     g_string_append_printf(text, "%s\n%s\n%s\n", command, kernel_checksum, run_time_path(self));
     for (madwarp_key key = 0; key < MADWARP_KEY_COUNT; key++)
         g_string_append_printf(text, "%s, %s\n", self->built.of[key].value, self->built.of[key].origin);
-    g_string_append(text, haste_is_allowed(&self->in_force) ? "in haste\n" : "in full\n");
+    g_string_append(text, optimisation_may_be_reduced(&self->in_force) ? "reduced optimisation\n"
+                                                                       : "full optimisation\n");
     for (guint i = 0; i < self->inputs->len; i++)
         add_file_facts(text, self->inputs->pdata[i]);
     add_file_facts(text, LINKING_HOME "/" ATTACHMENT_MANIFEST);
@@ -220,7 +221,7 @@ static gboolean reach_verdicts(linking *self, GError **error)
     g_autoptr(GPtrArray) objects = read_program(self, error);
     if (!objects || !judge_with_fresh_kernels(self, error))
         return FALSE;
-    if (!linking_regrets_haste(self, objects))
+    if (!linking_needs_optimising(self, objects))
         return TRUE;
     g_autoptr(GPtrArray) optimised = read_program(self, error);
     return optimised && judge_with_fresh_kernels(self, error);
@@ -325,7 +326,7 @@ gboolean link_stock_program(char **command, GError **error)
     g_auto(linking) self = linking_new(command);
     if (!read_request(&self, error))
         return FALSE;
-    const gboolean may_stay = haste_is_allowed(&self.in_force);
+    const gboolean may_stay = optimisation_may_be_reduced(&self.in_force);
     g_autoptr(GPtrArray) objects = may_stay ? NULL : linking_note_objects(&self, error);
     return (may_stay || objects) && tool_run(NULL, (const char *const *)command, error);
 }

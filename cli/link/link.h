@@ -8,8 +8,8 @@
 /* Runs stock's `command` in the present P directory, with the hooks and kernels added. It ends with NULL. */
 gboolean link_madevent(char **command, GError **error);
 
-/* Runs stock's command as it is, once no object that it names is one that was compiled in haste against the
- * present settings. */
+/* Runs stock's command as it is, once no object that it names is one that was compiled with reduced
+ * optimisation against the present settings. */
 gboolean link_stock_program(char **command, GError **error);
 
 #endif

@@ -53,8 +53,9 @@ void linking_forget_kernels(void);
 
 /* objects.c. An array of linked_object, in the command's order. */
 GPtrArray *linking_note_objects(const linking *self, GError **error);
-/* Whether one of them was compiled in haste, and the settings or the verdicts now speak against that. */
-gboolean linking_regrets_haste(const linking *self, const GPtrArray *objects);
+/* Whether one of them was compiled with reduced optimisation, and the settings or the verdicts now speak
+ * against that. */
+gboolean linking_needs_optimising(const linking *self, const GPtrArray *objects);
 
 /* linked_program.c */
 program *linking_read_program(const linking *self, const GPtrArray *objects, GError **error);

@@ -1,7 +1,7 @@
 /* Finds the note of each object that the link command names, in an archive or not. An object without one is
- * compiled again, which gives it one. So is one whose haste has lost its reason. */
-#include "cli/link/haste.h"
+ * compiled again, which gives it one. So is one whose reduced optimisation has lost its reason. */
 #include "cli/link/linking.h"
+#include "cli/link/optimisation.h"
 #include "cli/link/prepare.h"
 #include "cli/support/files.h"
 #include "cli/support/tool.h"
@@ -115,17 +115,18 @@ static void run_all(GHashTable *commands)
     }
 }
 
-static gboolean is_too_hasty(const linking *self, const linked_object *object)
+static gboolean needs_optimising(const linking *self, const linked_object *object)
 {
     const char *name = object->member ? object->member : object->file;
-    return notes_is_hasty(object->note) && (!haste_is_allowed(&self->in_force) ||
-                                            (self->verdicts && !haste_is_harmless(name, self->verdicts)));
+    return notes_is_reduced(object->note) &&
+           (!optimisation_may_be_reduced(&self->in_force) ||
+            (self->verdicts && !optimisation_may_stay_reduced(name, self->verdicts)));
 }
 
-gboolean linking_regrets_haste(const linking *self, const GPtrArray *objects)
+gboolean linking_needs_optimising(const linking *self, const GPtrArray *objects)
 {
     for (guint i = 0; i < objects->len; i++)
-        if (is_too_hasty(self, objects->pdata[i]))
+        if (needs_optimising(self, objects->pdata[i]))
             return TRUE;
     return FALSE;
 }
@@ -136,7 +137,7 @@ static gboolean compile_again(const linking *self, const GPtrArray *objects)
 {
     enum { DEEPEST_FOLDER = 2 };
     g_autofree char *jobs = g_strdup_printf("--jobs=%u", g_get_num_processors());
-    const char *const haste = self->verdicts ? HASTE_FORBIDDEN "=1" : "--unset=" HASTE_FORBIDDEN;
+    const char *const in_full = self->verdicts ? OPTIMISATION_IN_FULL "=1" : "--unset=" OPTIMISATION_IN_FULL;
     g_autoptr(GHashTable) makes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) updates =
@@ -144,14 +145,14 @@ static gboolean compile_again(const linking *self, const GPtrArray *objects)
     for (guint i = 0; i < objects->len; i++) {
         const linked_object *next = objects->pdata[i];
         const char *name = next->member ? next->member : next->file;
-        g_autofree char *folder = next->note && !is_too_hasty(self, next) ? NULL
+        g_autofree char *folder = next->note && !needs_optimising(self, next) ? NULL
                                   : next->member ? find_folder("../../Source", name, DEEPEST_FOLDER)
                                                  : g_strdup(".");
         g_autofree char *source = folder ? source_in(folder, name) : NULL;
         if (!source)
             continue;
         add_words(makes, folder,
-                  (const char *[]){"env", haste, PREPARE_NESTED "=1", "make", "--keep-going", jobs, "-C",
+                  (const char *[]){"env", in_full, PREPARE_NESTED "=1", "make", "--keep-going", jobs, "-C",
                                    folder, NULL},
                   g_strconcat("--what-if=", source, NULL), g_strdup(name));
         if (next->member)

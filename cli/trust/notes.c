@@ -90,9 +90,9 @@ void notes_finish(GKeyFile *note, const char *top, const char *object)
     attachment_write(path, text, NULL);
 }
 
-gboolean notes_is_hasty(GKeyFile *note)
+gboolean notes_is_reduced(GKeyFile *note)
 {
-    return note && g_key_file_get_boolean(note, NOTE_OBJECT, NOTE_HASTY, NULL);
+    return note && g_key_file_get_boolean(note, NOTE_OBJECT, NOTE_REDUCED, NULL);
 }
 
 static void read_notes_under(const char *path, GHashTable *notes)

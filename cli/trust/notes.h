@@ -9,9 +9,10 @@
 #include "compiler/outline/outline.h"
 
 /* A key file. This group has `digest`, of the object's bytes, and `command`, the compiler with its options.
- * Its key NOTE_HASTY is true if madwarp added an option to optimise less. Each other group is an outline. */
+ * Its key NOTE_REDUCED is true if madwarp added an option to optimise less. Each other group is an outline.
+ */
 #define NOTE_OBJECT "object"
-#define NOTE_HASTY "hasty"
+#define NOTE_REDUCED "reduced_optimisation"
 
 /* The note of a compilation of one source. It is not yet tied to an object or a directory. */
 GKeyFile *notes_begin(const compilation *of);
@@ -26,7 +27,7 @@ char *notes_path_from(const char *top, const char *path);
 GHashTable *notes_read(const char *home, const char *const *folders);
 
 /* `note` may be NULL. */
-gboolean notes_is_hasty(GKeyFile *note);
+gboolean notes_is_reduced(GKeyFile *note);
 
 /* NULL if the file cannot be read. */
 char *notes_digest(const char *object);

@@ -57,7 +57,7 @@ gives_stocks_events() {
         make --silent --directory=first/"$group" madevent MADWARP_STOCK=1 && mv first/"$group"/madevent{,_stock} &&
         mv as_launched first/"$group"/madevent && same_as_stock first/"$group" 1
 }
-check "the hasty program gives stock's events" gives_stocks_events
+check "the less optimised program gives stock's events" gives_stocks_events
 check "for which stock's was compiled in full" has_level -O matrix1_optim.f setcuts.f addmothers.f DiscreteSampler.f
 
 stays_in_fortran() {
@@ -77,7 +77,7 @@ check "the user's own level is kept" level_is -O2 GLOBAL_FLAG=-O2
 check "and the default, beside another flag" level_is -O 'GLOBAL_FLAG=-O -ffast-math'
 MADWARP_BACKEND=fortran check "the Fortran backend changes no flag" level_is -O
 MADWARP_STANDINS=-build check "nor does a build without the step" level_is -O
-check "otherwise haste is back" level_is -O0
+check "otherwise it is -O0 again" level_is -O0
 
 wanted long "damaged recycled code, a change of backend, and detaching" || finish
 
@@ -96,7 +96,7 @@ to_fortran_backend() {
         MADWARP_BACKEND=fortran make --silent --directory="$other" madevent_forhel madevent &&
         has_level -O matrix1_{orig,optim}.f setcuts.f DiscreteSampler.f
 }
-check "a change to the Fortran backend compiles the hasty objects again" to_fortran_backend
+check "a change to the Fortran backend compiles the less optimised objects again" to_fortran_backend
 
 detached() {
     madwarp detach third && : >compiled && make --silent --directory=third/Source &&

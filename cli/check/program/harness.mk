@@ -21,7 +21,7 @@ compile = $(FC) $(FFLAGS) -w -I. $(own_includes) -Iprocess/Source -c -o $@ $<
 $(NAME)/host.o $(NAME)/get_channel_cut.o: own_includes = -I$(NAME)/group
 
 # $(call reuse,PRODUCT,SOURCES,OTHERWISE): what a launch has built is used as long as it is up to date. An attached
-# directory may have compiled it in haste, and so gives nothing that is timed.
+# directory may have compiled it with reduced optimisation, and so gives nothing that is timed.
 may_reuse = $(or $(QUICK),$(if $(wildcard process/lib/madwarp/notes),,yes))
 reuse = $(if $(and $(may_reuse),$(wildcard $1)),$(if $(shell find -L $2 -newer $1),$3,$1),$3)
 

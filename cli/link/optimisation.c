@@ -1,5 +1,5 @@
-/* Says which files are compiled in haste. */
-#include "cli/link/haste.h"
+/* Says which files are compiled with reduced optimisation. */
+#include "cli/link/optimisation.h"
 
 #include "cli/trust/notes.h"
 
@@ -29,7 +29,7 @@ static gboolean matches(const char *pattern, const char *text)
 
 /* The Fortran backend must give stock's events to the last bit. A gridpack is built once and run many times,
  * with settings that are not known yet. MADWARP_STOCK asks for stock's program. */
-gboolean haste_is_allowed(const madwarp_settings *settings)
+gboolean optimisation_may_be_reduced(const madwarp_settings *settings)
 {
     const char *as_stock = g_getenv("MADWARP_STOCK");
     return madwarp_settings_wants_step(settings, "build") && !settings->gridpack &&
@@ -49,9 +49,10 @@ static gboolean has_default_options(const compilation *of)
     return levels == 1;
 }
 
-const char *haste_option(const compilation *of, const char *object, const madwarp_settings *settings)
+const char *optimisation_reduced_level(const compilation *of, const char *object,
+                                       const madwarp_settings *settings)
 {
-    if (!haste_is_allowed(settings) || g_getenv(HASTE_FORBIDDEN) || !has_default_options(of))
+    if (!optimisation_may_be_reduced(settings) || g_getenv(OPTIMISATION_IN_FULL) || !has_default_options(of))
         return NULL;
     if (matches(ANY_FOLDER SETTING_UP, object) || matches(MATRIX_ELEMENT, object))
         return "-O0";
@@ -68,7 +69,7 @@ static gboolean leaves_subprocess_in_fortran(GKeyFile *verdicts)
     return FALSE;
 }
 
-gboolean haste_is_harmless(const char *name, GKeyFile *verdicts)
+gboolean optimisation_may_stay_reduced(const char *name, GKeyFile *verdicts)
 {
     return !leaves_subprocess_in_fortran(verdicts) || !g_str_has_prefix(name, "matrix");
 }
@@ -80,7 +81,7 @@ static void expire(const char *path)
 }
 
 /* The makefile of Source looks into MODEL only if its library is out of date. */
-void haste_expire_objects(const attachment *place)
+void optimisation_expire_reduced(const attachment *place)
 {
     g_autoptr(GHashTable) notes = notes_read(place->home, (const char *[]){"Source", "SubProcesses", NULL});
     const GPtrArray *groups = place->source->groups;
@@ -90,7 +91,7 @@ void haste_expire_objects(const attachment *place)
                                                       i ? "P/*.o" : "P/*.o Source/*.o Source/MODEL/*.o");
         for (guint k = 0; k < objects->len; k++) {
             g_autofree char *digest = notes_digest(objects->pdata[k]);
-            if (digest && notes_is_hasty(g_hash_table_lookup(notes, digest))) {
+            if (digest && notes_is_reduced(g_hash_table_lookup(notes, digest))) {
                 expire(objects->pdata[k]);
                 has_any = TRUE;
             }
