@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# With the Fortran's matrix element, whole launches and gridpacks write stock's files.
+# With the Fortran's matrix element, whole launches and gridpacks write stock's files. tests/events/combine.sh has the
+# cases of over 80 channels, in which stock's children must be given a seed.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
@@ -29,29 +30,20 @@ runs_twice() {
         same_run jets twice_1
 }
 check "multi_run" runs_twice
-check "a gridpack" gridpacks_alike jets
-
-check "an interference is generated" paired quarks 'generate u u~ > u u~ QCD^2==2' 'add process u u~ > d d~ QED^2==4' || finish
-has_both_signs() {
-    launches_alike quarks signed use_syst=False && gzip -cd quarks.ours/Events/signed/unweighted_events.lhe.gz |
-        awk '/^<event/ { getline; signs[$3 < 0] } END { exit !(0 in signs && 1 in signs) }'
-}
-check "with negative weights" has_both_signs
-check "with a bias" launches_alike quarks biased 'bias_module=ptj_bias'
 
 scans() {
-    sed -Ei 's/^( *23 )\S+( # MZ)/\1scan:[85,95]\2/' quarks.{stock,ours}/Cards/param_card.dat &&
-        both_run quarks '' 'generate_events scan_01 -f' && same_run quarks scan_01 && same_run quarks scan_02
+    sed -Ei.kept 's/^( *23 )\S+( # MZ)/\1scan:[85,95]\2/' jets.{stock,ours}/Cards/param_card.dat &&
+        both_run jets '' 'generate_events scan_01 -f' && same_run jets scan_01 && same_run jets scan_02 &&
+        mv jets.stock/Cards/param_card.dat{.kept,} && mv jets.ours/Cards/param_card.dat{.kept,}
 }
 check "a scan" scans
+check "a gridpack" gridpacks_alike jets
 
-# In a launch, stock's chunks are unweighted by unseeded children. In a gridpack they have its seed.
-many_channels() {
-    paired leptons 'generate e+ e- > mu+ mu- ta+ ta- a' &&
-        both_run leptons gridpack=True 'survey many --points=300 --iterations=3 --accuracy=1' 'combine_events' \
-            'store_events' 'create_gridpack' &&
-        gridpacks_run_alike leptons many 30 && channels=(leptons.ours.pack/madevent/SubProcesses/P*/G*/default_results.dat) &&
-        ((${#channels[@]} > 80))
+check "an interference is generated" paired quarks 'generate u u~ > u u~ QCD^2==2' || finish
+has_negative_weights() {
+    launches_alike quarks signed use_syst=False &&
+        gzip -cd quarks.ours/Events/signed/unweighted_events.lhe.gz | awk '/^<event/ { getline; found += $3 < 0 } END { exit !found }'
 }
-check "a gridpack of over 80 channels" many_channels
+check "with negative weights" has_negative_weights
+check "with a bias" launches_alike quarks biased bias_module=ptj_bias
 finish

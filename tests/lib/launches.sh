@@ -10,7 +10,7 @@ make_pair() {
 # same_file STOCK OURS: but for madwarp's lines in the header.
 same_file() {
     (($(count_events "$1") > 0)) && gzip -cd "$2" | grep '^#  madwarp: version' &&
-        diff <(gzip -cd "$1") <(gzip -cd "$2" | grep -v '^#  madwarp: ') >differences && return
+        diff <(gzip -cd "$1") <(gzip -cd "$2" | sed '/^#  madwarp: /d') >differences && return
     head -n 20 differences
     return 1
 }
@@ -41,18 +41,14 @@ launches_alike() {
     both_run "$1" "${3:-}" "generate_events $2 -f" && same_run "$1" "$2"
 }
 
-# gridpacks_run_alike DIR RUN EVENTS
-gridpacks_run_alike() {
+# gridpacks_alike DIR
+gridpacks_alike() {
     local side
+    both_run "$1" gridpack=True 'generate_events packed -f' || return
     for side in stock ours; do
-        mkdir "$1.$side.pack" && tar -xzf "$1.$side/$2_gridpack.tar.gz" -C "$1.$side.pack" &&
-            (cd "$1.$side.pack" && MADWARP_BACKEND=fortran ./run.sh "$3" 7) || return
+        mkdir "$1.$side.pack" && tar -xzf "$1.$side/packed_gridpack.tar.gz" -C "$1.$side.pack" &&
+            (cd "$1.$side.pack" && MADWARP_BACKEND=fortran ./run.sh 200 7) || return
     done
     same_file "$1".{stock,ours}.pack/events.lhe.gz && combined_by_madwarp "$1.ours.pack/madwarp.log" &&
         grep 'step gridpack: run_jobs by madwarp' "$1.ours.pack/madwarp.log"
-}
-
-# gridpacks_alike DIR
-gridpacks_alike() {
-    both_run "$1" gridpack=True 'generate_events packed -f' && gridpacks_run_alike "$1" packed 200
 }

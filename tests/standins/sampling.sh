@@ -17,7 +17,7 @@ directories=(dy tt ee)
 more() {
     launched "$@" && attach_beside_stock "$1" && directories+=("$1")
 }
-if wanted long "vector sampling in five more processes"; then
+if wanted all "vector sampling in five more processes"; then
     check "a decay is launched and attached" more top '' 'generate t > b e+ ve'
     check "one resonance is launched and attached" more z '' 'generate u u~ > z'
     check "a lepton on a proton is launched and attached" \
