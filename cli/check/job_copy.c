@@ -141,8 +141,9 @@ static gboolean survey(job_copy *self, GError **error)
 static gboolean build_programs(const job_copy *self, const char *group, GError **error)
 {
     const char *const script =
-        "set -e; make madwarp_program; cp -L madevent ours; rm -f madevent madevent_fortran; "
-        "make madwarp_program MADWARP_STOCK=1; cp -L madevent " JOB_COPY_STOCK "; mv ours madevent";
+        "set -e; make madwarp_program; cp -L madevent madwarp/program; rm -f madevent madevent_fortran; "
+        "make madwarp_program MADWARP_STOCK=1; cp -L madevent " JOB_COPY_STOCK
+        "; mv madwarp/program madevent";
     g_autofree char *folder = attachment_group_path(self->place, group, NULL);
     return tool_run(folder, (const char *[]){"sh", "-c", script, NULL}, error);
 }

@@ -51,6 +51,21 @@ static gboolean is_for_openmp(const char *line, gsize length)
            (line[2] == ' ' || g_ascii_isdigit(line[2]) || g_ascii_strncasecmp(line + 2, "omp", 3) == 0);
 }
 
+/* gfortran takes INCLUDE in any column, even where its I would mark a continuation line. */
+static gboolean is_include_line(const char *line, gsize length)
+{
+    const char *wanted = "include";
+    for (gsize i = 0; i < length; i++) {
+        if (line[i] == ' ' || line[i] == '\t')
+            continue;
+        if (!*wanted)
+            return line[i] == '\'' || line[i] == '"';
+        if (g_ascii_tolower(line[i]) != *wanted++)
+            break;
+    }
+    return FALSE;
+}
+
 static void add_line(splitter *self, const char *line, gsize length, location where)
 {
     /* An OpenMP line becomes a statement that starts with $. No parser knows that, so its routine is
@@ -67,6 +82,12 @@ static void add_line(splitter *self, const char *line, gsize length, location wh
     if (indent == length || strchr(self->dialect->is_included ? "cC*#" : "cC*", line[0]) ||
         (line[indent] == '!' && indent != LABEL_COLUMNS))
         return;
+    if (indent <= LABEL_COLUMNS && is_include_line(line, length)) {
+        end_statement(self);
+        self->open.where = where;
+        add_text(self, line, MIN(length, self->dialect->last_column));
+        return;
+    }
 
     int label = 0;
     gsize column = 0;

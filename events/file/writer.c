@@ -21,6 +21,7 @@ struct madwarp_writer {
     madwarp_buffer path, draft, waiting;
     FILE *file;
     int threads, failure; /* the first errno */
+    bool replaces;        /* an older file, which may be the only other copy of the events */
     size_t piece_count;
     struct libdeflate_compressor **compressors; /* one a thread; NULL for a plain file */
     madwarp_buffer *members;                    /* one a piece */
@@ -102,6 +103,10 @@ madwarp_writer *madwarp_writer_open(const char *path, int threads, madwarp_error
     }
     latest_draft = self->draft.text;
     note(self, (self->file = fopen(self->draft.text, "we")) != NULL);
+    self->replaces = exists;
+    if (exists && self->file)
+        note(self, fchmod(fileno(self->file), target.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO)) == 0 ||
+                       errno == EPERM);
     if (self->path.length >= 3 && strcmp(path + self->path.length - 3, ".gz") == 0)
         prepare_compression(self);
     if (report(self, error) == 0)
@@ -159,6 +164,8 @@ int madwarp_writer_add(madwarp_writer *self, const char *text, size_t length, ma
 int madwarp_writer_finish(madwarp_writer *self, madwarp_error *error)
 {
     flush(self);
+    if (self->replaces)
+        note(self, fflush(self->file) == 0 && fsync(fileno(self->file)) == 0);
     note(self, fclose(self->file) == 0);
     self->file = NULL;
     if (!self->failure)

@@ -4,8 +4,10 @@
 #include "events/systematics/summary.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char CLEAR_LINE[] = "\r\033[K";
@@ -59,6 +61,27 @@ static int report(const madwarp_systematics *job, madwarp_error *error)
     return path && !is_written ? MADWARP_FAILED : MADWARP_DONE;
 }
 
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return strcmp(first, second) == 0 ||
+           (stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+static bool loses_events(const madwarp_options *options, const char *input, const char *output,
+                         madwarp_error *error)
+{
+    const char *result = madwarp_option_text(options, MADWARP_RESULT, NULL);
+    if (result && (is_same_file(result, input) || is_same_file(result, output)))
+        madwarp_error_set(error, "--result names the event file %s, which the summary would overwrite",
+                          result);
+    else if ((options->start_event > 0 || options->stop_event < INT_MAX) && is_same_file(input, output))
+        madwarp_error_set(error, "only a part of %s would be left: write that part to another file", input);
+    else
+        return false;
+    return true;
+}
+
 static int run(madwarp_systematics *job, const char *input, const char *output, madwarp_error *error)
 {
     madwarp_reader *reader = madwarp_reader_open(input, error);
@@ -68,7 +91,8 @@ static int run(madwarp_systematics *job, const char *input, const char *output, 
     int status = MADWARP_DECLINED;
     if (madwarp_systematics_prepare(job, input, madwarp_reader_header(reader), error) == 0) {
         announce(job);
-        writer = madwarp_writer_open(output, job->options.threads, error);
+        if (!loses_events(&job->options, input, output, error))
+            writer = madwarp_writer_open(output, job->options.threads, error);
         status = writer ? add_weights(job, reader, writer, error) : MADWARP_FAILED;
     }
     madwarp_reader_close(reader);

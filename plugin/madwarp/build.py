@@ -1,10 +1,12 @@
 """Compiles the P directories side by side, and keeps what MadGraph's helicity recycler writes in the user's cache."""
 import contextlib
 import hashlib
+import inspect
 import os
 import re
 import subprocess
 import tempfile
+import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Optional
@@ -86,13 +88,30 @@ def with_widths_sorted(path: str) -> bytes:
     return WIDTHS.sub(lambda run: b"".join(sorted(run.group().splitlines(keepends=True))), Path(path).read_bytes())
 
 
+def running_code(code: Any) -> Any:
+    """Of a function, of a class or of a module, apart from where it stands. Its file may have changed since it was
+    imported, and another plugin may have patched it."""
+    if isinstance(code, types.CodeType):
+        return code.co_code, code.co_names, [running_code(constant) for constant in code.co_consts]
+    if isinstance(code, types.FunctionType):
+        return running_code(inspect.unwrap(code).__code__)
+    if isinstance(code, (classmethod, staticmethod)):
+        return running_code(code.__func__)
+    if isinstance(code, (type, types.ModuleType)):
+        kinds = (types.FunctionType, classmethod, staticmethod, *([] if isinstance(code, type) else [type]))
+        return [(name, running_code(member)) for name, member in vars(code).items() if isinstance(member, kinds)]
+    return sorted(map(repr, code)) if isinstance(code, frozenset) else code
+
+
 def recycle(present: Launch, stock: Any, recycler: Any) -> None:
     """From 3.5 one count of wavefunctions lasts from each file to the next: an entry's first line has it."""
     if not recycler.good_elements:
         stock(recycler)
         return
-    externals = present.host.module("hel_recycle").External
-    ingredients = [present.host.line_for("hel_recycle", present.directory), getattr(externals, "max_wav_num", 0),
+    module = present.host.module("hel_recycle")
+    externals = module.External
+    ingredients = [present.host.line_for("hel_recycle", present.directory), running_code(module),
+                   running_code(type(recycler)), getattr(externals, "max_wav_num", 0),
                    *(getattr(recycler, name, None) for name in RECYCLER_SETTINGS),
                    with_widths_sorted(recycler.input_file), with_widths_sorted(recycler.template_file)]
     key = hashlib.sha256(repr(ingredients).encode()).hexdigest()

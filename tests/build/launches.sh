@@ -90,6 +90,16 @@ recycles_again() {
 }
 check "damaged recycled code is written again" recycles_again
 
+# Another plugin's patch leaves the recycler's file as it is.
+patched_recycler() {
+    cp -a first patched && rm patched/SubProcesses/P*/{Hel/selection,matrix1_optim.f} &&
+        printf '%s\n' 'import internal.hel_recycle as recycling' 'wrap = recycling.do_multiline' \
+            'recycling.do_multiline = lambda line: wrap(line).replace("IMPLICIT NONE", "IMPLICIT  NONE")' \
+            >>patched/bin/internal/gen_ximprove.py &&
+        surveyed patched 2 && ! grep 'taken from the cache' log && grep 'IMPLICIT  NONE' patched/"$group"/matrix1_optim.f
+}
+check "a patched recycler gets no code from the cache" patched_recycler
+
 other=second/SubProcesses/P1_qq_ttx
 to_fortran_backend() {
     cp -a second third && madwarp cache --clear && : >compiled &&

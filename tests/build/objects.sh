@@ -59,6 +59,11 @@ rm "$toy"/width.inc
 sed -i 's/= 1/= 7/' "$toy"/mass.inc
 check "so does a module that has changed" compiles "$both" gives '7 2 3 4'
 sed -i 's/= 7/= 1/' "$toy"/mass.inc
+in_column_six() {
+    echo "     include 'width.inc'" >"$toy"/outer.inc && gives '1 2 3 4' && sed -i 's/= 2/= 8/' "$toy"/far/width.inc &&
+        gives '1 8 3 4' && cp width.old "$toy"/far/width.inc && fortran outer.inc "include 'width.inc'"
+}
+check "so does a file whose INCLUDE starts in the sixth column" in_column_six
 check "so does an option" compiles "$both" gives '1 2 3 4' first OPTIONS=-O2
 MORE_OPTIONS=-fdefault-integer-8 check "and one that a wrapper adds" compiles "$both" gives '1 2 3 8'
 MORE_OPTIONS=-fdefault-integer-8 check "an unusual option is never cached" compiles "$both" gives '1 2 3 8'

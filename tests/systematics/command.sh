@@ -86,6 +86,13 @@ check "an unknown quantity" refuses 3 'together takes' '' --together=mur,scale
 check "a format with an unknown field" refuses 3 'weight_format.* not understood' '' '--weight_format=%(x)s%n'
 check "a name that would break the file" refuses 3 "break the file" '' "--weight_format=a'%(id)i"
 check "a summary that cannot be written" refuses 1 'cannot write none/log' '' --result=none/log
+check "a summary in the events' place" refuses 1 'would overwrite' '' --result=bad/../bad/in.lhe
+check "a part of a file in its own place" refuses 1 'only a part' '' --stop_event=10
+keeps_mode() {
+    cp one.lhe private.lhe && chmod 640 private.lhe && madwarp systematics private.lhe private.lhe --dyn=-1 &&
+        prints '^640$' stat -c %a private.lhe
+}
+check "a rewritten file keeps its mode" keeps_mode
 check "one file is too few" exits 2 'two event files' madwarp systematics one.lhe
 check "--help lists the options" prints '--together' madwarp systematics --help
 finish
