@@ -8,16 +8,11 @@
 need_madgraph
 group=process/SubProcesses/P1_qq_ll
 
-# compiled_with FLAGS: MadGraph compiles again only what is missing.
-compiled_with() {
-    find process -name '*.o' -delete && rm -f process/lib/*.a && with process "global_flag=$1"
-}
-
 check "u u~ > e+ e- is attached" prepared process 'generate u u~ > e+ e-' || finish
-check "-fcheck=all gives stock's events" compiled_with '-O0 -fcheck=all'
+check "-fcheck=all gives stock's events" compiled_with process '-O0 -fcheck=all'
 check "with the stand-in for cuts" grep 'calls served.* cuts=' $group/ours/log.txt
-check "so does -flto" compiled_with '-O1 -flto'
-check "and --fast-math" compiled_with '-O1 --fast-math'
+check "so does -flto" compiled_with process '-O1 -flto'
+check "and --fast-math" compiled_with process '-O1 --fast-math'
 check "which turns off what needs the last bit" grep 'stand-in variables is off: .* round in its own way' $group/ours/log.txt
 
 set_run_card process global_flag=-O0 ebeam1=1 ebeam2=1

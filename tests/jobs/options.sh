@@ -85,13 +85,13 @@ check "a width below small_width_treatment" with narrow
 check "whose events spread over the widened peak" events_have narrow '^ +23 +2 .* 0\.9118[0-9]{2}[1-8][0-9]*E\+02 '
 check "a larger small_width_treatment" with narrow small_width_treatment=1e-2
 check "which widens it further" events_have narrow '^ +23 +2 .* 0\.92[0-9]*E\+02 '
-check "Fortran compiled with -ffast-math" with narrow small_width_treatment=1e-2 'global_flag=-O2 -ffast-math'
+check "Fortran compiled with -ffast-math" compiled_with narrow '-O2 -ffast-math' small_width_treatment=1e-2
 check "which keeps its own sampling" prints 'variables.*round in its own way' madwarp status narrow
 check "and its own clustering" prints 'clustering.*round in its own way' madwarp status narrow
-FFLAGS='-w -fPIC -O2 -ffast-math' check "the same option in FFLAGS" with narrow global_flag=-O
+FFLAGS='-w -fPIC -O2 -ffast-math' check "the same option in FFLAGS" compiled_with narrow -O
 check "which does so too" prints 'variables.*round in its own way' madwarp status narrow
 if [[ $(uname -m) == x86_64 ]]; then
-    FFLAGS='-w -fPIC -march=nocona -mtune=haswell -ftree-vectorize -O2' check "conda-forge's FFLAGS" with narrow global_flag=-O2
+    FFLAGS='-w -fPIC -march=nocona -mtune=haswell -ftree-vectorize -O2' check "conda-forge's FFLAGS" compiled_with narrow -O2
     check "which keep the stand-ins" grep 'stand-ins:.* variables=.* clustering=' narrow/SubProcesses/P*/ours/log.txt
 else
     skip "conda-forge's FFLAGS" "this needs x86-64"

@@ -98,3 +98,8 @@ with() {
     cp "$1.card" "$1/Cards/run_card.dat" && set_run_card "$@" && survey "$1" && link_both "$1" &&
         all_same_as_stock "$1"
 }
+
+# compiled_with DIR FLAGS [KEY=VALUE...]: the same with that global_flag. MadGraph compiles again only what is missing.
+compiled_with() {
+    find "$1" -name '*.o' -delete && rm -f "$1"/lib/*.a && with "$1" "global_flag=$2" "${@:3}"
+}
