@@ -137,11 +137,13 @@ static gboolean survey(job_copy *self, GError **error)
 }
 
 /* Stock's program is linked by the same recipe. It comes second, since it has all objects optimised in full.
- */
+ * A new vector.inc removes the libraries, which from 3.6 only Source's makefile can make. */
 static gboolean build_programs(const job_copy *self, const char *group, GError **error)
 {
     const char *const script =
-        "set -e; make madwarp_program; cp -L madevent madwarp/program; rm -f madevent madevent_fortran; "
+        "set -e; ../../" ATTACHMENT_HOME
+        "/madwarp prepare ../..; [ -e ../../lib/libdhelas.a ] || make -C ../../Source; "
+        "make madwarp_program; cp -L madevent madwarp/program; rm -f madevent madevent_fortran; "
         "make madwarp_program MADWARP_STOCK=1; cp -L madevent " JOB_COPY_STOCK
         "; mv madwarp/program madevent";
     g_autofree char *folder = attachment_group_path(self->place, group, NULL);

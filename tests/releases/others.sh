@@ -30,7 +30,7 @@ makes_gridpack() {
 
 gives_same_files() {
     cp -a "$1" pair && set_run_card pair nevents="$events" use_syst=False global_flag=-O0 && make_pair pair &&
-        launches_alike pair run_01 && gridpacks_alike pair && rm -rf pair.*
+        launches_alike pair run_01 && madwarp bench --jobs pair.stock && gridpacks_alike pair && rm -rf pair.*
 }
 
 # passes DIR NAME
