@@ -61,7 +61,7 @@ check "so does recycled code that is not the kernel's source" \
 # sixth of all, go to the Fortran.
 treated_as_stock() {
     local stock ours
-    stock_events_with "$2" && ran_on_kernels "$group"/ours/log.txt 3 && same_results || return
+    stock_events_with "$2" && KERNEL_RATIO=3 ran_on_kernels "$group"/ours/log.txt && same_results || return
     stock=$(grep -c 'Error in matrix element' "$group"/stock/log.txt)
     ours=$(grep -c 'Error in matrix element' "$group"/ours/log.txt)
     echo "stock complains $stock times, and madwarp $ours"

@@ -11,11 +11,12 @@ need_madgraph
 check "an interference is attached" prepared noise 'define q = u c' 'generate q q > q q QCD^2==2' || finish
 group=noise/SubProcesses/P1_qq_qq
 # Stock's search for live helicities takes minutes here, so there is no recycling. Subprocesses are picked by their PDFs.
-check "one that vanishes by colour gives stock's events, and is no fallback" \
+# What vanishes is left to the Fortran, so kernels give fewer of the matrix elements than usual.
+KERNEL_RATIO=3 check "one that vanishes by colour gives stock's events, and is no fallback" \
     with noise hel_recycling=False mc_grouped_subproc=False ptj=100
 check "status names it" prints 'P1_qq_qq_2: its terms cancel' madwarp status noise
 check "and not the other subprocess" exits 1 '' grep 'P1_qq_qq_1: its terms' "$group"/ours/log.txt
-JOB_NHEL=1 check "helicities that vanish by colour give stock's events under nhel=1" same_as_stock "$group" 1
+KERNEL_RATIO=3 JOB_NHEL=1 check "helicities that vanish by colour give stock's events under nhel=1" same_as_stock "$group" 1
 
 # same_channel GROUP CHANNEL: it has stock's events, on kernels. If the survey found it to vanish, it has stock's result.
 same_channel() {

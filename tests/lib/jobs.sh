@@ -58,12 +58,12 @@ same_events() {
     python3 "$srcdir/tests/lib/same_events.py" "$@"
 }
 
-# ran_on_kernels LOG [RATIO]: kernels gave over 9 (or RATIO) times as many matrix elements as the Fortran, in batches, and no
+# ran_on_kernels LOG: kernels gave over 9 (or KERNEL_RATIO) times as many matrix elements as the Fortran, in batches, and no
 # subprocess fell back. The Fortran gives the first few, from which it learns its helicities and with which the kernel is compared.
 ran_on_kernels() {
     grep '^madwarp:' "$1"
     ! grep '^madwarp: fallback' "$1" &&
-        awk -v ratio="${2:-9}" '/^madwarp: [0-9]+ matrix elements/ { good = $2 > ratio * $7 && $10 > 10 * $13 && $13 > 0 }
+        awk -v ratio="${KERNEL_RATIO:-9}" '/^madwarp: [0-9]+ matrix elements/ { good = $2 > ratio * $7 && $10 > 10 * $13 && $13 > 0 }
             END { exit !good }' "$1"
 }
 
