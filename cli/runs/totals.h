@@ -6,12 +6,21 @@
 #include <glib.h>
 
 /* A key of the plugin's summary, and a title, for each step of a launch. */
-#define LAUNCH_STEPS(STEP)                                                                                   \
-    STEP("source", "cards and Source")                                                                       \
-    STEP("build", "P directories, helicities") STEP("survey", "survey") STEP("refine", "refine")             \
-        STEP("combine", "combining events") STEP("systematics", "systematics")                               \
-            STEP("store", "storing events") STEP("reweight", "reweighting") STEP("madspin", "MadSpin")       \
-                STEP("shower", "Pythia 8") STEP("gridpack", "packing the gridpack") STEP("other", "other")
+// clang-format off
+#define LAUNCH_STEPS(STEP) \
+    STEP("source", "cards and Source") \
+    STEP("build", "P directories, helicities") \
+    STEP("survey", "survey") \
+    STEP("refine", "refine") \
+    STEP("combine", "combining events") \
+    STEP("systematics", "systematics") \
+    STEP("store", "storing events") \
+    STEP("reweight", "reweighting") \
+    STEP("madspin", "MadSpin") \
+    STEP("shower", "Pythia 8") \
+    STEP("gridpack", "packing the gridpack") \
+    STEP("other", "other")
+// clang-format on
 #define COUNT_STEP(key, title) +1 // NOLINT(bugprone-macro-parentheses)
 enum { LAUNCH_STEP_COUNT = LAUNCH_STEPS(COUNT_STEP) };
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .imports import after_import, load_package  # type: ignore[import]
+from .imports import after_import, load_package
 
 logger = logging.getLogger("madgraph")
 

@@ -114,7 +114,7 @@ static const term *argument_of(runner *self, const variable *passed, const expre
 {
     GPtrArray *parts =
         passed->bounds ? subscripts_of(self, passed, mention) : workspace_list(self->pool->space);
-    for (guint i = 0; i < parts->len && parts->pdata[i] == passed->bounds->parts[i]; i++)
+    for (guint i = 0; passed->bounds && i < parts->len && parts->pdata[i] == passed->bounds->parts[i]; i++)
         parts->pdata[i] = (term *)passed->bounds->parts[i]->parts[0];
     g_ptr_array_insert(parts, 0, (term *)passed->value);
     return passed->bounds || passed->key ? term_list(self->pool, passed->key, parts) : passed->value;

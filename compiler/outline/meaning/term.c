@@ -18,15 +18,15 @@ static term *new_term(term_pool *pool, term pattern)
     memcpy(&bits, &self->number, sizeof bits);
     self->order = (self->label ? g_str_hash(self->label) : 0) + (guint)(bits >> 32) + (guint)self->kind * 8 +
                   (guint)self->type;
-    for (guint i = 0; i < self->count; i++) {
-        self->order = (self->order ^ self->order >> 15) * 0x9e3779b1u + self->parts[i]->order;
-        self->loops |= self->parts[i]->loops;
+    for (guint i = 0; i < pattern.count; i++) {
+        self->order = (self->order ^ self->order >> 15) * 0x9e3779b1u + pattern.parts[i]->order;
+        self->loops |= pattern.parts[i]->loops;
     }
     if (self->kind == TERM_COUNTER)
         self->loops |= 1u << (guint)self->number;
     /* The loop is over, but what it carried may depend on any loop around it. */
     if (self->kind == TERM_FINAL)
-        self->loops = (1u << (guint)self->parts[0]->parts[1]->number) - 1;
+        self->loops = (1u << (guint)pattern.parts[0]->parts[1]->number) - 1;
     return self;
 }
 
