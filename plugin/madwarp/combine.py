@@ -4,7 +4,7 @@ import os
 from typing import Any, Dict, List, NamedTuple, Sequence, TextIO
 
 from . import merging, unweighting
-from .host import Host
+from .host import Host, replaced
 from .launch import Declined, Launch
 from .unweighting import LAUNCH_COMBINING, PARSING, RELIED_ON
 
@@ -67,14 +67,12 @@ class ChunksInTurn:
 
 def combine_events(present: Launch, stock: Any, command: Any, *args: Any, **kwargs: Any) -> Any:
     """The chunks are always those of one core, and draw in turn from the launch's own random numbers."""
-    cluster = present.host.module("cluster")
-    pool, cores = cluster.MultiCore, command.options["nb_core"]
     unweighting.lent_cores[present] = present.cores
-    cluster.MultiCore, command.options["nb_core"] = lambda **options: ChunksInTurn(command), 1
     try:
-        return stock(command, *args, **kwargs)
+        with replaced(vars(present.host.module("cluster")), MultiCore=lambda **options: ChunksInTurn(command)), \
+                replaced(command.options, nb_core=1):
+            return stock(command, *args, **kwargs)
     finally:
-        cluster.MultiCore, command.options["nb_core"] = pool, cores
         del unweighting.lent_cores[present]
 
 

@@ -1,10 +1,11 @@
 """MadGraph's modules, and the replacing of their functions."""
+import contextlib
 import functools
 import importlib
 import importlib.util
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
 from . import known, launch
 from .launch import Declined, Launch
@@ -14,6 +15,17 @@ Wrapper = Callable[..., Any]
 
 # An installation keeps in several packages what a directory has in `internal`.
 PACKAGES = ("madgraph.various", "madgraph.madevent", "madgraph.interface", "madgraph.iolibs")
+
+
+@contextlib.contextmanager
+def replaced(table: Dict[str, Any], **values: Any) -> Iterator[None]:
+    """For a while, in a command's options or in vars() of a module."""
+    before = {key: table[key] for key in values}
+    table.update(values)
+    try:
+        yield
+    finally:
+        table.update(before)
 
 
 class Host:

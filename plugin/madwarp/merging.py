@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, List
 
-from .host import Host
+from .host import Host, replaced
 from .launch import Declined, Launch
 
 SCRIPT = "bin/internal/merge.pl"
@@ -63,11 +63,8 @@ def multi_run(present: Launch, stock: Any, command: Any, *args: Any, **kwargs: A
         present.note("step combine: merge.pl by madwarp")
         return 0
 
-    setattr(os, "system", system_or_merge)
-    try:
+    with replaced(vars(os), system=system_or_merge):
         return stock(command, *args, **kwargs)
-    finally:
-        setattr(os, "system", system)
 
 
 def install(host: Host) -> None:

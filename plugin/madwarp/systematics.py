@@ -1,26 +1,15 @@
 """Systematics in C. MadGraph's do_systematics still finds the run, makes its checks and fetches the PDF sets. It is
 made to take its path for one core, which ends in a single call, and madwarp-events answers that on all cores."""
-import contextlib
 import sys
-from typing import Any, Callable, Dict, Iterator, List, TextIO
+from typing import Any, Callable, List, TextIO
 
-from .host import Host
+from .host import Host, replaced
 from .launch import Launch
 
 EVENT_METHODS = ("parse", "assign_scale_line", "parse_reweight", "parse_lo_weight", "get_et_scale", "get_ht_scale",
                  "get_sqrts_scale", "__str__")
 RELIES_ON = ("systematics", "banner.Banner.write", "banner.RunCard.get_pdf_id", "lhe_parser.Particle.parse",
              "lhe_parser.Particle.__str__", *(f"lhe_parser.Event.{name}" for name in EVENT_METHODS))
-
-
-@contextlib.contextmanager
-def replaced(table: Dict[str, Any], **values: Any) -> Iterator[None]:
-    before = {key: table[key] for key in values}
-    table.update(values)
-    try:
-        yield
-    finally:
-        table.update(before)
 
 
 def do_systematics(present: Launch, stock: Any, command: Any, line: str) -> Any:
