@@ -151,20 +151,46 @@ compiled compiler_add(compiler *self, const char *name, const char *path, const 
     return work.result;
 }
 
+static comparison comparison_of(const compiler *self, workspace *space, const char *original_path,
+                                const char *path, const char *number)
+{
+    workspace_name_files_from(space, self->directory);
+    return (comparison){.space = space,
+                        .model = self->model,
+                        .number = number,
+                        .paths = {original_path, path},
+                        .sources = {workspace_list(space), workspace_list(space)}};
+}
+
 recycling compiler_compare_recycled(compiler *self, const char *original_path, const char *path,
                                     const char *number)
 {
     g_autoptr(workspace) space = workspace_new();
-    workspace_name_files_from(space, self->directory);
-    comparison work = {.space = space,
-                       .model = self->model,
-                       .number = number,
-                       .paths = {original_path, path},
-                       .sources = {workspace_list(space), workspace_list(space)}};
+    comparison work = comparison_of(self, space, original_path, path, number);
     const char *refusal = workspace_attempt(space, recycled_compare, &work);
     return (recycling){refusal ? workspace_printf(self->space, "%s", refusal) : NULL,
                        keep_list(self, work.sources[SIDE_ORIGINAL]),
                        keep_list(self, work.sources[SIDE_RECYCLED]), work.drops_diagram};
+}
+
+typedef struct rolling {
+    comparison of;
+    char *source;
+} rolling;
+
+static void roll_up(void *data)
+{
+    rolling *self = data;
+    recycled_compare(&self->of);
+    self->source = recycled_roll_up(&self->of);
+}
+
+char *compiler_roll_up(const compiler *self, const char *original_path, const char *path, const char *number)
+{
+    g_autoptr(workspace) space = workspace_new();
+    rolling work = {comparison_of(self, space, original_path, path, number), NULL};
+    workspace_attempt(space, roll_up, &work);
+    return work.source;
 }
 
 char *compiler_codelet_source(const compiler *self)

@@ -41,6 +41,10 @@ typedef struct recycling {
 recycling compiler_compare_recycled(compiler *self, const char *original_path, const char *path,
                                     const char *number);
 
+/* Fortran that gives the results of the recycled file, to rounding, and is as short as the original. NULL
+ * unless the comparison holds. Free it with g_free(). */
+char *compiler_roll_up(const compiler *self, const char *original_path, const char *path, const char *number);
+
 /* The C source of the codelets that the plans so far call. Free it with g_free(). */
 char *compiler_codelet_source(const compiler *self);
 

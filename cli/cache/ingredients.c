@@ -2,10 +2,10 @@
  * That shows what a wrapper or the environment adds, and what -march=native stands for here. */
 #include "cli/cache/ingredients.h"
 
+#include "cli/cache/source_text.h"
 #include "cli/cache/store.h"
 
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* An option that is not listed may read a file, write one, or change which lines are code. */
@@ -13,7 +13,7 @@
     "^(-quiet|-w|-O.*|-g[0-3]?|-m.*|-std=.*|-W[a-z-]{2,}(=\\d)?|--param=.*|-ffixed-form|"                    \
     "-ffixed-line-length-(\\d+|none)|-f(no-)?(PIC|pic|PIE|pie|lto|plt|common|automatic|backtrace|recursive|" \
     "bounds-check|check=.*|fast-math|[a-z-]*-math(-[a-z]+)?|math-errno|fp-contract=.*|fpe-.*|init-.*|"       \
-    "unroll-loops|tree-vectorize|omit-frame-pointer|(function|data)-sections|stack-protector.*|"             \
+    "unroll-loops|tree-(vectorize|dse)|dse|omit-frame-pointer|(function|data)-sections|stack-protector.*|"   \
     "stack-clash-protection|cf-protection.*|asynchronous-unwind-tables|allow-argument-mismatch|"             \
     "implicit-none|max-stack-var-size=.*|diagnostics-(color.*|show-caret)))$"
 
@@ -189,35 +189,6 @@ static void add_used_module(ingredients *self, const source_statement *use)
         refuse(self->space, use->where, "cannot read %s", path);
 }
 
-static int compare_lines(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
-static gboolean append_sorted(const GMatchInfo *match, GString *result, G_GNUC_UNUSED gpointer data)
-{
-    g_autofree char *run = g_match_info_fetch(match, 0);
-    g_auto(GStrv) lines = g_strsplit(run, "\n", -1);
-    qsort(lines, g_strv_length(lines) - 1, sizeof *lines, compare_lines);
-    g_autofree char *sorted = g_strjoinv("\n", lines);
-    g_string_append(result, sorted);
-    return FALSE;
-}
-
-/* Each output of a process declares the widths of a matrix element in another order, which changes nothing.
- */
-static void add_text(ingredients *self, const char *text, gsize size)
-{
-    g_autoptr(GRegex) widths =
-        strlen(text) == size && (strstr(text, " FK_") || strstr(text, " fk_"))
-            ? g_regex_new("^( {6}(?:DOUBLE PRECISION|SAVE) FK_)\\w+ *\\n(?:\\1\\w+ *\\n)+(?=\\n* {6}[A-Z])",
-                          G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL)
-            : NULL;
-    g_autofree char *sorted =
-        widths ? g_regex_replace_eval(widths, text, -1, 0, 0, append_sorted, NULL, NULL) : NULL;
-    cache_key_add(self->key, sorted ? sorted : text, (gssize)size);
-}
-
 static void add_source(ingredients *self, const char *path, location wanted_at)
 {
     cache_key_add(self->key, path, -1);
@@ -225,7 +196,7 @@ static void add_source(ingredients *self, const char *path, location wanted_at)
         return;
     gsize size;
     const char *text = source_load(self->space, path, &size, wanted_at);
-    add_text(self, text, size);
+    cache_key_add_source(self->key, text, size);
     const GArray *statements = source_split(self->space, path, &self->dialect, text, size);
     gboolean starts_unit = TRUE;
     for (guint i = 0; i < statements->len; i++) {

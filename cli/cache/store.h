@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-/* Each is a folder. The plugin's Python fills the last, in the same format. */
+/* Each is a folder. */
 typedef enum cache_shelf { CACHE_OBJECTS, CACHE_KERNELS, CACHE_RECYCLED, CACHE_SHELF_COUNT } cache_shelf;
 
 enum { CACHE_MOST_BYTES = 500 * 1000 * 1000 };

@@ -6,10 +6,14 @@
 #include "cli/link/optimisation.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Prints TAP. Returns whether every channel gave stock's events. */
-static gboolean seek_trust(attachment *place, GKeyFile *kernels, GError **error)
+static gboolean seek_trust(attachment *place, GError **error)
 {
+    g_autoptr(GKeyFile) kernels = kernels_build(place->source, NULL, NULL, error);
+    if (!kernels)
+        return FALSE;
     g_auto(acceptance) sources = acceptance_open(place, kernels, error);
     tap tests = {0};
     if (!sources.copy || !check_print_events(sources.copy, &tests, error))
@@ -18,6 +22,18 @@ static gboolean seek_trust(attachment *place, GKeyFile *kernels, GError **error)
     if (tests.failures == 0)
         acceptance_grant(&sources, place);
     return tests.failures == 0;
+}
+
+/* The first link starts from these plans. */
+static GKeyFile *plan_kernels(const attachment *place, GError **error)
+{
+    g_autofree char *output = g_build_filename(place->home, ATTACHMENT_KERNELS, NULL);
+    const int lock = attachment_lock(place, error);
+    if (lock < 0)
+        return NULL;
+    GKeyFile *report = kernels_plan_ahead(place->source, output, error);
+    close(lock);
+    return report;
 }
 
 int attach_command(int argc, char **argv, GError **error)
@@ -47,19 +63,18 @@ int attach_command(int argc, char **argv, GError **error)
     madwarp_settings built, in_force;
     if (!attachment_set_default(self, MADWARP_KEY_WARP_SIZE, warp_size, "--vector-size", error) ||
         !attachment_set_default(self, MADWARP_KEY_NB_WARP, nb_warp, "--nb-warp", error) ||
-        !attachment_settings(self, &built, &in_force, error) || !attach_check(self, error))
+        !attachment_settings(self, &built, &in_force, error) || !attach_check(self, error) ||
+        !kernels_check_backend(&in_force, error))
         return 0;
-    g_autoptr(GKeyFile) kernels = kernels_foresee(self->source, &in_force, error);
-    if (!kernels)
-        return 0;
-    if (trusts && !seek_trust(self, kernels, error)) {
+    if (trusts && !seek_trust(self, error)) {
         if (!*error)
             g_print("With every speed-up on, these sources do not give stock's results. Nothing has changed "
                     "in %s.\n",
                     path);
         return EXIT_FAILURE;
     }
-    if (!attach_files(self, error))
+    g_autoptr(GKeyFile) kernels = attach_files(self, error) ? plan_kernels(self, error) : NULL;
+    if (!kernels)
         return 0;
     status_print_speed_ups(self, kernels, &in_force);
     g_print("Attached. Launch %s as always.\n", path);

@@ -1,6 +1,10 @@
-/* `madwarp cache`. */
+/* `madwarp cache`, and the step by which the plugin uses the cache. */
+#include "cli/cache/source_text.h"
 #include "cli/cache/store.h"
 #include "cli/commands/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 #define MEGABYTE 1e6
 
@@ -21,4 +25,26 @@ int cache_command(int argc, char **argv, GError **error)
                 usage.entries == 1 ? "entry" : "entries", (double)usage.bytes / MEGABYTE);
     }
     return 0;
+}
+
+/* `recycled take|put SALT SOURCE...`: the entry goes to standard output, or comes from standard input. */
+int recycled_command(int argc, char **argv, GError **error)
+{
+    enum { ACTION = 1, SALT, SOURCES };
+    if (argc <= SOURCES)
+        return command_fail(error, "`madwarp recycled` is run by a launch");
+    g_autofree char *key = cache_key_of_sources(argv[SALT], (const char *const *)argv + SOURCES, error);
+    gsize size = 0;
+    if (g_str_equal(argv[ACTION], "put")) {
+        char *text = NULL;
+        g_autoptr(GBytes) given = key && g_file_get_contents("/dev/stdin", &text, &size, error)
+                                      ? g_bytes_new_take(text, size)
+                                      : NULL;
+        if (given)
+            cache_put(CACHE_RECYCLED, key, given);
+        return 0;
+    }
+    g_autoptr(GBytes) entry = key ? cache_take(CACHE_RECYCLED, key) : NULL;
+    const void *data = entry ? g_bytes_get_data(entry, &size) : NULL;
+    return data && fwrite(data, 1, size, stdout) == size && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,7 +16,8 @@ command_function attach_command, detach_command, compile_command, check_command,
     status_command, plugin_command;
 command_function systematics_command, cache_command;
 /* steps.c: those that `madwarp --help` does not list. */
-command_function prepare_command, link_command, link_stock_command, note_command, routines_command;
+command_function prepare_command, link_command, link_stock_command, note_command, recycled_command;
+command_function routines_command;
 
 /* Parses `entries`, --help and --version, and returns the one DIR argument, or NULL after an error. */
 const char *command_parse(int argc, char **argv, const char *summary, const GOptionEntry *entries,

@@ -8,7 +8,7 @@ enum { EXIT_BAD_INPUT = 2 };
 static const struct {
     const char *name;
     command_function *run;
-    const char *summary; /* NULL for a step that only a directory's makefile runs */
+    const char *summary; /* NULL for a step that only a directory's makefiles or plugin run */
 } commands[] = {
     {"attach", attach_command, "hook madwarp into the directory's build"},
     {"detach", detach_command, "undo that"},
@@ -23,6 +23,7 @@ static const struct {
     {"link", link_command, NULL},
     {"link-stock", link_stock_command, NULL},
     {"note", note_command, NULL},
+    {"recycled", recycled_command, NULL},
     {"routines", routines_command, "list the routines that are edited or of an unknown release"},
     {NULL, NULL, NULL},
 };

@@ -235,8 +235,9 @@ int status_command(int argc, char **argv, GError **error)
         return 0;
     /* An attached directory builds with its own copy of madwarp, which may have other backends than this one.
      */
-    g_autoptr(GKeyFile) kernels = place->is_attached ? kernels_build(place->source, NULL, NULL, error)
-                                                     : kernels_foresee(place->source, &in_force, error);
+    g_autoptr(GKeyFile) kernels = place->is_attached || kernels_check_backend(&in_force, error)
+                                      ? kernels_build(place->source, NULL, NULL, error)
+                                      : NULL;
     if (kernels)
         (json ? print_as_json : print_as_text)(place, &in_force, kernels);
     return 0;

@@ -14,7 +14,8 @@ enum { ATTACHMENT_FORMAT = 3 };
 #define ATTACHMENT_START_SCRIPT "start.py"
 #define ATTACHMENT_MAKEFILE "madwarp.mk" /* written last and removed first: it switches the hooks on */
 #define ATTACHMENT_NOTES_MAKEFILE "notes.mk"
-#define ATTACHMENT_NOTES "notes"          /* a note's path in here is its object's path in the directory */
+#define ATTACHMENT_NOTES "notes" /* a note's path in here is its object's path in the directory */
+#define ATTACHMENT_KERNELS "kernels"
 #define ATTACHMENT_WORK "madwarp"         /* in each P directory: the link step's folder */
 #define ATTACHMENT_DRAFT ".madwarp-draft" /* ends the name of a file while it is being written */
 

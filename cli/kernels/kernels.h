@@ -28,8 +28,17 @@ typedef struct kernels_options {
 GKeyFile *kernels_build(const directory *source, const char *output, const kernels_options *options,
                         GError **error);
 
-/* What a build for these settings would report. */
-GKeyFile *kernels_foresee(const directory *source, const madwarp_settings *settings, GError **error);
+/* Fails if this build of madwarp lacks the backend of these settings. */
+gboolean kernels_check_backend(const madwarp_settings *settings, GError **error);
+
+/* Runs the compiler, but no C compiler, and returns the report. The plans wait under `output`. */
+GKeyFile *kernels_plan_ahead(const directory *source, const char *output, GError **error);
+
+/* kernels_build() with the default passes, from the plans that wait, if their sources had this `stamp` (see
+ * stamp.h). They serve only once. */
+GKeyFile *kernels_build_planned(const directory *source, const char *output, const kernels_options *options,
+                                GKeyFile *stamp, GError **error);
+void kernels_forget_plans(const char *output);
 
 /* Why the report leaves the subprocess in Fortran, or NULL. */
 char *kernels_refusal(GKeyFile *report, const subprocess *of);

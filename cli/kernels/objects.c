@@ -88,6 +88,15 @@ static gboolean run_jobs(GArray *jobs, GError **error)
     return done;
 }
 
+static char *version_of(const char *compiler_command)
+{
+    g_autofree char *line = g_strconcat(compiler_command, " --version", NULL);
+    g_auto(GStrv) words = NULL;
+    char *version =
+        g_shell_parse_argv(line, NULL, &words, NULL) ? tool_output((const char *const *)words, NULL) : NULL;
+    return version ? version : g_strdup("");
+}
+
 static job codelet_job(const char *folder, const char *cc, const codelet_variant *variant,
                        const char *checksum)
 {
@@ -104,8 +113,9 @@ static job codelet_job(const char *folder, const char *cc, const codelet_variant
         made.command = g_strdup_printf("%s " COMMON_FLAGS " %s -DTABLE_NAME=%s -o %s " CODELET_SOURCE, cc,
                                        variant->flags, table, made.object);
     }
+    g_autofree char *version = version_of(variant->gpu_compiler ? variant->gpu_compiler : cc);
     g_autofree char *ingredients =
-        g_strconcat(HOST_TRIPLET, checksum, made.command, made.image_command, NULL);
+        g_strconcat(HOST_TRIPLET, checksum, version, made.command, made.image_command, NULL);
     made.key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ingredients, -1);
     return made;
 }

@@ -8,13 +8,15 @@
 
 #define CODELET_SOURCE "codelets.c"
 
-/* Writes CODELET_SOURCE and the headers that it includes, and returns a checksum of them all. */
-char *write_codelet_sources(const char *folder, const compiler *from, GError **error);
+gboolean write_codelet_source(const char *folder, const compiler *from, GError **error);
 
 /* `results` has a `compiled` for each of the directory's subprocesses. Each P directory gets objects of its
- * own, so that a program links only the plans that it uses. The C files' names are added to `files`. */
+ * own, so that a program links only the plans that it uses. */
 gboolean write_process_sources(const char *folder, const directory *source, const GArray *results,
-                               const GArray *variants, const char *checksum, GPtrArray *files,
                                GError **error);
+GPtrArray *process_source_names(const directory *source);
+
+/* Writes what those files include. Returns a checksum of CODELET_SOURCE and its headers. */
+char *write_headers(const char *folder, const GArray *variants, GError **error);
 
 #endif

@@ -2,13 +2,14 @@
  * Each of them checks what all share and what is its own, and the first to find a change builds for all. */
 #include "cli/kernels/kernels.h"
 #include "cli/kernels/processor.h"
+#include "cli/kernels/stamp.h"
 #include "cli/link/linking.h"
 #include "cli/support/failure.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#define STAMP LINKING_KERNELS "/sources.ini"
+#define STAMP LINKING_KERNELS "/" STAMP_FILE
 
 /* `--cluster`, `set run_mode 1` and the user's own configuration leave no trace in the directory. But with
  * each of them MadGraph needs the scheduler's command for submitting. A plugin's scheduler may have another.
@@ -42,30 +43,6 @@ static kernels_options wanted_kernels(const linking *self)
     return (kernels_options){.backends = name, .precisions = self->in_force.of[MADWARP_KEY_PRECISION].value};
 }
 
-/* The includes that a launch writes from the cards are left out: kernels read those values as they run. */
-static char *checksum_of_files(const linking *self, const char *group, const char *patterns, const char *salt)
-{
-    const char *const from_cards[] = {"param_card.inc", "run_card.inc", "run.inc", "run_config.inc", NULL};
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    g_checksum_update(checksum, (const guchar *)salt, -1);
-    g_autoptr(GPtrArray) paths = directory_find(self->place->source, group, patterns);
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *name = g_path_get_basename(paths->pdata[i]), *text = NULL;
-        gsize size;
-        if (g_strv_contains(from_cards, name) || g_str_has_suffix(name, "_optim.f") ||
-            !g_file_get_contents(paths->pdata[i], &text, &size, NULL))
-            continue;
-        g_checksum_update(checksum, (const guchar *)name, -1);
-        g_checksum_update(checksum, (const guchar *)text, (gssize)size + 1);
-    }
-    return g_strdup(g_checksum_get_string(checksum));
-}
-
-static char *checksum_of_group(const linking *self, const char *group, const char *shared)
-{
-    return checksum_of_files(self, group, "P/matrix*.f P/template_matrix*.f P/genps.f P/*.inc", shared);
-}
-
 static GKeyFile *load(const char *path)
 {
     GKeyFile *file = g_key_file_new();
@@ -74,17 +51,13 @@ static GKeyFile *load(const char *path)
 }
 
 /* The stamp is made before the sources are read, and is missing while the archive changes. */
-static gboolean rebuild(linking *self, const kernels_options *options, const char *shared, GError **error)
+static gboolean rebuild(linking *self, const kernels_options *options, const char *made_for, GError **error)
 {
-    const directory *source = self->place->source;
-    g_autoptr(GKeyFile) stamp = g_key_file_new();
-    for (guint i = 0; i < source->groups->len; i++) {
-        g_autofree char *checksum = checksum_of_group(self, source->groups->pdata[i], shared);
-        g_key_file_set_string(stamp, "sources", source->groups->pdata[i], checksum);
-    }
+    g_autoptr(GKeyFile) stamp = stamp_of_directory(self->place->source);
     g_remove(STAMP);
     g_autofree char *output = g_canonicalize_filename(LINKING_KERNELS, NULL);
-    self->kernels = kernels_build(source, output, options, error);
+    self->kernels = kernels_build_planned(self->place->source, output, options, stamp, error);
+    g_key_file_set_string(stamp, "archive", "for", made_for);
     return self->kernels && g_key_file_save_to_file(stamp, STAMP, error);
 }
 
@@ -98,25 +71,24 @@ char *linking_update_kernels(linking *self, GError **error)
     g_clear_pointer(&self->kernels, g_key_file_unref);
     const kernels_options options = wanted_kernels(self);
     g_autofree char *build = g_key_file_get_string(self->place->manifest, "attach", "build", NULL);
-    g_autofree char *salt = g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
-    g_autofree char *shared = checksum_of_files(self, self->group,
-                                                "Source/*.inc Source/kin_functions.f Source/DHELAS/*.f "
-                                                "Source/DHELAS/*.inc Source/MODEL/*.f Source/MODEL/*.inc",
-                                                salt);
-    g_autofree char *checksum = checksum_of_group(self, self->group, shared);
+    g_autofree char *made_for =
+        g_strjoin(" ", build ? build : "", options.precisions, options.backends, NULL);
+    g_autofree char *checksum = stamp_of_group(self->place->source, self->group);
 
     const int lock = attachment_lock(self->place, error);
     if (lock < 0)
         return NULL;
     g_autoptr(GKeyFile) stamp = load(STAMP);
-    g_autofree char *recorded = g_key_file_get_string(stamp, "sources", self->group, NULL);
-    gboolean done = g_strcmp0(recorded, checksum) == 0 &&
+    g_autofree char *recorded = g_key_file_get_string(stamp, STAMP_SOURCES, self->group, NULL);
+    g_autofree char *recorded_for = g_key_file_get_string(stamp, "archive", "for", NULL);
+    gboolean done = g_strcmp0(recorded, checksum) == 0 && g_strcmp0(recorded_for, made_for) == 0 &&
                     g_file_test(LINKING_KERNELS "/" KERNELS_ARCHIVE, G_FILE_TEST_EXISTS) &&
                     g_file_test(LINKING_KERNELS "/" KERNELS_REPORT, G_FILE_TEST_EXISTS);
     if (done)
         self->kernels = load(LINKING_KERNELS "/" KERNELS_REPORT);
     else
-        done = rebuild(self, &options, shared, error);
+        done = rebuild(self, &options, made_for, error);
+    kernels_forget_plans(LINKING_KERNELS);
     close(lock);
-    return done ? g_steal_pointer(&checksum) : NULL;
+    return done ? g_strjoin(" ", checksum, made_for, NULL) : NULL;
 }

@@ -7,7 +7,7 @@
 #include "cli/trust/verdicts.h"
 
 #define LINKING_HOME "../../" ATTACHMENT_HOME
-#define LINKING_KERNELS LINKING_HOME "/kernels"
+#define LINKING_KERNELS LINKING_HOME "/" ATTACHMENT_KERNELS
 #define LINKING_DIMENSIONS LINKING_HOME "/host_dimensions.f"
 #define LINKING_HOOKS "libmadwarp_hooks.a"
 

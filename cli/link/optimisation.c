@@ -22,6 +22,10 @@
  * their time is in the vertices, which compile quickly. So DHELAS keeps its flags. */
 #define MATRIX_ELEMENT "^SubProcesses/P[^/]*/matrix\\d*(_orig|_optim)?\\.o$"
 
+/* These hold tables that grow with the diagrams. The worst is props.inc, with three assignments for each
+ * propagator. */
+#define WITH_TABLES "(genps|myamp|addmothers|cluster|symmetry|reweight|matrix\\d*(_orig|_optim)?)\\.o$"
+
 static gboolean matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
@@ -49,14 +53,35 @@ static gboolean has_default_options(const compilation *of)
     return levels == 1;
 }
 
-const char *optimisation_reduced_level(const compilation *of, const char *object,
-                                       const madwarp_settings *settings)
+static gboolean has_long_table(const char *object)
 {
+    enum { LONG_TABLE_BYTES = 30000 };
+    GStatBuf facts;
+    return matches(ANY_FOLDER WITH_TABLES, object) && g_stat("props.inc", &facts) == 0 &&
+           facts.st_size > LONG_TABLE_BYTES;
+}
+
+gboolean optimisation_reduce(const compilation *of, const char *object, const madwarp_settings *settings,
+                             GPtrArray *command)
+{
+    /* Each pass would compare every store with hundreds of earlier ones. gfortran also looks up the line for
+     * each message that it tries out and discards. */
+    static const char *const for_long_tables[] = {"-fno-tree-dse",
+                                                  "-fno-dse",
+                                                  "--param=sccvn-max-alias-queries-per-access=30",
+                                                  "--param=max-cselib-memory-locations=10",
+                                                  "--param=max-cse-insns=50",
+                                                  "-fno-diagnostics-show-caret"};
     if (!optimisation_may_be_reduced(settings) || g_getenv(OPTIMISATION_IN_FULL) || !has_default_options(of))
-        return NULL;
+        return FALSE;
+    const guint before = command->len;
     if (matches(ANY_FOLDER SETTING_UP, object) || matches(MATRIX_ELEMENT, object))
-        return "-O0";
-    return matches(ANY_FOLDER LITTLE_USED, object) ? "-Og" : NULL;
+        g_ptr_array_add(command, "-O0");
+    else if (matches(ANY_FOLDER LITTLE_USED, object))
+        g_ptr_array_add(command, "-Og");
+    for (gsize i = 0, count = has_long_table(object) ? G_N_ELEMENTS(for_long_tables) : 0; i < count; i++)
+        g_ptr_array_add(command, (char *)for_long_tables[i]);
+    return command->len > before;
 }
 
 /* Subprocesses are the only keys that start with a capital. */

@@ -12,9 +12,10 @@
 
 gboolean optimisation_may_be_reduced(const madwarp_settings *settings);
 
-/* The option to add to a compilation of the object at this path in the directory, or NULL. */
-const char *optimisation_reduced_level(const compilation *of, const char *object,
-                                       const madwarp_settings *settings);
+/* Adds options to the command that compiles the object at this path in the directory, and returns whether it
+ * has added any. */
+gboolean optimisation_reduce(const compilation *of, const char *object, const madwarp_settings *settings,
+                             GPtrArray *command);
 
 /* Whether an object of this name may keep its reduced optimisation, given the verdicts on its P directory. */
 gboolean optimisation_may_stay_reduced(const char *name, GKeyFile *verdicts);

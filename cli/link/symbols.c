@@ -38,6 +38,15 @@ static void add_row(GPtrArray *symbols, const char *row)
     g_ptr_array_add(symbols, found);
 }
 
+/* Unless it is told the format, nm offers each file to every linker plugin that is installed, and that is
+ * nine tenths of its time. */
+#ifdef __aarch64__
+#define MACHINE_CODE "--target=elf64-littleaarch64"
+#else
+#define MACHINE_CODE "--target=elf64-x86-64"
+#endif
+#define ANY_CODE "--no-demangle"
+
 static GPtrArray *list_symbols(const GPtrArray *files, const char *kind, GError **error)
 {
     const char *const start[] = {"nm", "--print-file-name", "--format=sysv", kind, "--"};
@@ -55,7 +64,12 @@ static GPtrArray *list_symbols(const GPtrArray *files, const char *kind, GError 
 
 GPtrArray *symbols_read(const GPtrArray *files, GError **error)
 {
-    return list_symbols(files, "--no-demangle", error);
+    g_autoptr(GPtrArray) symbols = list_symbols(files, MACHINE_CODE, error);
+    /* Only a plugin can list an object that was compiled for link-time optimisation alone. */
+    for (guint i = 0; symbols && i < symbols->len; i++)
+        if (g_str_equal(((const symbol *)symbols->pdata[i])->name, "__gnu_lto_slim"))
+            return list_symbols(files, ANY_CODE, error);
+    return g_steal_pointer(&symbols);
 }
 
 GPtrArray *symbols_of_object(const GPtrArray *symbols, const char *file, const char *member)
@@ -77,8 +91,7 @@ static void add_library(GPtrArray *symbols, const char *path, const GPtrArray *i
         g_file_test(path, G_FILE_TEST_IS_REGULAR) && !strstr(path, "../../lib/") &&
         !g_ptr_array_find_with_equal_func((GPtrArray *)inputs, path, g_str_equal, NULL);
     g_autoptr(GPtrArray) own =
-        is_outside ? list_symbols(files, g_str_has_suffix(path, ".a") ? "--no-demangle" : "--dynamic", NULL)
-                   : NULL;
+        is_outside ? list_symbols(files, g_str_has_suffix(path, ".a") ? ANY_CODE : "--dynamic", NULL) : NULL;
     for (guint i = 0; own && i < own->len; i++)
         g_ptr_array_add(symbols, own->pdata[i]);
     if (own)

@@ -244,6 +244,16 @@ static GArray *follow_original(const comparison *self, const call *calls, const 
     return amplitudes;
 }
 
+/* The row is the last of the live ones so far. */
+static void note_dropped(comparison *self, guint diagram)
+{
+    if (diagram >= self->dropped->len)
+        g_ptr_array_set_size(self->dropped, (gint)diagram + 1);
+    const char *before = self->dropped->pdata[diagram];
+    self->dropped->pdata[diagram] = workspace_printf(self->space, "%s%s%u", before ? before : "",
+                                                     before ? "," : "", self->live_rows->len);
+}
+
 static void compare_row(comparison *self, GArray *original, GArray *recycled, guint row,
                         GHashTable *vanishing)
 {
@@ -261,6 +271,7 @@ static void compare_row(comparison *self, GArray *original, GArray *recycled, gu
                    ((source_statement *)self->matrices[SIDE_RECYCLED]->statements->pdata[0])->where,
                    "amplitude %u of %s is not that of its _orig.f", diagram,
                    self->matrices[SIDE_RECYCLED]->name);
+        note_dropped(self, diagram);
     }
 }
 
@@ -279,6 +290,8 @@ void recycled_compare_calls(comparison *self)
                "NCOMB is not the number of rows of NHEL");
     const GPtrArray *amplitudes = follow_recycled(self, live->len);
     GHashTable *vanishing = recycled_read_vanishing(self);
+    self->live_rows = workspace_list(self->space);
+    self->dropped = workspace_list(self->space);
     for (guint k = 0, row = 0; k < live->len; k++, row++) {
         const helicity_row *kept = &g_array_index(live, helicity_row, k);
         while (row < all->len &&
@@ -287,6 +300,7 @@ void recycled_compare_calls(comparison *self)
         if (row == all->len || (kept->original && kept->original != row + 1))
             refuse(self->space, (location){self->paths[SIDE_RECYCLED], 1},
                    "its helicities are not those of its _orig.f");
+        g_ptr_array_add(self->live_rows, (char *)kept->helicities);
         compare_row(self, follow_original(self, calls, kept->helicities), amplitudes->pdata[k], row + 1,
                     vanishing);
     }

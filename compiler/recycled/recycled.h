@@ -24,6 +24,8 @@ typedef struct comparison {
 
     GPtrArray *sources[SIDES];
     gboolean drops_diagram;
+    GPtrArray *live_rows; /* the recycled rows of NHEL, such as "-1,1,1,-1"; NULL for a template */
+    GPtrArray *dropped;   /* by diagram, the live rows that leave it out, such as "2,5"; or NULL */
 } comparison;
 
 /* frames.c. Takes a comparison, and refuses unless the two sides are the same. */
@@ -41,6 +43,10 @@ guint recycled_check_combiner(comparison *self, const char *name, const GPtrArra
  * `count` components of a wavefunction. That must come to the amplitude of `closed`, FFV1_0. */
 void recycled_compare_vertex(comparison *self, const char *open, const char *closed, guint count, guint leg,
                              guint leg_count, location where);
+
+/* rolled.c. After a comparison, the recycled file with the original's calls in a loop over the live
+ * helicities. NULL if the declarations do not allow that. Free it with g_free(). */
+char *recycled_roll_up(const comparison *self);
 
 /* selection.c. What the launch has found to vanish: a set of "diagram", and of "diagram helicity" with the
  * original's row of NHEL. */

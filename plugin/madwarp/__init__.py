@@ -2,10 +2,10 @@
 else through. `madwarp attach` copies it to lib/madwarp/plugin."""
 from types import ModuleType
 
-from . import build, cards, combine, gridpack, header, systematics, timing
+from . import build, cards, combine, gridpack, header, recycling, systematics, timing
 from .host import Host
 
-STEPS = (build, cards, combine, gridpack, header, systematics)
+STEPS = (build, cards, combine, gridpack, header, recycling, systematics)
 
 
 def install(interface: ModuleType) -> None:
