@@ -25,6 +25,7 @@ typedef struct selection {
     const double *helicity_weights;
     double tmin;
     int threads;
+    size_t events_to_come; /* after this batch, as far as the caller has said */
 } selection;
 
 /* The arrays that a GPU may read where they lie: the momenta, and then the parameters. */

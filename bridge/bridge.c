@@ -15,6 +15,7 @@ struct madwarp_bridge {
     plan_strategy strategy;
     double tmin;
     int threads;
+    size_t events_to_come;
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
@@ -147,6 +148,11 @@ void madwarp_bridge_keep_arrays(madwarp_bridge *bridge, size_t event_count, doub
         bridge->backend->keep_arrays((backend *)bridge->backend, kept);
 }
 
+void madwarp_bridge_expect(madwarp_bridge *bridge, size_t event_count)
+{
+    bridge->events_to_come = event_count;
+}
+
 static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weighs_channels,
                             madwarp_error *error)
 {
@@ -263,7 +269,7 @@ static int run(madwarp_bridge *self, const madwarp_batch *batch, int fixed_helic
     if (count == 0)
         return 0;
     program *prepared = program_for(self, fixed_helicity, batch->channels != NULL, error);
-    selection chosen = {batch, events, count, self->weights, self->tmin, self->threads};
+    selection chosen = {batch, events, count, self->weights, self->tmin, self->threads, self->events_to_come};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
@@ -292,6 +298,8 @@ int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, 
 {
     if (check_batch(bridge, batch, error) != 0)
         return -1;
+    bridge->events_to_come -=
+        batch->event_count < bridge->events_to_come ? batch->event_count : bridge->events_to_come;
     return batch->fixed_helicities ? run_by_helicity(bridge, batch, error)
                                    : run(bridge, batch, 0, NULL, batch->event_count, error);
 }
@@ -304,6 +312,6 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
     if (!bridge->backend->time_on_device || batch->event_count == 0)
         return 0;
     program *prepared = program_for(bridge, 0, batch->channels != NULL, error);
-    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1};
+    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }

@@ -109,6 +109,10 @@ int madwarp_bridge_set_threads(madwarp_bridge *bridge, int threads, madwarp_erro
 void madwarp_bridge_keep_arrays(madwarp_bridge *bridge, size_t event_count, double *momenta,
                                 double *parameters);
 
+/* Says that about this many events are still to be evaluated. If they are worth a GPU, auto then opens it at
+ * once, and not after some seconds on the CPU. No result depends on this. */
+void madwarp_bridge_expect(madwarp_bridge *bridge, size_t event_count);
+
 int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, madwarp_error *error);
 
 /* A batch as madevent's vector.inc lays it out: up to nb_warp warps of warp_size consecutive events. A bridge

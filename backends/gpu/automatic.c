@@ -1,9 +1,9 @@
 /* The backend `auto` where there are GPU kernels.
  *
- * Opening a GPU takes longer than many jobs do. So events go to the CPU, and only when they have kept it busy
- * for a while does a thread open the GPU. From then on each batch goes to whichever should be faster. That
- * changes no bit of a result, unless the CPU has no fused multiply-add or a codelet calls libm; such a
- * program goes to one or the other for good, by its cost alone. */
+ * Opening a GPU takes longer than many jobs do. So events go to the CPU, and a thread opens the GPU only if
+ * the work to come is worth it, or else when the CPU has been busy for a while. From then on each batch goes
+ * to whichever should be faster. That changes no bit of a result, unless the CPU has no fused multiply-add or
+ * a codelet calls libm; such a program goes to one or the other for good, by its cost alone. */
 #include "backends/gpu/gpu.h"
 #include "base/error.h"
 
@@ -14,6 +14,8 @@
 
 /* Ten times what opening and closing a GPU cost, so that no job loses more than a tenth by it. */
 static const double seconds_before_opening = 4;
+/* About half a second of one core, in which the GPU opens. */
+static const double flops_worth_opening = 1.5e10;
 /* A GPU that lost is tried again after the CPU has worked this many times as long. */
 static const double patience = 20;
 static const long flops_worth_a_gpu = 2000000;
@@ -57,11 +59,16 @@ static void give_up(automatic *self)
     self->base.notice = self->notice.message;
 }
 
+static void start_opening(automatic *self)
+{
+    if (self->state == GPU_UNTRIED && pthread_create(&self->opener, NULL, open_gpu, self) == 0)
+        self->state = GPU_OPENING;
+}
+
 static bool gpu_is_ready(automatic *self, bool waits)
 {
-    if (self->state == GPU_UNTRIED && (waits || self->cpu_seconds >= seconds_before_opening) &&
-        pthread_create(&self->opener, NULL, open_gpu, self) == 0)
-        self->state = GPU_OPENING;
+    if (waits)
+        start_opening(self);
     if (self->state == GPU_OPENING && (waits || atomic_load(&self->opener_is_done))) {
         pthread_join(self->opener, NULL);
         self->state = GPU_READY;
@@ -73,17 +80,21 @@ static bool gpu_is_ready(automatic *self, bool waits)
     return self->state == GPU_READY;
 }
 
-static bool prefers_gpu(automatic_program *self, size_t count)
+static bool prefers_gpu(automatic_program *self, const selection *events)
 {
     automatic *owner = (automatic *)self->base.backend;
+    const size_t count = events->count;
+    const bool is_eager = owner->choice.options.automatic == AUTOMATIC_AT_ONCE;
     if (!self->may_switch)
         return self->base.flops >= flops_worth_a_gpu && gpu_is_ready(owner, true);
-    if (!gpu_is_ready(owner, owner->choice.options.automatic))
+    if ((double)self->base.flops * (double)events->events_to_come >= flops_worth_opening * events->threads ||
+        owner->cpu_seconds >= seconds_before_opening)
+        start_opening(owner);
+    if (!gpu_is_ready(owner, is_eager))
         return false;
     double batches =
         count > self->gpu_events && self->gpu_events ? (double)count / (double)self->gpu_events : 1;
-    return owner->choice.options.automatic ||
-           self->gpu_seconds * batches <= self->cpu_event_seconds * (double)count ||
+    return is_eager || self->gpu_seconds * batches <= self->cpu_event_seconds * (double)count ||
            self->cpu_seconds_since > patience * self->gpu_seconds;
 }
 
@@ -106,7 +117,7 @@ static int run(program *prepared, const selection *events, madwarp_error *error)
 {
     automatic_program *self = (automatic_program *)prepared;
     automatic *owner = (automatic *)prepared->backend;
-    if (prefers_gpu(self, events->count)) {
+    if (prefers_gpu(self, events)) {
         owner->base.name = owner->gpu->name;
         if (run_on_gpu(self, events) == 0)
             return 0;

@@ -32,7 +32,8 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"momenta=recomputed", MEMBER(recomputes_momenta), 1, false},
                                {"momenta=stored", MEMBER(recomputes_momenta), 0, false},
                                {"unbounded", MEMBER(unbounded), 1, false},
-                               {"auto", MEMBER(automatic), 1, false},
+                               {"auto", MEMBER(automatic), AUTOMATIC_AT_ONCE, false},
+                               {"auto=usual", MEMBER(automatic), AUTOMATIC_IF_WORTH_IT, false},
                                {"backwards", MEMBER(backwards), 1, false}};
 
 static bool take(gpu_options *self, const option *tried, const char *word, size_t length)

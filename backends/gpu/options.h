@@ -4,6 +4,8 @@
 
 #include "bridge/madwarp.h"
 
+enum { AUTOMATIC_AT_ONCE = 1, AUTOMATIC_IF_WORTH_IT };
+
 /* 0 is the default of each, which is the product's own choice. */
 typedef struct gpu_options {
     long by_event, by_helicity, helicities, flat;

@@ -19,6 +19,7 @@
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/cuts.h"
 #include "fortran_iface/standins/sampler.h"
+#include "plan/backends.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,6 +43,9 @@ enum { MOST_EVENTS = 1 << 16, MOST_TRIALS = 1 << 19 };
 
 /* SAMPLE_PUT_POINT also ends an iteration after this many trials an event, if more than a few had weight. */
 enum { TRIALS_AN_EVENT = 200, FEW_EVENTS = 5 };
+
+/* A forecast looks no further ahead than this many iterations. */
+enum { MOST_FORESEEN = 10 };
 
 /* DSIGn drops a trial whose weight is not below this. */
 static const double ABSURD_WEIGHT = 1e199;
@@ -76,7 +80,8 @@ typedef struct driver {
         SERVING,       /* step 3, from X_TO_F_ARG to the end of that trial */
     } mode;
     madwarp_pipeline *pipeline;
-    size_t most_events;
+    size_t most_events, events_on_gpu;
+    int least_iterations;
     madwarp_driver_summary summary;
     bool has_reached_matrix_element, next_trial_is_direct;
 
@@ -146,6 +151,14 @@ static bool iteration_may_end(const driver *self)
            (tried > TRIALS_AN_EVENT * (long)sample_common_.events && weighted > FEW_EVENTS);
 }
 
+/* The rest of this iteration, and those that the job must still run. Each is twice as long as the last. */
+static double events_to_come(const driver *self)
+{
+    const double later = fmin(fmax(self->least_iterations - sample_common_.cur_it, 0), MOST_FORESEEN);
+    const double events = sample_common_.events;
+    return fmax(events - madwarp_host_non_zero(), 0) + events * (ldexp(2, (int)later) - 2);
+}
+
 static void run_trial(driver *self, const phase_space_arguments *arguments)
 {
     double weight = *arguments->weight;
@@ -197,8 +210,12 @@ static void make_batch(driver *self, const phase_space_arguments *arguments)
 {
     if (!self->batch_state_at_start)
         choose_what_to_save(self, arguments);
+    if (self->events_on_gpu > self->most_events &&
+        backend_is_gpu(madwarp_pipeline_summarise(self->pipeline).backend))
+        self->most_events = self->events_on_gpu;
     madwarp_state_save(&self->batch_state, self->batch_state_at_start);
     run_ahead(self, arguments, MOST_TRIALS);
+    madwarp_pipeline_expect(self->pipeline, (size_t)events_to_come(self));
     for (size_t void_from; (void_from = madwarp_pipeline_evaluate(self->pipeline)) != MADWARP_NO_TRIAL;) {
         madwarp_state_restore(&self->batch_state, self->batch_state_at_start);
         run_ahead(self, arguments, void_from);
@@ -274,6 +291,16 @@ void madwarp_driver_start(madwarp_pipeline *pipeline, size_t most_events)
 {
     job =
         (driver){.pipeline = pipeline, .most_events = most_events < MOST_EVENTS ? most_events : MOST_EVENTS};
+}
+
+void madwarp_driver_enlarge_on_gpu(size_t most_events)
+{
+    job.events_on_gpu = most_events;
+}
+
+void madwarp_driver_expect(int least_iterations)
+{
+    job.least_iterations = least_iterations;
 }
 
 madwarp_driver_summary madwarp_driver_stop(void)

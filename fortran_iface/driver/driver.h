@@ -13,6 +13,12 @@ typedef struct madwarp_driver_summary {
  * code still runs each trial by itself. */
 void madwarp_driver_start(madwarp_pipeline *pipeline, size_t most_events);
 
+/* Batches grow to this size once the kernels have moved to a GPU. */
+void madwarp_driver_enlarge_on_gpu(size_t most_events);
+
+/* SAMPLE_FULL's ITMIN, from which the kernels learn how much work is to come. */
+void madwarp_driver_expect(int least_iterations);
+
 /* Leaves everything to stock code again. */
 madwarp_driver_summary madwarp_driver_stop(void);
 

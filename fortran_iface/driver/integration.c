@@ -95,7 +95,8 @@ static shape start_driver(const madwarp_settings *settings, madwarp_pipeline *pi
                    madwarp_settings_count(settings, MADWARP_KEY_NB_WARP)};
     if (!batch.warp_size)
         batch.warp_size = kernels.lanes;
-    if (!batch.nb_warp)
+    const bool has_usual_size = !batch.nb_warp;
+    if (has_usual_size)
         batch.nb_warp = has_kernels ? (usual_batch(kernels.backend) - 1) / batch.warp_size + 1 : 1;
     if (obstacle_to_batches()) {
         madwarp_job_remark(MADWARP_REMARK_UNBATCHED, "events run one at a time, which is slower: %s",
@@ -106,6 +107,8 @@ static shape start_driver(const madwarp_settings *settings, madwarp_pipeline *pi
     /* With kernels even a batch of one is served, so that fast-math in DSIGn cannot make it differ. */
     const size_t events = (size_t)batch.warp_size * (size_t)batch.nb_warp;
     madwarp_driver_start(pipeline, events > 1 || has_kernels ? events : 0);
+    if (has_usual_size)
+        madwarp_driver_enlarge_on_gpu(GPU_BATCH);
     return batch;
 }
 
@@ -143,6 +146,7 @@ void sample_full_(int *ndim, int *ncall, int *itmax, int *itmin, void *dsig, int
     const bool has_vector_loop = madwarp_host_release()->has_vector_loop;
     int events_used = has_vector_loop ? *vecsize_used : 1;
     madwarp_pipeline *pipeline = start(&events_used);
+    madwarp_driver_expect(*itmin);
     madwarp_counters_start();
     madwarp_stock_sample_full(ndim, ncall, itmax, itmin, dsig, ninvar, nconfigs,
                               has_vector_loop ? &events_used : vecsize_used);

@@ -168,6 +168,13 @@ bool madwarp_pipeline_request(madwarp_pipeline *self, int matrix, const madwarp_
     return is_reversible;
 }
 
+void madwarp_pipeline_expect(madwarp_pipeline *self, size_t events)
+{
+    for (int i = 0; i < self->evaluators.count; i++)
+        if (self->evaluators.members[i].queue)
+            madwarp_bridge_expect(self->evaluators.members[i].queue->bridge, events);
+}
+
 static void evaluate_queue(madwarp_pipeline *self, madwarp_evaluator *evaluator)
 {
     madwarp_queue *queue = evaluator->queue;

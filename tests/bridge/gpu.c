@@ -234,6 +234,30 @@ static void test_fault_is_redone(fixture *self)
     madwarp_bridge_destroy(bridge);
 }
 
+/* The device opens in the background. This waits for it asleep, which auto does not count as work. */
+static gboolean moves_within(const fixture *self, madwarp_bridge *bridge, int batches)
+{
+    for (int i = 0; i < batches && !g_str_equal(madwarp_bridge_backend(bridge), "emulated"); i++) {
+        assert_repeats(self, bridge, 1);
+        g_usleep(G_USEC_PER_SEC / 100);
+    }
+    return g_str_equal(madwarp_bridge_backend(bridge), "emulated");
+}
+
+static void test_expected_events(fixture *self)
+{
+    if (!best_cpu()->fuses) {
+        g_test_skip("this CPU has no fused multiply-add, so auto never moves a small process");
+        return;
+    }
+    madwarp_bridge *bridge = bridge_with(self, "auto=usual");
+    madwarp_bridge_expect(bridge, 10000);
+    g_assert_false(moves_within(self, bridge, 10));
+    madwarp_bridge_expect(bridge, 100000000);
+    g_assert_true(moves_within(self, bridge, 3000));
+    madwarp_bridge_destroy(bridge);
+}
+
 static void assert_no_bridge(const fixture *self, const char *name, const char *cause)
 {
     madwarp_error error;
@@ -296,6 +320,7 @@ int main(int argc, char **argv)
     example_add_test("/timing-needs-room", test_timing_needs_room);
     example_add_test("/fault-stops", test_fault_stops);
     example_add_precision_test("/fault-is-redone", test_fault_is_redone);
+    example_add_test("/expected-events", test_expected_events);
     example_add_test("/bad-layouts", test_bad_layouts);
     example_add_test("/other-formats", test_other_formats);
     example_add_test("/missing-card", test_missing_card);

@@ -72,6 +72,15 @@ static void known_recycled(toy_case given)
     }
 }
 
+/* The toy asks for three iterations, which madevent would make 1 + 2 + 4 times as long as the first. */
+static void forecast(toy_case given)
+{
+    madwarp_settings_init(&toy_settings);
+    const toy_outcome found = toy_run(&given, true);
+    g_array_unref(found.numbers);
+    g_assert_cmpfloat_with_epsilon(found.iterations_foreseen, 7, 0.2);
+}
+
 static void unknown_routine(toy_case given)
 {
     given.is_unknown = true;
@@ -160,6 +169,7 @@ static void on_each_host(gconstpointer data)
 int main(int argc, char **argv)
 {
     static const test tests[] = {{"/pipeline/known-recycled", known_recycled},
+                                 {"/pipeline/forecast", forecast},
                                  {"/pipeline/unknown-routine", unknown_routine},
                                  {"/pipeline/learning", learning},
                                  {"/pipeline/picked-helicity", picked_helicity},

@@ -27,6 +27,7 @@ typedef struct toy_case {
 typedef struct toy_outcome {
     GArray *numbers; /* all that the run wrote: events, integrals, the generators' next numbers, GOODHEL */
     int events;
+    double iterations_foreseen; /* toy_most_expected, in units of the first iteration */
 } toy_outcome;
 
 toy_outcome toy_run(const toy_case *wanted, bool with_hooks);
@@ -45,6 +46,9 @@ toy_result toy_evaluate(const double *momenta, double coupling, int channel, con
 
 /* From 1, or 0 if all vanish. */
 int toy_choose_helicity(const toy_result *result, double random);
+
+/* The most events that any bridge has been told to expect. */
+extern size_t toy_most_expected;
 
 /* What the job is told, and what it has logged. */
 extern madwarp_settings toy_settings;

@@ -5,6 +5,8 @@
 
 const int toy_helicities[HELICITIES][LEGS] = {{-1, -1, 1, 1}, {-1, 1, -1, 1}, {1, -1, 1, -1}, {1, 1, 1, 1}};
 
+size_t toy_most_expected;
+
 struct madwarp_bridge {
     int live[HELICITIES];
     double weights[HELICITIES];
@@ -57,6 +59,11 @@ const char *madwarp_bridge_backend(const madwarp_bridge *bridge G_GNUC_UNUSED)
 const char *madwarp_bridge_notice(madwarp_bridge *bridge G_GNUC_UNUSED)
 {
     return NULL;
+}
+
+void madwarp_bridge_expect(madwarp_bridge *bridge G_GNUC_UNUSED, size_t event_count)
+{
+    toy_most_expected = MAX(toy_most_expected, event_count);
 }
 
 long madwarp_bridge_count(madwarp_bridge *bridge G_GNUC_UNUSED, madwarp_count what)

@@ -376,6 +376,7 @@ toy_outcome toy_run(const toy_case *wanted, bool with_hooks)
     toy = *wanted;
     is_hooked = with_hooks;
     outcome = (toy_outcome){.numbers = g_array_new(FALSE, FALSE, sizeof(double))};
+    toy_most_expected = 0;
     link_program();
     sample_common_ = (struct sample_common){.events = EVENTS, .cur_it = 1, .invar = 2, .configs = 1};
     to_matrix_ = (struct to_matrix){toy.picks_helicity, true};
@@ -389,7 +390,8 @@ toy_outcome toy_run(const toy_case *wanted, bool with_hooks)
     CALL(xran1)(&(int){-2});
     xran1_seed = -1;
 
-    CALL(sample_full)(NULL, NULL, NULL, NULL, NULL, NULL, NULL, &(int){toy.uses_own_loop ? VECSIZE : 1});
+    CALL(sample_full)(NULL, NULL, NULL, &(int){3}, NULL, NULL, NULL, &(int){toy.uses_own_loop ? VECSIZE : 1});
+    outcome.iterations_foreseen = (double)toy_most_expected / EVENTS;
     write_number(ranmar());
     write_number(CALL(xran1)(&(int){1}));
     for (size_t i = toy.is_grouped ? 2 : 1; i < G_N_ELEMENTS(block_goodhel_); i++)
