@@ -1,6 +1,8 @@
 /* Substitution, derivatives and numerical values of expressions. */
 #include "compiler/calculus.h"
 
+#include <float.h>
+
 /* The nodes under some expressions, each after its arguments, with the place of each in that order. */
 typedef struct walk {
     scalar_graph *graph;
@@ -139,18 +141,39 @@ static double smooth_image(plan_operation operation, const double *x)
     return 0.6 + 0.25 * sin(operation + asinh(x[0]) + 0.7 * asinh(x[1]) + 0.3 * asinh(x[2]));
 }
 
-static void evaluate(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
-                     reading how, double complex *results)
+/* The rounding errors of a node's arguments `x`, as they reach its result. Other operations count as exact.
+ */
+static double passed_error(plan_operation operation, const double *x, const double *errors, double result)
+{
+    switch (operation) {
+    case PLAN_ADD:
+        return errors[0] + errors[1];
+    case PLAN_MULTIPLY:
+        return fabs(x[1]) * errors[0] + fabs(x[0]) * errors[1];
+    case PLAN_RECIPROCAL:
+        return result * result * errors[0];
+    case PLAN_SELECT:
+        return fmax(errors[1], errors[2]);
+    default:
+        return 0;
+    }
+}
+
+/* Returns a bound on the sum of the results' rounding errors. */
+static double evaluate(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
+                       reading how, double complex *results)
 {
     enum { UNKNOWN = 0xff };
     g_auto(walk) nodes = walk_begin(graph, values, count);
-    g_autofree double *numbers = g_new0(double, nodes.order->len);
+    g_autofree double *numbers = g_new0(double, nodes.order->len), *errors = g_new0(double, nodes.order->len);
     for (guint i = 0; i < nodes.order->len; i++) {
         scalar a = g_array_index(nodes.order, scalar, i);
         const scalar_node *node = scalar_look(graph, a);
-        double x[3] = {0};
-        for (int j = 0; j < plan_arity(node->operation); j++)
+        double x[3] = {0}, given[3] = {0};
+        for (int j = 0; j < plan_arity(node->operation); j++) {
             x[j] = number_of(&nodes, numbers, node->arguments[j]);
+            given[j] = errors[place_of(&nodes, node->arguments[j])];
+        }
         if (node->operation == PLAN_CONSTANT)
             numbers[i] = node->constant;
         else if (node->operation == PLAN_LOAD)
@@ -163,9 +186,14 @@ static void evaluate(scalar_graph *graph, const complex_scalar *values, guint co
             numbers[i] = plan_calculate(node->operation, fabs(x[0]), 0, 0);
         else
             numbers[i] = plan_calculate(node->operation, x[0], x[1], x[2]);
+        errors[i] = passed_error(node->operation, x, given, numbers[i]) + DBL_EPSILON * fabs(numbers[i]);
     }
-    for (guint i = 0; i < count; i++)
+    double error = 0;
+    for (guint i = 0; i < count; i++) {
         results[i] = number_of(&nodes, numbers, values[i].re) + I * number_of(&nodes, numbers, values[i].im);
+        error += errors[place_of(&nodes, values[i].re)] + errors[place_of(&nodes, values[i].im)];
+    }
+    return error;
 }
 
 void calculus_sample(scalar_graph *graph, const complex_scalar *values, guint count, guint sample,
@@ -180,15 +208,18 @@ static gboolean agree(scalar_graph *graph, const complex_scalar *a, const comple
     g_autofree double complex *x = g_new0(double complex, 2 * (gsize)count);
     double complex *y = x + count;
     for (guint sample = 0; sample < CALCULUS_SAMPLES; sample++) {
-        evaluate(graph, a, count, sample, how, x);
-        evaluate(graph, b, count, sample, how, y);
+        const double error =
+            evaluate(graph, a, count, sample, how, x) + evaluate(graph, b, count, sample, how, y);
         double difference = 0, size = 0;
         for (guint i = 0; i < count; i++) {
             difference += cabs(x[i] - y[i]);
             size += cabs(x[i]);
         }
+        /* Terms may cancel. A dipole's current is conserved, so all that it leaves of a Z propagator's p p /
+         * M^2 is rounding errors, which are large far above M. */
+        const double tolerance = fmin(fmax(error, 1e-11 * size), 1e-3 * size);
         /* A model need not be finite at every scale. */
-        if ((sample == 0 || isfinite(size)) && !(difference <= 1e-11 * size))
+        if ((sample == 0 || isfinite(size)) && !(difference <= tolerance))
             return FALSE;
     }
     return TRUE;

@@ -12,6 +12,7 @@ SSSSS = Lorentz("SSSSS1", [1, 1, 1, 1, 1], "1")
 
 FFV = Lorentz("FFV1", [2, 2, 3], "Gamma(3,2,1)")
 FFV_left = Lorentz("FFV2", [2, 2, 3], "Gamma(3,2,-1)*ProjM(-1,1)")
+FFV_magnetic = Lorentz("FFV3", [2, 2, 3], "Gamma(3,2,-2)*Gamma(-1,-2,1)*P(-1,3) - P(3,3)*ProjM(2,1) - P(3,3)*ProjP(2,1)")
 FFS_left = Lorentz("FFS1", [2, 2, 1], "ProjM(2,1)")
 FFS_right = Lorentz("FFS2", [2, 2, 1], "ProjP(2,1)")
 FFS_dipole = Lorentz("FFS3", [2, 2, 1], "dipole(P(-1,3)**2) * Identity(2,1)")

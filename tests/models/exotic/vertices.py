@@ -43,6 +43,9 @@ Vertex([photon, photon, P.scalar], ("1", L.VVS_dual, C.dimension_five))
 Vertex([P.scalar] * 5, ("1", L.SSSSS, C.dimension_five))
 Vertex([anti[muon], muon, P.scalar], ("1", L.FFS_dipole, C.plain), ("1", L.FFS_threshold, C.phased))
 
+# A magnetic moment, whose current leaves only rounding errors of a massive propagator's p p / M^2.
+Vertex([anti[P.top], P.top, P.odd_vector], ("1", L.FFV_magnetic, C.dimension_five))
+
 # Custom propagators.
 for lepton in (electron, muon):
     Vertex([anti[lepton], lepton, P.odd_vector], ("1", L.FFV, C.plain), ("1", L.FFV_left, C.phased))
