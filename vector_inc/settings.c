@@ -103,7 +103,7 @@ static int set_choice(madwarp_setting *setting, madwarp_key key, const char *wor
 /* madwarp_standins switches the stand-ins of a job, and then the steps of a launch. NULL follows the last. */
 static const char *switch_name(int place)
 {
-    static const char *const steps[] = {"build", "combine", "systematics", "gridpack", NULL};
+    static const char *const steps[] = {"build", "combine", "systematics", "reweight", "gridpack", NULL};
     const int feature = MADWARP_FIRST_STANDIN + place;
     return feature < MADWARP_FEATURE_COUNT ? madwarp_feature_name(feature)
                                            : steps[feature - MADWARP_FEATURE_COUNT];

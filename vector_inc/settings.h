@@ -53,7 +53,7 @@ bool madwarp_settings_is(const madwarp_settings *settings, madwarp_key key, cons
 /* Whether madwarp_standins leaves the feature on. */
 bool madwarp_settings_wants(const madwarp_settings *settings, madwarp_feature feature);
 
-/* The same for a step of the launch: "build", "combine", "systematics" or "gridpack". */
+/* The same for a step of the launch: "build", "combine", "systematics", "reweight" or "gridpack". */
 bool madwarp_settings_wants_step(const madwarp_settings *settings, const char *step);
 
 /* That of the matrix elements, which the Fortran computes in double whatever is asked for. */

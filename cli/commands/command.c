@@ -56,6 +56,19 @@ const char *command_parse(int argc, char **argv, const char *summary, const GOpt
     return argv[first];
 }
 
+char **command_parse_paths(int argc, char **argv, const char *names, const char *summary,
+                           const GOptionEntry *entries, GError **error)
+{
+    if (!read_options(&argc, argv, names, summary, entries, error))
+        return NULL;
+    g_auto(GStrv) wanted = g_strsplit(names, " ", -1);
+    const int first = argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1;
+    if (argc == first + (int)g_strv_length(wanted))
+        return argv + first;
+    command_fail(error, "give %u paths: `madwarp %s %s`", g_strv_length(wanted), argv[0], names);
+    return NULL;
+}
+
 GOptionEntry *command_harness_entries(harness_options *options, const GOptionEntry *own)
 {
     const GOptionEntry common[] = {

@@ -14,7 +14,7 @@ typedef int command_function(int argc, char **argv, GError **error);
 
 command_function attach_command, detach_command, compile_command, check_command, bench_command,
     status_command, plugin_command;
-command_function systematics_command, cache_command;
+command_function systematics_command, cache_command, reweight_command, reweight_kernels_command;
 /* steps.c: those that `madwarp --help` does not list. */
 command_function prepare_command, link_command, link_stock_command, note_command, recycled_command;
 command_function routines_command;
@@ -22,6 +22,10 @@ command_function routines_command;
 /* Parses `entries`, --help and --version, and returns the one DIR argument, or NULL after an error. */
 const char *command_parse(int argc, char **argv, const char *summary, const GOptionEntry *entries,
                           GError **error);
+
+/* The same for several, which `names` lists with blanks between. Returns the first's place in `argv`. */
+char **command_parse_paths(int argc, char **argv, const char *names, const char *summary,
+                           const GOptionEntry *entries, GError **error);
 
 /* The same for a command that takes no argument. */
 gboolean command_parse_options(int argc, char **argv, const char *summary, const GOptionEntry *entries,

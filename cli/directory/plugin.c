@@ -38,20 +38,30 @@ static gboolean start_package(const char *folder, GError **error)
             command_fail(error, "cannot make %s: %s", folder, g_strerror(errno)));
 }
 
-gboolean plugin_copy_to_directory(const attachment *self, GError **error)
+static gboolean copy_package(const char *package, const char *folder, GError **error)
 {
-    g_autofree char *source = installation_source("plugin/madwarp");
-    g_autofree char *folder = g_build_filename(self->home, "plugin", NULL);
+    g_autofree char *source = installation_source(package);
+    g_autofree char *last = g_build_filename(package, "__init__.py", NULL);
     g_autoptr(GDir) listing = g_dir_open(source, 0, error);
     if (!listing || !start_package(folder, error))
         return FALSE;
     for (const char *name; (name = g_dir_read_name(listing));) {
-        g_autofree char *relative = g_build_filename("plugin", "madwarp", name, NULL);
-        const gboolean belongs = g_str_has_suffix(name, ".py") || g_str_has_suffix(name, ".txt");
-        if (belongs && !g_str_equal(name, "__init__.py") && !copy_source(relative, folder, error))
+        g_autofree char *relative = g_build_filename(package, name, NULL);
+        g_autofree char *mark = g_build_filename(source, name, "__init__.py", NULL);
+        g_autofree char *inner = g_build_filename(folder, name, NULL);
+        const gboolean belongs = g_regex_match_simple("\\.(py|txt|F)$", name, G_REGEX_RAW, 0);
+        if (g_file_test(mark, G_FILE_TEST_EXISTS) && !copy_package(relative, inner, error))
+            return FALSE;
+        if (belongs && !g_str_equal(relative, last) && !copy_source(relative, folder, error))
             return FALSE;
     }
-    return copy_source("plugin/madwarp/__init__.py", folder, error) &&
+    return copy_source(last, folder, error);
+}
+
+gboolean plugin_copy_to_directory(const attachment *self, GError **error)
+{
+    g_autofree char *folder = g_build_filename(self->home, "plugin", NULL);
+    return copy_package("plugin/madwarp", folder, error) &&
            copy_source("plugin/" ATTACHMENT_START_SCRIPT, self->home, error);
 }
 

@@ -13,6 +13,6 @@ typedef int madwarp_subcommand(int argc, char **argv, madwarp_error *error);
 madwarp_subcommand madwarp_copy_main, madwarp_sum_main;
 madwarp_subcommand madwarp_combine_main, madwarp_join_main, madwarp_merge_main;
 madwarp_subcommand madwarp_sum_unbiased_main, madwarp_unbias_main;
-madwarp_subcommand madwarp_systematics_main;
+madwarp_subcommand madwarp_systematics_main, madwarp_reweight_main;
 
 #endif

@@ -66,7 +66,7 @@ static double squared_mass(const madwarp_particle *particle)
            particle->pz * particle->pz;
 }
 
-static void find_dynamical_scales(double *scales, const madwarp_event *event)
+void madwarp_dynamical_scales(double *scales, const madwarp_event *event)
 {
     double transverse_energy = 0, transverse_mass = 0;
     madwarp_particle incoming = {0};
@@ -98,6 +98,6 @@ int madwarp_history_read(madwarp_history *history, const madwarp_event *event, m
         return madwarp_error_set(error, "it has no <mgrwt> block, which MadGraph writes with use_syst");
     if (!parse_block(history, block))
         return madwarp_error_set(error, "its <mgrwt> block is not understood");
-    find_dynamical_scales(history->dynamical_scales, event);
+    madwarp_dynamical_scales(history->dynamical_scales, event);
     return 0;
 }

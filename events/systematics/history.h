@@ -24,6 +24,9 @@ typedef struct madwarp_history {
     double dynamical_scales[MADWARP_DYNAMICAL_SCALES + 1];
 } madwarp_history;
 
+/* Fills what madwarp_history has under that name. */
+void madwarp_dynamical_scales(double *scales, const madwarp_event *event);
+
 /* From the event's <mgrwt> block and its momenta. */
 int madwarp_history_read(madwarp_history *history, const madwarp_event *event, madwarp_error *error);
 

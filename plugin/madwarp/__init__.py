@@ -4,8 +4,9 @@ from types import ModuleType
 
 from . import build, cards, combine, gridpack, header, recycling, systematics, timing
 from .host import Host
+from .reweight import step as reweighting
 
-STEPS = (build, cards, combine, gridpack, header, recycling, systematics)
+STEPS = (build, cards, combine, gridpack, header, recycling, reweighting, systematics)
 
 
 def install(interface: ModuleType) -> None:

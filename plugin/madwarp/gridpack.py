@@ -111,8 +111,8 @@ def is_job_script(_: Launch, __: Any, program: str, *args: Any, **___: Any) -> b
 def pack_bytecode(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
     """Without it a read-only gridpack compiles MadGraph's Python in every run. Another Python ignores it."""
     if present.wants("gridpack"):
-        for folder in (present.directory / "bin/internal", present.home / "plugin"):
-            compileall.compile_dir(folder, maxlevels=0, quiet=2, optimize=1)
+        for folder, depth in ((present.directory / "bin/internal", 0), (present.home / "plugin", 1)):
+            compileall.compile_dir(folder, maxlevels=depth, quiet=2, optimize=1)
     return stock(*args, **kwargs)
 
 

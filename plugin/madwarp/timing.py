@@ -120,7 +120,7 @@ def start_run(present: Launch, stock: Any, command: Any, name: str, *args: Any, 
 
 
 def build(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
-    steps = [step for step in ("build", "combine", "systematics") if present.wants(step)]
+    steps = [step for step in ("build", "combine", "systematics", "reweight") if present.wants(step)]
     present.say(f"version {present.version} runs the jobs" + (f", and the steps {', '.join(steps)}" if steps else "")
                 + ". `madwarp status` tells more.")
     if threading.current_thread() is not threading.main_thread():

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# MadGraph's systematics, reweighting and MadSpin run in an attached directory, and Pythia 8 showers the events.
+# Systematics, reweighting and MadSpin run in an attached directory, and Pythia 8 showers the events.
 # They need conda-forge's packages and several minutes, so this is among the slow cases.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
@@ -15,8 +15,7 @@ prepare() {
     generated process 'generate g g > t t~' && madwarp attach process && make_pdf_set || return
     set_run_card process nevents="$events" iseed=1 use_syst=True systematics_program=systematics \
         "systematics_arguments=['--mur=0.5,1,2', '--muf=0.5,1,2', '--dyn=-1', '--pdf=central']"
-    printf '%s\n' "lhapdf = $tools/bin/lhapdf-config" "f2py_compiler = $tools/bin/f2py" \
-        >>process/Cards/me5_configuration.txt
+    echo "lhapdf = $tools/bin/lhapdf-config" >>process/Cards/me5_configuration.txt
     printf '%s\n' 'launch --rwgt_name=wide_top' 'set decay 6 30' >process/Cards/reweight_card.dat
     printf '%s\n' 'set max_weight_ps_point 100' 'decay t > w+ b' 'decay t~ > w- b~' launch \
         >process/Cards/madspin_card.dat
@@ -47,6 +46,7 @@ decayed=process/Events/run_01_decayed_1/unweighted_events.lhe.gz
 check "the jobs ran on kernels" grep -r '^madwarp: .*backend cpp' process/SubProcesses/P1_gg_ttx/G1
 check "systematics adds scale variations" weights_vary $made 1
 check "reweighting adds a weight for a wider top" weights_vary $made wide_top
+check "on the kernels" grep 'do_reweight by madwarp' process/Events/run_01/madwarp.log
 check "MadSpin decays every top" in_every_event $decayed '^ +24 +1 '
 check "Pythia 8 showers every event" prints "^$events events were showered" shower $decayed
 finish

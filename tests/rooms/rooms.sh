@@ -5,7 +5,7 @@
 # From the top down. A file belongs to the longest of these that its path starts with, and may include files of
 # that room, of the rooms after it, and bridge/madwarp.h.
 rooms='tests/ bench/ examples/
-    cli/commands/ cli/check/ cli/link/ cli/runs/ cli/trust/ cli/kernels/ cli/cache/ cli/directory/ cli/support/ cli/check/program/
+    cli/commands/ cli/check/ cli/reweight/ cli/link/ cli/runs/ cli/trust/ cli/kernels/ cli/cache/ cli/directory/ cli/support/ cli/check/program/
     compiler/compiler. compiler/recycled/ compiler/emit/ compiler/passes/ compiler/rule. compiler/regroup. compiler/reader/
     compiler/intermediate. compiler/outline/ compiler/calculus. compiler/network. compiler/process. compiler/fortran/
     compiler/scalar. compiler/workspace.
@@ -13,7 +13,7 @@ rooms='tests/ bench/ examples/
     fortran_iface/driver/pipeline. fortran_iface/driver/routes. fortran_iface/driver/evaluator.
     fortran_iface/driver/comparison. fortran_iface/driver/helicities. fortran_iface/driver/queue.
     fortran_iface/driver/entries. fortran_iface/standins/ fortran_iface/host/
-    events/program/ events/systematics/ events/pdf_files/ events/ events/file/ physics/ bridge/
+    events/program/ events/reweight/ events/systematics/ events/pdf_files/ events/ events/file/ physics/ bridge/
     backends/choice. backends/cuda/ backends/hip/ backends/reference/ backends/simd/ backends/gpu/ backends/codelet.
     backends/kernel/ backends/lanes backends/simd/places. backends/gpu/places. backends/gpu/work. backends/gpu/task_format.
     backends/schedule/ backends/

@@ -1,0 +1,166 @@
+/* The points follow each other, since a module holds the couplings of one at a time. */
+#include "events/reweight/weigher.h"
+
+#include "events/systematics/history.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int madwarp_reweigher_open(madwarp_reweigher *self, const madwarp_reweight_job *job,
+                           const madwarp_reweight_options *options, madwarp_error *error)
+{
+    *self = (madwarp_reweigher){
+        .job = job,
+        .options = options,
+        .modules = (madwarp_module **)madwarp_allocate(job->theory_count, sizeof(madwarp_module *)),
+        .sample = madwarp_arrangement_new(job),
+        .other = madwarp_arrangement_new(job),
+        .first_ambiguous = MADWARP_NO_EVENT};
+    for (size_t index = 0; index < job->theory_count; index++) {
+        self->modules[index] =
+            madwarp_module_open(&job->theories[index], options->backend, options->threads, error);
+        if (!self->modules[index])
+            return -1;
+    }
+    return 0;
+}
+
+void madwarp_reweigher_close(madwarp_reweigher *self)
+{
+    for (size_t index = 0; index < self->job->theory_count; index++)
+        madwarp_module_close(self->modules[index]);
+    free((void *)self->modules);
+    madwarp_arrangement_free(self->sample);
+    madwarp_arrangement_free(self->other);
+    madwarp_ensemble_free(&self->pdf);
+    madwarp_pdf_library_close(&self->pdf_library);
+}
+
+/* As in MadGraph, it is that of the sample's PDF set if that is installed, and otherwise runs from the
+ * param_card's. */
+static double alpha_s_at(madwarp_reweigher *self, double scale)
+{
+    madwarp_pdf_member member;
+    madwarp_error ignored;
+    if (!self->has_sought_pdf && self->job->pdf_id &&
+        (madwarp_pdf_library_open(&self->pdf_library, self->options->lhapdf_config, &ignored) != 0 ||
+         madwarp_pdf_by_id(&self->pdf_library, self->job->pdf_id, &member, &ignored) != 0 ||
+         madwarp_ensemble_load(&self->pdf, &self->pdf_library, &member, 1, 1, &ignored) != 0)) {
+        madwarp_ensemble_free(&self->pdf);
+        self->pdf = (madwarp_ensemble){0};
+    }
+    self->has_sought_pdf = true;
+    return self->pdf.count ? madwarp_alpha_s(self->pdf.couplings, scale * scale)
+                           : madwarp_card_alpha_s(&self->job->coupling, scale);
+}
+
+static bool have_same_masses(const madwarp_point *one, const madwarp_point *other)
+{
+    return one->masses.count == other->masses.count &&
+           (!one->masses.count ||
+            !memcmp(one->masses.items, other->masses.items, one->masses.count * sizeof(double)));
+}
+
+static madwarp_reweight_status adapt_masses(madwarp_reweigher *self, madwarp_round *round,
+                                            const madwarp_point *point, madwarp_error *error)
+{
+    const madwarp_reweight_job *job = self->job;
+    if (point > job->points + 1 && have_same_masses(point, point - 1))
+        return MADWARP_REWEIGHT_DONE;
+    for (size_t index = 0; index < round->count; index++) {
+        madwarp_round_event *next = &round->events[index];
+        if (!madwarp_changes_masses(&next->externals, point))
+            continue;
+        if (!job->writes_events) {
+            madwarp_error_set(
+                error,
+                "event %zu: %s changes the mass of an outgoing particle, which takes new momenta: add "
+                "`change output 2.0` to the card",
+                round->first_number + index, point->name);
+            return MADWARP_REWEIGHT_STOPPED;
+        }
+        if (job->scale_choice < 1 || job->scale_choice > MADWARP_DYNAMICAL_SCALES) {
+            madwarp_error_set(error, "event %zu: its dynamical_scale_choice gives no scale for new momenta",
+                              round->first_number + index);
+            return MADWARP_REWEIGHT_DECLINED;
+        }
+        next->jacobian = madwarp_reshuffle(&next->event, &next->externals, point);
+        double scales[MADWARP_DYNAMICAL_SCALES + 1];
+        madwarp_dynamical_scales(scales, &next->event);
+        next->event.first.scale = scales[job->scale_choice];
+        next->event.first.alpha_s = alpha_s_at(self, next->event.first.scale);
+    }
+    return MADWARP_REWEIGHT_DONE;
+}
+
+static size_t summed_from(const madwarp_reweigher *self, const madwarp_point *point)
+{
+    const bool sums_all =
+        point->helicities == MADWARP_SUM_HELICITIES ||
+        (point->helicities == MADWARP_OWN_UNLESS_AMBIGUOUS && self->first_ambiguous != MADWARP_NO_EVENT);
+    return sums_all ? 0 : self->first_ambiguous;
+}
+
+static int find_denominators(madwarp_reweigher *self, const madwarp_round *round, const madwarp_point *point,
+                             double *denominators, madwarp_error *error)
+{
+    if (madwarp_arrangement_evaluate(self->sample, self->job->points, summed_from(self, point), denominators,
+                                     error) != 0)
+        return -1;
+    for (size_t index = 0; index < round->count; index++)
+        if (denominators[index] == 0 || !isfinite(denominators[index]))
+            return madwarp_error_set(
+                error, "event %zu: its matrix element is %s with the file's own param_card",
+                round->first_number + index, denominators[index] == 0 ? "zero" : "not finite");
+    return 0;
+}
+
+static int find_ratios(madwarp_reweigher *self, madwarp_arrangement *arranged, const madwarp_round *round,
+                       const madwarp_point *point, const double *denominators, double *ratios,
+                       madwarp_error *error)
+{
+    if (madwarp_arrangement_evaluate(arranged, point, summed_from(self, point), ratios, error) != 0)
+        return -1;
+    for (size_t index = 0; index < round->count; index++) {
+        ratios[index] *= round->events[index].jacobian / denominators[index];
+        if (!isfinite(ratios[index]))
+            return madwarp_error_set(error, "event %zu: its matrix element is not finite at %s",
+                                     round->first_number + index, point->name);
+    }
+    return 0;
+}
+
+madwarp_reweight_status madwarp_reweigh(madwarp_reweigher *self, madwarp_round *round, double *ratios,
+                                        madwarp_error *error)
+{
+    const madwarp_reweight_job *job = self->job;
+    madwarp_reweight_status status =
+        madwarp_arrange(self->sample, round, job->points, self->modules[0], error);
+    if (status != MADWARP_REWEIGHT_DONE)
+        return status;
+    if (self->first_ambiguous == MADWARP_NO_EVENT)
+        self->first_ambiguous = madwarp_arrangement_first_ambiguous(self->sample);
+
+    /* Until the end, the row of the sample's own point holds its matrix elements. */
+    double *denominators = ratios;
+    for (size_t index = 1; index < job->point_count; index++) {
+        const madwarp_point *point = &job->points[index], *last = point - 1;
+        if ((index == 1 || summed_from(self, point) != summed_from(self, last)) &&
+            find_denominators(self, round, point, denominators, error) != 0)
+            return MADWARP_REWEIGHT_STOPPED;
+        status = adapt_masses(self, round, point, error);
+        const bool is_like_sample = point->theory == 0 && !job->writes_events;
+        const bool is_like_last =
+            index > 1 && point->theory == last->theory && point->allows_missing == last->allows_missing;
+        if (status == MADWARP_REWEIGHT_DONE && !is_like_sample && !is_like_last)
+            status = madwarp_arrange(self->other, round, point, self->modules[point->theory], error);
+        if (status != MADWARP_REWEIGHT_DONE)
+            return status;
+        if (find_ratios(self, is_like_sample ? self->sample : self->other, round, point, denominators,
+                        ratios + index * round->count, error) != 0)
+            return MADWARP_REWEIGHT_STOPPED;
+    }
+    for (size_t index = 0; index < round->count; index++)
+        ratios[index] = 1;
+    return MADWARP_REWEIGHT_DONE;
+}
