@@ -30,12 +30,18 @@ static momentum incoming_total(const madwarp_externals *externals)
     return externals->incoming == 2 ? sum(first, momentum_of(externals->particles[1])) : first;
 }
 
+/* By MadGraph's rule. madevent leaves a decaying particle a pz of 1e-14. */
+static bool is_at_rest_along_z(momentum p)
+{
+    return fabs(p.z) < 1e-6 * p.e;
+}
+
 bool madwarp_is_in_beam_frame(const madwarp_externals *externals)
 {
     for (int index = 0; index < externals->incoming; index++)
         if (externals->particles[index]->px != 0 || externals->particles[index]->py != 0)
             return false;
-    return externals->incoming == 2 || externals->particles[0]->pz == 0;
+    return externals->incoming == 2 || is_at_rest_along_z(momentum_of(externals->particles[0]));
 }
 
 void madwarp_frame_momenta(const madwarp_externals *externals, unsigned at_rest, momentum *momenta)
@@ -45,7 +51,7 @@ void madwarp_frame_momenta(const madwarp_externals *externals, unsigned at_rest,
     for (int index = 0; index < externals->count; index++) {
         momentum p = in_rest_frame(momentum_of(externals->particles[index]), total);
         /* The one product of a collision must be exactly at rest, for its spin to be measured along z. */
-        if (fabs(p.z) < 1e-6 * p.e)
+        if (is_at_rest_along_z(p))
             p.z = 0;
         momenta[index] = p;
         if (at_rest >> index & 1)

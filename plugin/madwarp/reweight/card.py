@@ -13,6 +13,7 @@ SUMMED, OWN_UNTIL_AMBIGUOUS, OWN_UNLESS_AMBIGUOUS = range(3)
 
 # These choose among the ways of NLO, or say where and on how many cores MadGraph's own step works.
 WITHOUT_EFFECT = ("mode", "soft_threshold", "multicore", "rwgt_dir")
+LAUNCH_OPTION = re.compile("--rwgt_(name|info)=")
 TRUE, FALSE = ("true", ".true.", "t", "1", "on", "yes"), ("false", ".false.", "f", "0", "off", "no", "none")
 
 
@@ -54,9 +55,9 @@ def one_of(text: str, choices: Tuple[str, ...]) -> str:
 
 
 class Card:
-    def __init__(self, path: Path, split: Callable[[str], List[str]]) -> None:
+    def __init__(self, path: Path, split: Callable[[str], List[str]], warn: Callable[[str], None]) -> None:
         """`split` is MadGraph's, which keeps what is in quotes together."""
-        self.split = split
+        self.split, self.warn = split, warn
         self.rules = Rules()
         self.requests: List[Request] = []
         self.next = Request()
@@ -95,7 +96,12 @@ class Card:
             raise Declined(f"`{line}` is no file, and no command that madwarp takes")
 
     def launch(self, words: List[str]) -> Request:
-        options = dict(re.sub("['\"]", "", word[2:]).split("=", 1) for word in words if re.match("--.*=", word))
+        options = dict(re.sub("['\"]", "", word[2:]).split("=", 1) for word in words if LAUNCH_OPTION.match(word))
+        others = " ".join(word for word in words if not LAUNCH_OPTION.match(word))
+        if "--keep_card" in words:
+            raise Declined("madwarp does not take `launch --keep_card`")
+        if others:
+            self.warn(f"`{others}` is ignored: `launch` takes --rwgt_name=NAME and --rwgt_info=\"TEXT\"")
         name = options.get("rwgt_name", "")
         if re.search(r"[<>&/\x00-\x1f]", name) or name != name.strip():
             raise Declined(f"the name `{name}` cannot stand in an event file: leave out any of < > & /")

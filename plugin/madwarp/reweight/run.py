@@ -34,7 +34,7 @@ class Reweighting:
         if site.backend == "fortran":
             raise Declined("madwarp_backend is fortran")
         self.site, self.events = site, events
-        card = Card(card_path, site.module("extended_cmd").Cmd.split_arg)
+        card = Card(card_path, site.module("extended_cmd").Cmd.split_arg, site.warn)
         self.rules = card.rules
         # MadGraph 2 takes identical particles in the order of the file.
         if not hasattr(site.module("lhe_parser").Event, "get_all_momenta"):

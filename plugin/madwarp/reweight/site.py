@@ -1,10 +1,13 @@
 """What reweighting needs from its caller, which is a launch or `madwarp reweight`."""
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, Optional, Sequence
 
 from ..launch import Declined
+
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass
@@ -35,14 +38,14 @@ class Site:
     warn: Callable[[str], None]
 
 
-def output_of(command: Sequence[Any], folder: Path, purpose: str) -> str:
-    """`purpose` starts the message if the command fails."""
+def output_of(command: Sequence[Any], folder: Path, purpose: str, product: str = ".") -> str:
+    """`purpose` starts the message if the command fails, or leaves no `product` in the folder."""
     try:
         done = subprocess.run(list(map(str, command)), cwd=folder, stdin=subprocess.DEVNULL, capture_output=True,
                               encoding="utf-8", errors="replace", check=False)
     except OSError as error:
         raise Declined(f"{purpose}: {command[0]} does not start: {error.strerror}") from error
-    if done.returncode != 0:
-        last_lines = " ".join(done.stderr.strip().splitlines()[-5:])
+    if done.returncode != 0 or not (folder / product).exists():
+        last_lines = " ".join(COLOUR.sub("", done.stderr).strip().splitlines()[-5:])
         raise Declined(f"{purpose}: {last_lines.replace('madwarp: ', '', 1)}")
     return done.stdout

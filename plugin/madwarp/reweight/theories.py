@@ -56,9 +56,8 @@ class Theories:
         folder = site.scratch / f"theory{len(self.built)}"
         folder.mkdir()
         (folder / "commands").write_text("\n".join(script_for(theory, self.commands)) + "\n", "utf-8", "surrogateescape")
-        log = output_of([sys.executable, site.madgraph / "bin/mg5_aMC", "commands"], folder, "MadGraph fails")
-        if not (folder / "process" / ARCHIVE).exists():
-            raise Declined(f"MadGraph does not generate the other model or process: {' '.join(log.splitlines()[-6:])}")
+        output_of([sys.executable, site.madgraph / "bin/mg5_aMC", "commands"], folder,
+                  "MadGraph does not generate the other model or process", f"process/{ARCHIVE}")
         return folder / "process"
 
     def __getitem__(self, theory: Theory) -> Built:
