@@ -18,7 +18,7 @@ typedef struct evaluation {
 struct madwarp_arrangement {
     const madwarp_reweight_job *job;
     const madwarp_round *round;
-    madwarp_module *module;
+    const madwarp_team *team;
     size_t first_ambiguous;
     madwarp_ordering orderings[MADWARP_MOST_ORDERINGS];
 
@@ -31,6 +31,8 @@ struct madwarp_arrangement {
     madwarp_running *running;
     int *helicities;
     double *results;
+    madwarp_module_batch *batches; /* one for each subprocess */
+    size_t batch_count, batch_capacity;
 };
 
 madwarp_arrangement *madwarp_arrangement_new(const madwarp_reweight_job *job)
@@ -53,6 +55,7 @@ void madwarp_arrangement_free(madwarp_arrangement *self)
     free_sorted(self);
     free(self->evaluations);
     free(self->unsorted);
+    free(self->batches);
     free(self);
 }
 
@@ -66,7 +69,7 @@ static int helicity_row(const madwarp_arrangement *self, const madwarp_externals
             return 0;
         values[match->ordering.legs[index]] = (int)value;
     }
-    const int row = madwarp_module_helicity(self->module, match->subprocess, values);
+    const int row = madwarp_module_helicity(*self->team->modules, match->subprocess, values);
     return row ? row : NO_SUCH_ROW;
 }
 
@@ -143,7 +146,7 @@ static madwarp_reweight_status add_event(madwarp_arrangement *self, madwarp_roun
     if (!madwarp_is_in_beam_frame(externals))
         return refuse(MADWARP_REWEIGHT_DECLINED, error,
                       "it was boosted out of the frame in which madevent writes events");
-    if (madwarp_module_prepare(self->module, match.subprocess, error) != 0)
+    if (madwarp_module_prepare(*self->team->modules, match.subprocess, error) != 0)
         return MADWARP_REWEIGHT_DECLINED;
 
     self->orderings[0] = match.ordering;
@@ -183,6 +186,23 @@ static int compare_evaluations(const void *first, const void *second)
     return (a->momenta > b->momenta) - (a->momenta < b->momenta);
 }
 
+static void add_to_batch(madwarp_arrangement *self, size_t index)
+{
+    const evaluation *next = &self->evaluations[index];
+    if (index == 0 || next->subprocess != next[-1].subprocess) {
+        self->batches =
+            madwarp_grow(self->batches, &self->batch_capacity, self->batch_count + 1, sizeof *self->batches);
+        self->batches[self->batch_count++] =
+            (madwarp_module_batch){.subprocess = next->subprocess,
+                                   .legs = (size_t)next->legs,
+                                   .momenta = (const double *)(const void *)(self->momenta + next->momenta),
+                                   .running = self->running + index,
+                                   .helicities = self->helicities + index,
+                                   .matrix_elements = self->results + index};
+    }
+    self->batches[self->batch_count - 1].count++;
+}
+
 static void sort(madwarp_arrangement *self)
 {
     if (self->count == 0)
@@ -200,16 +220,17 @@ static void sort(madwarp_arrangement *self)
         next->momenta = start;
         start += (size_t)next->legs;
         self->running[index] = (madwarp_running){first->scale, first->alpha_s};
+        add_to_batch(self, index);
     }
 }
 
 madwarp_reweight_status madwarp_arrange(madwarp_arrangement *self, madwarp_round *round,
-                                        const madwarp_point *point, madwarp_module *module,
+                                        const madwarp_point *point, const madwarp_team *team,
                                         madwarp_error *error)
 {
     self->round = round;
-    self->module = module;
-    self->count = self->momentum_count = 0;
+    self->team = team;
+    self->count = self->momentum_count = self->batch_count = 0;
     self->first_ambiguous = MADWARP_NO_EVENT;
     for (size_t index = 0; index < round->count; index++) {
         madwarp_error cause;
@@ -248,23 +269,9 @@ static int choose_helicities(madwarp_arrangement *self, size_t summed_from, madw
 int madwarp_arrangement_evaluate(madwarp_arrangement *self, const madwarp_point *point, size_t summed_from,
                                  double *matrix_elements, madwarp_error *error)
 {
-    if (choose_helicities(self, summed_from, error) != 0)
+    if (choose_helicities(self, summed_from, error) != 0 ||
+        madwarp_team_evaluate(self->team, point, self->batches, self->batch_count, error) != 0)
         return -1;
-    madwarp_module_set_point(self->module, point);
-    for (size_t first = 0, end = 0; first < self->count; first = end) {
-        const evaluation *start = &self->evaluations[first];
-        while (end < self->count && self->evaluations[end].subprocess == start->subprocess)
-            end++;
-        const madwarp_module_batch batch = {
-            .subprocess = start->subprocess,
-            .count = end - first,
-            .momenta = (const double *)(const void *)(self->momenta + start->momenta),
-            .running = self->running + first,
-            .helicities = self->helicities + first,
-            .matrix_elements = self->results + first};
-        if (madwarp_module_evaluate(self->module, &batch, error) != 0)
-            return -1;
-    }
     memset(matrix_elements, 0, self->round->count * sizeof *matrix_elements);
     for (size_t index = 0; index < self->count; index++) {
         const double result = self->results[index];

@@ -4,7 +4,7 @@
 #define MADWARP_EVENTS_REWEIGHT_ARRANGEMENT_H
 
 #include "events/reweight/kinematics.h"
-#include "events/reweight/module.h"
+#include "events/reweight/team.h"
 
 #include <stdint.h>
 
@@ -36,10 +36,10 @@ typedef struct madwarp_arrangement madwarp_arrangement;
 madwarp_arrangement *madwarp_arrangement_new(const madwarp_reweight_job *job);
 void madwarp_arrangement_free(madwarp_arrangement *self);
 
-/* For the theory of `point`, whose module this is. With the sample's own point it also finds each event's
+/* For the theory of `point`, whose team this is. With the sample's own point it also finds each event's
  * frame. A message starts with the event's number. */
 madwarp_reweight_status madwarp_arrange(madwarp_arrangement *self, madwarp_round *round,
-                                        const madwarp_point *point, madwarp_module *module,
+                                        const madwarp_point *point, const madwarp_team *team,
                                         madwarp_error *error);
 
 /* The number in the file of the first event that has several orderings, or MADWARP_NO_EVENT. */

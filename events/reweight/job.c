@@ -69,8 +69,18 @@ static bool read_theory(madwarp_reweight_job *job, madwarp_span line)
         return false;
     job->theories =
         madwarp_grow(job->theories, &job->theory_capacity, job->theory_count + 1, sizeof *job->theories);
-    job->theories[job->theory_count++] =
-        (madwarp_theory){.path = madwarp_span_copy(madwarp_span_trim(line)), .parameter_count = count};
+    job->theories[job->theory_count++] = (madwarp_theory){.parameter_count = count};
+    return true;
+}
+
+static bool read_module(madwarp_reweight_job *job, madwarp_span line)
+{
+    if (!job->theory_count)
+        return false;
+    madwarp_theory *last = &job->theories[job->theory_count - 1];
+    last->paths = (char **)madwarp_grow((void *)last->paths, &last->path_capacity, last->path_count + 1,
+                                        sizeof(char *));
+    last->paths[last->path_count++] = madwarp_span_copy(madwarp_span_trim(line));
     return true;
 }
 
@@ -134,9 +144,10 @@ static bool read_line(madwarp_reweight_job *job, madwarp_span line)
     static const struct {
         const char *keyword;
         line_reader *read;
-    } KINDS[] = {{"rules", read_rules},   {"frame", read_frame},           {"scale", read_scale},
-                 {"theory", read_theory}, {"subprocess", read_subprocess}, {"flavours", read_flavours},
-                 {"point", read_point},   {"parameters", read_parameters}, {"masses", read_masses}};
+    } KINDS[] = {{"rules", read_rules},       {"frame", read_frame},   {"scale", read_scale},
+                 {"theory", read_theory},     {"module", read_module}, {"subprocess", read_subprocess},
+                 {"flavours", read_flavours}, {"point", read_point},   {"parameters", read_parameters},
+                 {"masses", read_masses}};
     for (size_t kind = 0; kind < sizeof KINDS / sizeof *KINDS; kind++)
         if (madwarp_span_starts_with(line, KINDS[kind].keyword))
             return KINDS[kind].read(job, (madwarp_span){line.start + strlen(KINDS[kind].keyword), line.end});
@@ -150,6 +161,9 @@ int madwarp_reweight_job_parse(madwarp_reweight_job *job, madwarp_span text, mad
             return madwarp_error_set(error, "line %zu of the reweighting job is not understood", number);
     if (job->point_count < 2 || job->points[0].theory != 0 || (job->writes_events && job->point_count != 2))
         return madwarp_error_set(error, "the reweighting job has the wrong points");
+    for (size_t index = 0; index < job->theory_count; index++)
+        if (!job->theories[index].path_count)
+            return madwarp_error_set(error, "a theory of the reweighting job has no module");
     for (const madwarp_point *point = job->points; point < job->points + job->point_count; point++)
         if (point->parameters.count != (size_t)job->theories[point->theory].parameter_count ||
             point->masses.count % 2)
@@ -163,7 +177,9 @@ void madwarp_reweight_job_free(madwarp_reweight_job *job)
         madwarp_theory *theory = &job->theories[index];
         for (size_t subprocess = 0; subprocess < theory->subprocess_count; subprocess++)
             free(theory->subprocesses[subprocess].name);
-        free(theory->path);
+        for (size_t copy = 0; copy < theory->path_count; copy++)
+            free(theory->paths[copy]);
+        free((void *)theory->paths);
         free(theory->subprocesses);
         free(theory->flavours);
     }

@@ -4,7 +4,8 @@
  *     rules IDENTICAL KEEPS_ORDER USES_PROCESS WRITES_EVENTS
  *     frame LEG...                                 me_frame, from 1; none for the collision frame
  *     scale CHOICE PDF ALPHA_S MZ MB MC            for events whose momenta are reshuffled
- *     theory PARAMETER_COUNT PATH                  a module; the first is the sample's
+ *     theory PARAMETER_COUNT                       the first is the sample's
+ *     module PATH                                  of the last theory: a copy for each thread
  *     subprocess PROCESS IS_MIRRORED NAME          of the last theory
  *     flavours CODE...                             of the last subprocess
  *     point THEORY HELICITIES ALLOWS_MISSING NAME  the first is the sample's own
@@ -47,11 +48,11 @@ typedef struct madwarp_flavours {
 
 /* A model with its processes, as one directory has them. */
 typedef struct madwarp_theory {
-    char *path;
+    char **paths; /* of its modules */
     int parameter_count;
     madwarp_subprocess *subprocesses;
     madwarp_flavours *flavours;
-    size_t subprocess_count, subprocess_capacity, flavour_count, flavour_capacity;
+    size_t path_count, path_capacity, subprocess_count, subprocess_capacity, flavour_count, flavour_capacity;
 } madwarp_theory;
 
 typedef struct madwarp_numbers {

@@ -6,10 +6,9 @@
 #include <string.h>
 
 /* The parameters of so many events stay in a core's cache until its kernel reads them. */
-enum { EVENTS_PER_THREAD = 512 };
+enum { CPU_BATCH = 512 };
 
-#define BRIDGE_FUNCTIONS(DO)                                                                                 \
-    DO(create) DO(destroy) DO(set_threads) DO(count) DO(helicity) DO(evaluate) DO(backend)
+#define BRIDGE_FUNCTIONS(DO) DO(create) DO(destroy) DO(count) DO(helicity) DO(evaluate) DO(backend)
 
 typedef struct kernel {
     madwarp_bridge *bridge;
@@ -20,8 +19,7 @@ typedef struct kernel {
 struct madwarp_module {
     void *handle;
     const madwarp_theory *theory;
-    const char *wanted_backend, *last_backend;
-    int threads;
+    const char *path, *wanted_backend, *last_backend;
     kernel *kernels;
     double *parameters;
     size_t parameter_capacity;
@@ -43,20 +41,20 @@ static bool find(const madwarp_module *self, const char *prefix, const char *nam
     madwarp_buffer_format(&symbol, "%s%s", prefix, name);
     void *address = dlsym(self->handle, symbol.text);
     if (!address)
-        madwarp_error_set(error, "%s lacks %s: delete its folder", self->theory->path, symbol.text);
+        madwarp_error_set(error, "%s lacks %s: delete its folder", self->path, symbol.text);
     madwarp_buffer_free(&symbol);
     memcpy(function, (const void *)&address, sizeof address);
     return address != NULL;
 }
 
-madwarp_module *madwarp_module_open(const madwarp_theory *theory, const char *backend, int threads,
+madwarp_module *madwarp_module_open(const madwarp_theory *theory, size_t copy, const char *backend,
                                     madwarp_error *error)
 {
     madwarp_module *self = madwarp_allocate(1, sizeof *self);
-    *self = (madwarp_module){.handle = dlopen(theory->path, RTLD_NOW | RTLD_LOCAL),
+    *self = (madwarp_module){.handle = dlopen(theory->paths[copy], RTLD_NOW | RTLD_LOCAL),
                              .theory = theory,
                              .wanted_backend = backend,
-                             .threads = threads,
+                             .path = theory->paths[copy],
                              .kernels = madwarp_allocate(theory->subprocess_count, sizeof(kernel))};
 #define FIND(name) &&find(self, "madwarp_bridge_", #name, (void *)&self->name, error)
     if (!self->handle)
@@ -72,8 +70,6 @@ madwarp_module *madwarp_module_open(const madwarp_theory *theory, const char *ba
 /* The shared object stays loaded, since a GPU's driver may still have threads in it. */
 void madwarp_module_close(madwarp_module *self)
 {
-    if (!self)
-        return;
     for (size_t index = 0; index < self->theory->subprocess_count; index++)
         if (self->kernels[index].bridge)
             self->destroy(self->kernels[index].bridge);
@@ -103,7 +99,7 @@ int madwarp_module_prepare(madwarp_module *self, size_t subprocess, madwarp_erro
             return madwarp_error_set(error, "the leshouche.inc of %s has other legs than its matrix element",
                                      name);
     }
-    return self->set_threads(own->bridge, self->threads, error);
+    return 0;
 }
 
 int madwarp_module_helicity(const madwarp_module *self, size_t subprocess, const int *values)
@@ -141,7 +137,8 @@ static void fill_parameters(madwarp_module *self, const kernel *own, const madwa
 int madwarp_module_evaluate(madwarp_module *self, const madwarp_module_batch *batch, madwarp_error *error)
 {
     const kernel *own = &self->kernels[batch->subprocess];
-    const size_t most = (size_t)self->threads * EVENTS_PER_THREAD;
+    const bool is_for_gpu = !strcmp(self->wanted_backend, "cuda") || !strcmp(self->wanted_backend, "hip");
+    const size_t most = is_for_gpu ? batch->count : CPU_BATCH;
     for (size_t first = 0; first < batch->count; first += most) {
         const size_t count = batch->count - first < most ? batch->count - first : most;
         fill_parameters(self, own, batch->running + first, count);

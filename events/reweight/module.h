@@ -7,10 +7,10 @@
 
 typedef struct madwarp_module madwarp_module;
 
-/* The theory and the backend's name must outlast it. NULL if it cannot run here. */
-madwarp_module *madwarp_module_open(const madwarp_theory *theory, const char *backend, int threads,
+/* Opens that copy of the theory's. The theory and the backend's name must outlast it. NULL if it cannot run
+ * here. */
+madwarp_module *madwarp_module_open(const madwarp_theory *theory, size_t copy, const char *backend,
                                     madwarp_error *error);
-/* Takes NULL too. */
 void madwarp_module_close(madwarp_module *self);
 
 /* Makes a subprocess ready for the functions below. */
@@ -29,7 +29,7 @@ typedef struct madwarp_running {
 
 /* The arrays have one entry an event. */
 typedef struct madwarp_module_batch {
-    size_t subprocess, count;
+    size_t subprocess, count, legs;
     const double *momenta;
     const madwarp_running *running;
     const int *helicities; /* rows of NHEL; 0 sums over all */
@@ -38,7 +38,7 @@ typedef struct madwarp_module_batch {
 
 int madwarp_module_evaluate(madwarp_module *self, const madwarp_module_batch *batch, madwarp_error *error);
 
-/* That of the last batch. */
+/* That of the last batch, or NULL before the first. */
 const char *madwarp_module_backend(const madwarp_module *self);
 
 #endif

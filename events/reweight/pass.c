@@ -9,8 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A round must be long enough to fill a kernel's lanes with events of one subprocess and one helicity. */
-enum { ROUND_EVENTS = 4096, ROUND_BYTES = 16 << 20, SLICE_EVENTS = 64, SLICES_PER_THREAD = 4 };
+/* A round must be long enough to fill a kernel's lanes with events of one subprocess and one helicity. So it
+ * is this long for each few threads. */
+enum { ROUND_EVENTS = 4096, ROUND_BYTES = 16 << 20, THREADS_PER_LENGTH = 4 };
+enum { SLICE_EVENTS = 64, SLICES_PER_THREAD = 4 };
 
 typedef struct slice {
     madwarp_buffer text;
@@ -22,12 +24,13 @@ typedef struct stream {
     madwarp_reweigher *weigher;
     const madwarp_reweight_job *job;
     int threads;
+    size_t most_events, most_bytes; /* in a round */
     madwarp_block block;
     madwarp_round round;
     double *ratios;       /* [point][event] */
     madwarp_span *names;  /* of the new weights, in the job's order */
     madwarp_span *sorted; /* the same, for looking one up */
-    slice slices[ROUND_EVENTS / SLICE_EVENTS];
+    slice *slices;
     size_t first_slice; /* of those that are being printed */
 } stream;
 
@@ -135,7 +138,8 @@ static int read_round(stream *self, madwarp_reader *reader)
     self->block.count = self->block.text.length = 0;
     self->round.first_number = madwarp_reader_count(reader) + 1;
     int found = 1;
-    for (madwarp_span text; self->block.count < ROUND_EVENTS && self->block.text.length < ROUND_BYTES &&
+    for (madwarp_span text; self->block.count < self->most_events &&
+                            self->block.text.length < self->most_bytes &&
                             (found = madwarp_reader_next(reader, &text)) > 0;)
         madwarp_block_add(&self->block, text);
     self->round.count = self->block.count;
@@ -209,12 +213,17 @@ madwarp_reweight_status madwarp_reweight_file(madwarp_reweight_pass *pass, madwa
 {
     const madwarp_reweight_job *job = weigher->job;
     const size_t added = job->point_count - 1;
+    const size_t lengths = (weigher->teams->count + THREADS_PER_LENGTH - 1) / THREADS_PER_LENGTH;
+    const size_t most_events = lengths * ROUND_EVENTS;
     stream self = {.pass = pass,
                    .weigher = weigher,
                    .job = job,
                    .threads = weigher->options->threads,
-                   .round.events = madwarp_allocate(ROUND_EVENTS, sizeof(madwarp_round_event)),
-                   .ratios = madwarp_allocate(job->point_count * ROUND_EVENTS, sizeof(double)),
+                   .most_events = most_events,
+                   .most_bytes = lengths * ROUND_BYTES,
+                   .slices = madwarp_allocate(most_events / SLICE_EVENTS, sizeof(slice)),
+                   .round.events = madwarp_allocate(most_events, sizeof(madwarp_round_event)),
+                   .ratios = madwarp_allocate(job->point_count * most_events, sizeof(double)),
                    .names = madwarp_allocate(added, sizeof(madwarp_span)),
                    .sorted = madwarp_allocate(added, sizeof(madwarp_span))};
     for (size_t index = 0; index < added; index++)
@@ -227,12 +236,13 @@ madwarp_reweight_status madwarp_reweight_file(madwarp_reweight_pass *pass, madwa
         status = attempt(&self, &must_restart, error);
     while (must_restart);
 
-    for (size_t index = 0; index < ROUND_EVENTS; index++)
+    for (size_t index = 0; index < most_events; index++)
         madwarp_event_free(&self.round.events[index].event);
-    for (size_t index = 0; index < ROUND_EVENTS / SLICE_EVENTS; index++)
+    for (size_t index = 0; index < most_events / SLICE_EVENTS; index++)
         madwarp_buffer_free(&self.slices[index].text);
     madwarp_block_free(&self.block);
     free(self.round.events);
+    free(self.slices);
     free(self.ratios);
     free(self.names);
     free(self.sorted);

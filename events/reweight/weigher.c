@@ -9,27 +9,23 @@
 int madwarp_reweigher_open(madwarp_reweigher *self, const madwarp_reweight_job *job,
                            const madwarp_reweight_options *options, madwarp_error *error)
 {
-    *self = (madwarp_reweigher){
-        .job = job,
-        .options = options,
-        .modules = (madwarp_module **)madwarp_allocate(job->theory_count, sizeof(madwarp_module *)),
-        .sample = madwarp_arrangement_new(job),
-        .other = madwarp_arrangement_new(job),
-        .first_ambiguous = MADWARP_NO_EVENT};
-    for (size_t index = 0; index < job->theory_count; index++) {
-        self->modules[index] =
-            madwarp_module_open(&job->theories[index], options->backend, options->threads, error);
-        if (!self->modules[index])
+    *self = (madwarp_reweigher){.job = job,
+                                .options = options,
+                                .teams = madwarp_allocate(job->theory_count, sizeof(madwarp_team)),
+                                .sample = madwarp_arrangement_new(job),
+                                .other = madwarp_arrangement_new(job),
+                                .first_ambiguous = MADWARP_NO_EVENT};
+    for (size_t index = 0; index < job->theory_count; index++)
+        if (madwarp_team_open(&self->teams[index], &job->theories[index], options->backend, error) != 0)
             return -1;
-    }
     return 0;
 }
 
 void madwarp_reweigher_close(madwarp_reweigher *self)
 {
     for (size_t index = 0; index < self->job->theory_count; index++)
-        madwarp_module_close(self->modules[index]);
-    free((void *)self->modules);
+        madwarp_team_close(&self->teams[index]);
+    free(self->teams);
     madwarp_arrangement_free(self->sample);
     madwarp_arrangement_free(self->other);
     madwarp_ensemble_free(&self->pdf);
@@ -134,8 +130,7 @@ madwarp_reweight_status madwarp_reweigh(madwarp_reweigher *self, madwarp_round *
                                         madwarp_error *error)
 {
     const madwarp_reweight_job *job = self->job;
-    madwarp_reweight_status status =
-        madwarp_arrange(self->sample, round, job->points, self->modules[0], error);
+    madwarp_reweight_status status = madwarp_arrange(self->sample, round, job->points, self->teams, error);
     if (status != MADWARP_REWEIGHT_DONE)
         return status;
     if (self->first_ambiguous == MADWARP_NO_EVENT)
@@ -153,7 +148,7 @@ madwarp_reweight_status madwarp_reweigh(madwarp_reweigher *self, madwarp_round *
         const bool is_like_last =
             index > 1 && point->theory == last->theory && point->allows_missing == last->allows_missing;
         if (status == MADWARP_REWEIGHT_DONE && !is_like_sample && !is_like_last)
-            status = madwarp_arrange(self->other, round, point, self->modules[point->theory], error);
+            status = madwarp_arrange(self->other, round, point, &self->teams[point->theory], error);
         if (status != MADWARP_REWEIGHT_DONE)
             return status;
         if (find_ratios(self, is_like_sample ? self->sample : self->other, round, point, denominators,

@@ -13,7 +13,7 @@ typedef struct madwarp_reweight_options {
 typedef struct madwarp_reweigher {
     const madwarp_reweight_job *job;
     const madwarp_reweight_options *options;
-    madwarp_module **modules; /* for each theory */
+    madwarp_team *teams; /* for each theory */
     madwarp_arrangement *sample, *other;
     size_t first_ambiguous; /* the number of the first event with several orderings that it has met */
     bool has_sought_pdf;

@@ -42,6 +42,10 @@ text_stays_text() {
 }
 check "a description stays text, and a parameter that the model lacks gets a warning" text_stays_text
 
+card option 'launch --rwgt_name double' 'set aewm1 65'
+check "so does an option that launch lacks" prints 'warning: .--rwgt_name double. is ignored' \
+    madwarp reweight ee ee.lhe option.lhe --card option.card
+
 separate_files() {
     card separate 'change output 2.0' launch 'set aewm1 scan:[65, 260]' &&
         madwarp reweight ee first.lhe new.lhe.gz --card separate.card && ! zgrep '<wgt' new_rwgt_1.lhe.gz &&
@@ -78,6 +82,8 @@ check "and the events of another process" refuses "not of this directory's proce
 card mass launch 'set mass 13 1'
 check "a new mass needs output 2.0" refuses 'event 1: rwgt_1 changes the mass.*change output 2.0' ee.lhe mass
 check "which never replaces the input" refuses 'would replace the events' ee.lhe unweight
+card process 'change process e+ e- > nothing' launch
+check "MadGraph's error about another process is shown" refuses 'does not generate.*No particle nothing in model$' ee.lhe process
 card boost 'change boost True' launch
 check "what madwarp does not take is named" refuses 'boost.card, line 1: madwarp does not take .change boost' ee.lhe boost
 card typo launch no_such_card.dat

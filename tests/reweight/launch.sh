@@ -58,7 +58,7 @@ check "bin/madevent reweights a run, and in the collision frame that cross-secti
 peak_kilobytes() {
     python3 -c 'import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' madwarp reweight tops "$1" out.lhe --card point.card
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' madwarp reweight tops "$1" out.lhe --card point.card --nb_core=2
 }
 in_bounded_memory() {
     repeated 9 tops.lhe tops.lhe >many.lhe && few=$(peak_kilobytes tops.lhe) && many=$(peak_kilobytes many.lhe) &&

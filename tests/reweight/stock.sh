@@ -40,7 +40,7 @@ card far 'launch --rwgt_name=far' 'set mz 200' 'set wz 0.5'
 check "so do weights that are too spread" prints 'the weights of far are too spread' madwarp reweight ee muons.lhe out.lhe --card far.card
 
 late_ambiguity() {
-    repeated $((5000 / $(count_events muons.lhe))) muons.lhe ee.lhe >late.lhe && madwarp reweight ee late.lhe out.lhe --card identical.card &&
+    repeated $((5000 / $(count_events muons.lhe))) muons.lhe ee.lhe >late.lhe && madwarp reweight ee late.lhe out.lhe --card identical.card --nb_core=2 &&
         card summed 'change helicity False' launch 'set wz 3' launch 'set aewm1 125' &&
         madwarp reweight ee late.lhe summed.lhe --card summed.card &&
         cmp <(weights out.lhe rwgt_2) <(weights summed.lhe rwgt_2) && ! cmp <(weights out.lhe rwgt_1) <(weights summed.lhe rwgt_1)

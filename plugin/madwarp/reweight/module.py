@@ -1,5 +1,6 @@
 """Builds a directory's module: the shared object with its kernels and its model's Fortran that madwarp-events opens.
 An attached directory keeps it in lib/madwarp/reweight, and so a gridpack needs no compiler."""
+import contextlib
 import hashlib
 import json
 import os
@@ -148,7 +149,7 @@ def module_of(directory: Path, tools: Tools, backend: str, home: Optional[Path],
         description = {**build(directory, tools, backend, Path(draft)), "sources": sources}
         Path(draft, kept.name).write_text(json.dumps(description))
         kept.parent.mkdir(exist_ok=True)
-        if kept.exists():
+        with contextlib.suppress(FileNotFoundError):
             kept.unlink()
         for made in filter(Path.exists, (Path(draft, "module.so"), Path(draft, kept.name))):
             made.replace(kept.with_name(made.name))

@@ -74,7 +74,8 @@ class Reweighting:
                  " ".join(["frame", *map(str, self.frame if self.frame != [1, 2] else [])])]
         lines += [self.scale_line()] if writes_events else []
         for built in self.theories.built.values():
-            lines += [f"theory {len(built.module.parameters) + 1} {built.module.path}", *built.module.subprocesses]
+            lines += [f"theory {len(built.module.parameters) + 1}", *(f"module {path}" for path in built.copies),
+                      *built.module.subprocesses]
         for point in (self.own, *points):
             lines += [f"point {point.theory} {point.helicities} {point.allows_missing:d} {point.name}",
                       " ".join(["parameters", *map(repr, point.parameters)]),

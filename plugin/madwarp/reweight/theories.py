@@ -1,9 +1,10 @@
 """The directory and the module of each theory: the sample's own, and one that MadGraph writes for `change model` and
 `change process`."""
 import os
+import shutil
 import sys
 from pathlib import Path
-from typing import Dict, List, NamedTuple
+from typing import Dict, List, NamedTuple, Optional
 
 from ..launch import Declined
 from .card import Theory
@@ -14,12 +15,14 @@ from .site import Site, output_of
 # Every proc_card has these. MadGraph defines them by itself for each model that has their particles.
 USUAL_MULTIPARTICLES = ("p = g u c d s u~ c~ d~ s~", "j = g u c d s u~ c~ d~ s~", "l+ = e+ mu+", "l- = e- mu-",
                         "vl = ve vm vt", "vl~ = ve~ vm~ vt~")
+MOST_THREADS = 32
 
 
 class Built(NamedTuple):
     number: int  # in the job
     directory: Path
     module: Module
+    copies: List[Path]  # of the module, itself first
 
 
 def located(model: str) -> str:
@@ -45,8 +48,16 @@ def script_for(theory: Theory, commands: List[str]) -> List[str]:
 class Theories:
     def __init__(self, site: Site, commands: List[str]) -> None:
         self.site, self.commands = site, commands
-        own = module_of(site.directory, site.tools, site.backend, site.home, site.scratch)
-        self.built: Dict[Theory, Built] = {Theory(): Built(0, site.directory, own)}
+        self.built: Dict[Theory, Built] = {}
+        self.add(Theory(), site.directory, site.home)
+
+    def add(self, theory: Theory, directory: Path, home: Optional[Path]) -> None:
+        """Each thread needs COMMON blocks of its own, and so a copy of the module. One thread keeps a GPU busy."""
+        site, number = self.site, len(self.built)
+        module = module_of(directory, site.tools, site.backend, home, site.scratch)
+        threads = 1 if site.backend in ("cuda", "hip") else min(site.cores, MOST_THREADS)
+        copies = [shutil.copyfile(module.path, site.scratch / f"module{number}_{thread}.so") for thread in range(1, threads)]
+        self.built[theory] = Built(number, directory, module, [module.path, *copies])
 
     def generate(self, theory: Theory) -> Path:
         site = self.site
@@ -62,6 +73,5 @@ class Theories:
 
     def __getitem__(self, theory: Theory) -> Built:
         if theory not in self.built:
-            site, directory = self.site, self.generate(theory)
-            self.built[theory] = Built(len(self.built), directory, module_of(directory, site.tools, site.backend, None, site.scratch))
+            self.add(theory, self.generate(theory), None)
         return self.built[theory]
