@@ -21,7 +21,7 @@ static const struct {
     {"unbias", "THREADS OUT IN", madwarp_unbias_main},
     {"merge", "THREADS OUT WEIGHT IN...", madwarp_merge_main},
     {"systematics", "IN OUT [--NAME=VALUE...]", madwarp_systematics_main},
-    {"reweight", "THREADS BACKEND LHAPDF_CONFIG JOB HEADER IN OUT", madwarp_reweight_main},
+    {"reweight", "THREADS BACKEND JOB HEADER IN OUT", madwarp_reweight_main},
 };
 enum { SUBCOMMAND_COUNT = sizeof SUBCOMMANDS / sizeof *SUBCOMMANDS };
 

@@ -40,7 +40,7 @@ static int run(const madwarp_reweight_job *job, const madwarp_reweight_options *
 
 int madwarp_reweight_main(int argc, char **argv, madwarp_error *error)
 {
-    enum { THREADS = 1, BACKEND, LHAPDF_CONFIG, JOB, HEADER, INPUT, OUTPUT, ARGUMENT_COUNT };
+    enum { THREADS = 1, BACKEND, JOB, HEADER, INPUT, OUTPUT, ARGUMENT_COUNT };
     madwarp_reweight_options options = {0};
     if (argc != ARGUMENT_COUNT || !madwarp_is_integer(argv[THREADS], &options.threads) || options.threads < 1)
         return MADWARP_MISUSED;
@@ -48,7 +48,6 @@ int madwarp_reweight_main(int argc, char **argv, madwarp_error *error)
     if (madwarp_settings_set(&settings, MADWARP_KEY_BACKEND, argv[BACKEND], "the run_card", error) != 0)
         return MADWARP_FAILED;
     options.backend = settings.of[MADWARP_KEY_BACKEND].value;
-    options.lhapdf_config = argv[LHAPDF_CONFIG];
 
     madwarp_buffer text = {0}, header = {0};
     madwarp_reweight_job job = {0};

@@ -56,9 +56,8 @@ static bool read_frame(madwarp_reweight_job *job, madwarp_span line)
 static bool read_scale(madwarp_reweight_job *job, madwarp_span line)
 {
     madwarp_card_coupling *coupling = &job->coupling;
-    return madwarp_take_integer(&line, &job->scale_choice) && madwarp_take_integer(&line, &job->pdf_id) &&
-           madwarp_take_real(&line, &coupling->at_z) && madwarp_take_real(&line, &coupling->z_mass) &&
-           madwarp_take_real(&line, &coupling->bottom_mass) &&
+    return madwarp_take_integer(&line, &job->scale_choice) && madwarp_take_real(&line, &coupling->at_z) &&
+           madwarp_take_real(&line, &coupling->z_mass) && madwarp_take_real(&line, &coupling->bottom_mass) &&
            madwarp_take_real(&line, &coupling->charm_mass);
 }
 

@@ -3,7 +3,7 @@
  *
  *     rules IDENTICAL KEEPS_ORDER USES_PROCESS WRITES_EVENTS
  *     frame LEG...                                 me_frame, from 1; none for the collision frame
- *     scale CHOICE PDF ALPHA_S MZ MB MC            for events whose momenta are reshuffled
+ *     scale CHOICE ALPHA_S MZ MB MC                for events whose momenta are reshuffled
  *     theory PARAMETER_COUNT                       the first is the sample's
  *     module PATH                                  of the last theory: a copy for each thread
  *     subprocess PROCESS IS_MIRRORED NAME          of the last theory
@@ -75,7 +75,7 @@ typedef struct madwarp_reweight_job {
     bool uses_process;  /* only one with the event's own process number does */
     bool writes_events; /* with the one new point's weight as their own, and no other */
     unsigned frame;     /* a bit for each leg, from 0 */
-    int scale_choice, pdf_id;
+    int scale_choice;
     madwarp_card_coupling coupling;
     madwarp_theory *theories;
     madwarp_point *points;

@@ -28,26 +28,6 @@ void madwarp_reweigher_close(madwarp_reweigher *self)
     free(self->teams);
     madwarp_arrangement_free(self->sample);
     madwarp_arrangement_free(self->other);
-    madwarp_ensemble_free(&self->pdf);
-    madwarp_pdf_library_close(&self->pdf_library);
-}
-
-/* As in MadGraph, it is that of the sample's PDF set if that is installed, and otherwise runs from the
- * param_card's. */
-static double alpha_s_at(madwarp_reweigher *self, double scale)
-{
-    madwarp_pdf_member member;
-    madwarp_error ignored;
-    if (!self->has_sought_pdf && self->job->pdf_id &&
-        (madwarp_pdf_library_open(&self->pdf_library, self->options->lhapdf_config, &ignored) != 0 ||
-         madwarp_pdf_by_id(&self->pdf_library, self->job->pdf_id, &member, &ignored) != 0 ||
-         madwarp_ensemble_load(&self->pdf, &self->pdf_library, &member, 1, 1, &ignored) != 0)) {
-        madwarp_ensemble_free(&self->pdf);
-        self->pdf = (madwarp_ensemble){0};
-    }
-    self->has_sought_pdf = true;
-    return self->pdf.count ? madwarp_alpha_s(self->pdf.couplings, scale * scale)
-                           : madwarp_card_alpha_s(&self->job->coupling, scale);
 }
 
 static bool have_same_masses(const madwarp_point *one, const madwarp_point *other)
@@ -57,10 +37,9 @@ static bool have_same_masses(const madwarp_point *one, const madwarp_point *othe
             !memcmp(one->masses.items, other->masses.items, one->masses.count * sizeof(double)));
 }
 
-static madwarp_reweight_status adapt_masses(madwarp_reweigher *self, madwarp_round *round,
+static madwarp_reweight_status adapt_masses(const madwarp_reweight_job *job, madwarp_round *round,
                                             const madwarp_point *point, madwarp_error *error)
 {
-    const madwarp_reweight_job *job = self->job;
     if (point > job->points + 1 && have_same_masses(point, point - 1))
         return MADWARP_REWEIGHT_DONE;
     for (size_t index = 0; index < round->count; index++) {
@@ -84,7 +63,7 @@ static madwarp_reweight_status adapt_masses(madwarp_reweigher *self, madwarp_rou
         double scales[MADWARP_DYNAMICAL_SCALES + 1];
         madwarp_dynamical_scales(scales, &next->event);
         next->event.first.scale = scales[job->scale_choice];
-        next->event.first.alpha_s = alpha_s_at(self, next->event.first.scale);
+        next->event.first.alpha_s = madwarp_card_alpha_s(&job->coupling, next->event.first.scale);
     }
     return MADWARP_REWEIGHT_DONE;
 }
@@ -143,7 +122,7 @@ madwarp_reweight_status madwarp_reweigh(madwarp_reweigher *self, madwarp_round *
         if ((index == 1 || summed_from(self, point) != summed_from(self, last)) &&
             find_denominators(self, round, point, denominators, error) != 0)
             return MADWARP_REWEIGHT_STOPPED;
-        status = adapt_masses(self, round, point, error);
+        status = adapt_masses(job, round, point, error);
         const bool is_like_sample = point->theory == 0 && !job->writes_events;
         const bool is_like_last =
             index > 1 && point->theory == last->theory && point->allows_missing == last->allows_missing;

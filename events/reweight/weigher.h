@@ -2,12 +2,11 @@
 #ifndef MADWARP_EVENTS_REWEIGHT_WEIGHER_H
 #define MADWARP_EVENTS_REWEIGHT_WEIGHER_H
 
-#include "events/pdf_files/ensemble.h"
 #include "events/reweight/arrangement.h"
 
 typedef struct madwarp_reweight_options {
     int threads;
-    const char *backend, *lhapdf_config;
+    const char *backend;
 } madwarp_reweight_options;
 
 typedef struct madwarp_reweigher {
@@ -16,9 +15,6 @@ typedef struct madwarp_reweigher {
     madwarp_team *teams; /* for each theory */
     madwarp_arrangement *sample, *other;
     size_t first_ambiguous; /* the number of the first event with several orderings that it has met */
-    bool has_sought_pdf;
-    madwarp_pdf_library pdf_library;
-    madwarp_ensemble pdf; /* gives the strong coupling of reshuffled events, if the set was found */
 } madwarp_reweigher;
 
 /* Close it after a failure too. */

@@ -51,9 +51,6 @@ separate_files() {
         madwarp reweight ee first.lhe new.lhe.gz --card separate.card && ! zgrep '<wgt' new_rwgt_1.lhe.gz &&
         paste <(own_weights new_rwgt_1.lhe.gz) <(own_weights new_rwgt_2.lhe.gz) | awk '{ print $1 / $2 }' | all_near 16
 }
-own_weights() {
-    gzip -cdf "$1" | awk 'first { print $3 } { first = /^<event/ }'
-}
 check "output 2.0 gives each point a file" separate_files
 unweighted() {
     card unweight 'change output unweight' launch 'set aewm1 65' && madwarp reweight ee ee.lhe unweighted.lhe --card unweight.card &&
@@ -77,6 +74,17 @@ changed 9 1 13 flip >flipped.lhe
 check "so does one whose matrix element is zero" refuses 'event 9: its matrix element is zero' flipped.lhe double
 head -c -900 ee.lhe >short.lhe
 check "and a file that is cut short" refuses 'given.lhe.*event' short.lhe double
+head -c 3000 ee.lhe >short.lhe
+check "also in its header" refuses 'cut short in its header' short.lhe double
+sed '/= nevents/s/200/many/' ee.lhe >damaged.lhe
+check "or whose run_card is damaged" refuses 'the header of given.lhe is damaged: many' damaged.lhe double
+with_little_room() {
+    (ulimit -f 100 && exits 2 'cannot write own.lhe: File too large' madwarp reweight ee own.lhe own.lhe --card double.card --nb_core=1)
+}
+fills_disk() {
+    cp ee.lhe own.lhe && with_little_room && cmp own.lhe ee.lhe && ! ls own.lhe.*.part
+}
+check "a full disk leaves the file as it was" fills_disk
 sed 's|^generate e+ e- > mu+ mu- / z|generate e+ e- > mu+ mu-|' ee.lhe >other.lhe
 check "and the events of another process" refuses "not of this directory's process" other.lhe double
 card mass launch 'set mass 13 1'

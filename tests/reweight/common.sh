@@ -33,6 +33,10 @@ weights() {
     gzip -cdf "$1" | awk -v id="id='$2'>" 'first { own = $3 } { first = /^<event/ } $2 == id { printf "%.9g\n", $3 / own }'
 }
 
+own_weights() {
+    gzip -cdf "$1" | awk 'first { print $3 } { first = /^<event/ }'
+}
+
 # all_near VALUE: each number of the input is, to 1e-6, and there is one.
 all_near() {
     awk -v wanted="$1" '($1 - wanted) ^ 2 > (1e-6 * wanted) ^ 2 { print "found", $1; wrong++ } END { exit wrong || !NR }'

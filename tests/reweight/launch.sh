@@ -96,4 +96,20 @@ hands_over() {
         grep "MadGraph's own do_reweight runs: .*does not take .change boost" console && grep 'requires that MG5 is installed' console
 }
 check "what madwarp does not take goes to MadGraph's own step, and it says so" hands_over
+
+wanted all "cases that MadGraph's own step gets wrong or cannot build" || finish
+# like_direct NAME 'KEY=VALUE ...' 'SET;...' COMMAND...: with output 2.0, which drops the events below a new threshold.
+like_direct() {
+    local lines
+    IFS=';' read -ra lines <<<"$3"
+    card "$1" 'change output 2.0' launch "${lines[@]}" && sample "$1" "nevents=10000 $2" '' "${@:4}" &&
+        madwarp reweight "$1" "$1.lhe" "$1.new.lhe" --card "$1.card" && launch_with "$1" direct "done;$3" &&
+        compare beyond "$(cross_section "$1" run_01)" "$(cross_section "$1" direct)" &&
+        compare within "$(own_weights "$1.new.lhe" | awk '{ sum += $1; squares += $1 ^ 2 } END { print sum / 1e4, sqrt(squares) / 1e4 }')" \
+            "$(cross_section "$1" direct)"
+}
+check "heavier tops from protons have the direct cross-section" like_direct heavy 'dynamical_scale_choice=4' 'set mt 190' \
+    'generate p p > t t~'
+check "so have neutralinos, of which one has a negative mass" like_direct neutralinos '' 'set nmix 3 3 0.3' \
+    'import model MSSM_SLHA2' 'generate e+ e- > n1 n3'
 finish

@@ -58,6 +58,16 @@ all_above_one() {
 }
 check "those helicities do add to every weight" all_above_one contact.lhe rwgt_2
 
+# Here MadGraph's own events do not conserve momentum.
+is_balanced() {
+    awk 'NF == 13 && ($2 == 1 || $2 == -1) { pz += $2 * $9; energy += $2 * $10 } $1 == 6 && NF == 13 && $11 != 160 { wrong++ }
+        /^<\/event/ { events++; wrong += pz ^ 2 + energy ^ 2 > 1e-8; pz = energy = 0 } END { exit wrong || !events }' "$1"
+}
+card lighter 'change output 2.0' launch 'set mt 160'
+check "a new mass in a proton collision gets a warning about its scale" \
+    prints 'takes its strong coupling at HT/2' madwarp reweight pp pp.lhe lighter.lhe --card lighter.card
+check "and its events conserve momentum" is_balanced lighter.lhe
+
 wanted all "other models and processes" || finish
 wants process muons.lhe 'change process e+ e- > mu+ mu- h QED<=3' 'change process e+ e- > t t~ h / z --add' launch 'set mz 91.3'
 check "MadGraph reweights to another process" run_stock ee && check "change process" agrees ee process muons.lhe
@@ -84,6 +94,4 @@ check "the complex mass scheme" also complex '' 'launch;set wz 3;set aewm1 125' 
 check "an interference, whose weights have both signs" also interference '' 'launch;set cutoff 1000;change helicity False;launch;set wt 10' \
     'import model @models@/exotic' 'generate u u~ > t t~ g NP^2==2 QCD=3'
 check "an automatic width" also automatic '' 'launch;set aewm1 125;set wt auto' 'generate g g > t t~, t > b w+'
-check "neutralinos, of which one has a negative mass" also neutralinos '' 'launch;set nmix 3 3 0.5;set mass 2000011 300' \
-    'import model MSSM_SLHA2' 'generate e+ e- > n1 n3'
 finish

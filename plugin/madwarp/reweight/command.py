@@ -14,6 +14,7 @@ from .run import Reweighting
 from .site import Site, Tools
 
 BAD_INPUT_STATUS = 2
+INTERRUPTED_STATUS = 130
 
 
 def internal(name: str) -> Any:
@@ -52,7 +53,7 @@ def site_of(directory: Path, scratch: Path, tools: Tools, program: str, backend:
     return Site(directory=directory, scratch=scratch, home=home if keeps_module else None,
                 tools=Tools.of(home, manifest_of(directory).get("static") == "true") if keeps_module else tools,
                 madgraph=directory / madgraph if madgraph else None, cores=cores, backend=backend,
-                lhapdf_config=configured(directory, "lhapdf") or "lhapdf-config", module=internal, run_events=run_events,
+                module=internal, run_events=run_events,
                 compute_widths=compute_widths, say=print, warn=warn)
 
 
@@ -85,6 +86,8 @@ def main(command: str, program: str, library: str, backend: str, cores: str, dir
     except (Declined, OSError) as reason:
         print(f"madwarp: {reason}", file=sys.stderr)
         return BAD_INPUT_STATUS
+    except KeyboardInterrupt:
+        return INTERRUPTED_STATUS
     return 0
 
 

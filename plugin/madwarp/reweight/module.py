@@ -135,10 +135,11 @@ def module_of(directory: Path, tools: Tools, backend: str, home: Optional[Path],
     is_cleaned = not (directory / "Source/MODEL/couplings.f").exists()
     sources = checksum_of_sources(directory)
     kept = home and home / "reweight/module.json"
-    if kept and kept.exists():
-        description = json.loads(kept.read_text())
-        if is_cleaned or (description["sources"] == sources and description["target"] in (ANY_PROCESSOR, target_of(backend))):
-            return opened(kept.parent, description)
+    if kept:
+        with contextlib.suppress(FileNotFoundError, json.JSONDecodeError):
+            description = json.loads(kept.read_text())
+            if is_cleaned or (description["sources"] == sources and description["target"] in (ANY_PROCESSOR, target_of(backend))):
+                return opened(kept.parent, description)
     if not home or not kept or not os.access(home, os.W_OK):
         folder = Path(tempfile.mkdtemp(dir=scratch))
         # A module finds the run time in the folder above its own.

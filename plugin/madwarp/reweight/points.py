@@ -68,7 +68,6 @@ class Points:
         self.site, self.sample, self.theories = site, sample, theories
         self.cards = site.module("check_param_card")
         self.interface = site.module("common_run_interface")
-        self.own_card = self.parse(sample.param_card)
         self.dialogues: Dict[Theory, Any] = {}
 
     def parse(self, text: str) -> Any:
@@ -88,13 +87,17 @@ class Points:
     def point(self, name: str, request: Request, card: Any) -> Point:
         built = self.theories[request.theory]
         cards = [card, self.dialogue(request.theory).param_card_default]
-        parameters = [float(self.sample.setting("bwcutoff", 15)), *(number_in(cards, *entry) for entry in built.module.parameters)]
         codes = [entry.lhacode[0] for entry in card["mass"]] if "mass" in card else []
-        return Point(name, built.number, request.helicities, request.allows_missing, parameters,
-                     {code: number_in(cards, "mass", [code]) for code in codes})
+        masses = {code: number_in(cards, "mass", [code]) for code in codes}
+        parameters = [float(self.sample.setting("bwcutoff", 15))]
+        for block, indices in built.module.parameters:
+            value = number_in(cards, block, indices)
+            # As in madevent, the width of a Majorana particle takes the sign of its mass.
+            parameters.append(-abs(value) if block == "decay" and masses.get(indices[0], 0) < 0 else value)
+        return Point(name, built.number, request.helicities, request.allows_missing, parameters, masses)
 
     def own(self) -> Point:
-        return self.point("the sample", Request(), self.own_card)
+        return self.point("the sample", Request(), self.sample.own_card)
 
     def edited(self, request: Request) -> str:
         """The card's text, in which MadGraph has rounded each number to seven digits."""
@@ -130,7 +133,7 @@ class Points:
             return request.info
         if request.theory.model:
             return f"change model {request.theory.model}{processes}\n{text}"
-        differences = str(self.own_card.create_diff(card))
+        differences = str(self.sample.own_card.create_diff(card))
         if not differences and not processes:
             self.site.warn("a point has the sample's own parameters")
         if re.search("^set param_card sminputs 3 ", differences, re.MULTILINE):

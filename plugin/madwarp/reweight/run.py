@@ -49,7 +49,6 @@ class Reweighting:
         self.theories = Theories(site, self.sample.commands)
         maker = Points(site, self.sample, self.theories)
         self.own, self.points = maker.own(), maker.all(card.requests)
-        self.own_card = maker.own_card
         if is_one_particle:
             site.warn("weights are summed over helicities, since me_frame leaves one particle at rest, with no axis for its own")
             self.points = [point._replace(helicities=SUMMED) for point in self.points]
@@ -62,10 +61,12 @@ class Reweighting:
 
     def scale_line(self) -> str:
         """MadGraph gives an event with new momenta a new scale, and the strong coupling there."""
-        choice, value = self.sample.setting("dynamical_scale_choice", -1), self.own_card.get_value
-        has_protons = any(abs(self.sample.setting(key, 0)) == 1 for key in ("lpp1", "lpp2"))
-        pdf = self.sample.run_card.get_lhapdf_id() if has_protons else 0
-        return (f"scale {HALF_TRANSVERSE_MASS if choice == -1 else choice} {pdf if isinstance(pdf, int) else 0} "
+        choice, value = self.sample.setting("dynamical_scale_choice", -1), self.sample.own_card.get_value
+        has_other_rule = choice == -1 or self.sample.setting("fixed_ren_scale", False)
+        if has_other_rule and any(point.masses != self.own.masses for point in self.points):
+            self.site.warn("as in MadGraph, an event with a new mass takes its strong coupling at "
+                           f"{'HT/2' if choice == -1 else 'the dynamical scale'}, which the sample did not")
+        return (f"scale {HALF_TRANSVERSE_MASS if choice == -1 else choice} "
                 f"{value('sminputs', 3, 0.13)} {value('mass', 23, Z_MASS)} {value('mass', 5, 0) or 4.7} {value('mass', 4, 0) or 1.4}")
 
     def job(self, points: List[Point]) -> str:
@@ -86,7 +87,7 @@ class Reweighting:
         site = self.site
         for name, text in (("job", self.job(points)), ("header", header)):
             (site.scratch / name).write_text(text, "utf-8", "surrogateescape")
-        first, *rest = site.run_events(["reweight", str(site.cores), site.backend, site.lhapdf_config, str(site.scratch / "job"),
+        first, *rest = site.run_events(["reweight", str(site.cores), site.backend, str(site.scratch / "job"),
                                         str(site.scratch / "header"), str(self.events), str(output)]).splitlines()
         count, first_ambiguous, backend = first.split()
         site.say(f"{count} events are reweighted on {backend}, into {output}")

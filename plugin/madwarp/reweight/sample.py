@@ -12,6 +12,7 @@ from .site import Site
 
 GROUP = re.compile(r"""<weightgroup name=['"]mg_reweighting['"][^>]*>(.*?)</weightgroup>""", re.IGNORECASE | re.DOTALL)
 WEIGHT = re.compile(r"""<weight id=['"]([^'"]+)['"]\s*>(.*?)</weight>""", re.IGNORECASE | re.DOTALL)
+NUMBERED = re.compile(r"rwgt_(\d+)(_\w+)?$")
 # The options of mg5_aMC that change a matrix element, with their defaults.
 OPTIONS = {"complex_mass_scheme": "false", "gauge": "unitary", "zerowidth_tchannel": "true", "default_unset_couplings": "99"}
 
@@ -37,6 +38,8 @@ def physics_of(commands: List[str]) -> Dict[str, Any]:
 
 def header_of(path: Path) -> str:
     lines = []
+    if path.exists() and not path.is_file():
+        raise Declined(f"cannot read {path}: it is not a regular file")
     try:
         with open(path, "rb") as raw:
             is_compressed = raw.read(2) == b"\x1f\x8b"
@@ -45,10 +48,21 @@ def header_of(path: Path) -> str:
             for line in file:
                 lines.append(line)
                 if "</init>" in line or re.match(r"\s*<event\b", line):
-                    break
+                    return "".join(lines) + "\n"
     except (OSError, EOFError, zlib.error) as error:
         raise Declined(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-    return "".join(lines) + "\n"
+    raise Declined(f"{path} is no event file, or is cut short in its header")
+
+
+def cross_section_in(init: str) -> List[float]:
+    """With its error. As in MadGraph, they are those of the last process."""
+    rows = [line.split() for line in init.splitlines()]
+    return [float(word) for word in ([["0", "0"]] + [row for row in rows if len(row) == 4])[-1][:2]]
+
+
+def number_of(name: str) -> int:
+    found = NUMBERED.match(name)
+    return int(found.group(1)) if found else 0
 
 
 class Sample:
@@ -65,25 +79,26 @@ class Sample:
             if value != own[key]:
                 raise Declined(f"{path} is not of this directory's process: it has the {key} {value}, and not {own[key]}")
         self.param_card: str = self.banner["slha"]
-        self.run_card = self.banner.charge_card("run_card")
+        try:
+            self.own_card = site.module("check_param_card").ParamCard(self.param_card.splitlines())
+            self.run_card = self.banner.charge_card("run_card")
+            self.cross_section = cross_section_in(self.banner["init"])
+        # MadGraph's parsers raise anything.
+        except Exception as error:
+            raise Declined(f"the header of {path} is damaged: {' '.join(str(error).split())}") from error
 
         text = self.banner["initrwgt"] if keeps_weights and "initrwgt" in self.banner else ""
         self.other_groups = GROUP.sub("", text)
         self.weights: Dict[str, str] = dict(WEIGHT.findall("".join(GROUP.findall(text))))
+        self.last_number = max(map(number_of, self.weights), default=0)
 
     def setting(self, key: str, default: Any) -> Any:
         return self.run_card[key] if key in self.run_card else default
 
-    @property
-    def cross_section(self) -> List[float]:
-        """With its error. As in MadGraph, they are those of the last process."""
-        rows = [line.split() for line in self.banner["init"].splitlines()]
-        return [float(word) for word in ([["0", "0"]] + [row for row in rows if len(row) == 4])[-1][:2]]
-
     def declare(self, name: str, description: str) -> str:
         """Returns the name, which is the next free rwgt_N if none is given."""
-        numbers = [int(found.group(1)) for found in map(re.compile(r"rwgt_(\d+)(_\w+)?$").match, self.weights) if found]
-        name = name or f"rwgt_{max(numbers, default=0) + 1}"
+        name = name or f"rwgt_{self.last_number + 1}"
+        self.last_number = max(self.last_number, number_of(declared_name(name)))
         self.weights.pop(declared_name(name), None)
         self.weights[declared_name(name)] = description.replace("&", "&amp;").replace("<", "&lt;")
         return name

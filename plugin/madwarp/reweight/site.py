@@ -30,7 +30,6 @@ class Site:
     madgraph: Optional[Path]  # the installation
     cores: int
     backend: str
-    lhapdf_config: str
     module: Callable[[str], Any]  # one of MadGraph's, by its own name
     run_events: Callable[[Sequence[str]], str]  # madwarp-events
     compute_widths: Callable[[str], None]  # those that are Auto, in the param_card at that path

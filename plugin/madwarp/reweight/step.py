@@ -37,7 +37,7 @@ def warn(present: Launch, text: str) -> None:
 def site_of(present: Launch, scratch: Path) -> Site:
     return Site(directory=present.directory, scratch=scratch, tools=tools_of(present), home=present.home,
                 madgraph=installation_of(present), cores=present.cores, backend=present.setting("madwarp_backend", "auto"),
-                lhapdf_config=present.command.options.get("lhapdf") or "", module=present.host.module,
+                module=present.host.module,
                 run_events=present.run, compute_widths=present.command.check_param_card, say=present.say,
                 warn=lambda text: warn(present, text))
 
