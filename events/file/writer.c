@@ -3,6 +3,7 @@
 #include "events/file/writer.h"
 
 #include "events/file/buffer.h"
+#include "events/file/progress.h"
 #include "events/file/threads.h"
 
 #include <errno.h>
@@ -22,7 +23,7 @@ struct madwarp_writer {
     FILE *file;
     int threads, failure; /* the first errno */
     bool replaces;        /* an older file, which may be the only other copy of the events */
-    size_t piece_count;
+    size_t piece_count, bytes_shown;
     struct libdeflate_compressor **compressors; /* one a thread; NULL for a plain file */
     madwarp_buffer *members;                    /* one a piece */
 };
@@ -40,6 +41,8 @@ static void release(madwarp_writer *self)
 {
     const char *draft = self->draft.text;
     atomic_compare_exchange_strong(&latest_draft, &draft, NULL);
+    if (self->bytes_shown)
+        madwarp_progress_clear();
     for (int thread = 0; self->compressors && thread < self->threads; thread++)
         libdeflate_free_compressor(self->compressors[thread]);
     for (size_t piece = 0; piece < self->piece_count; piece++)
@@ -155,8 +158,11 @@ int madwarp_writer_add(madwarp_writer *self, const char *text, size_t length, ma
         madwarp_buffer_add(&self->waiting, text, taken);
         text += taken;
         length -= taken;
-        if (taken == room)
+        if (taken == room) {
+            self->bytes_shown += self->waiting.length;
+            madwarp_progress_show(self->path.text, self->bytes_shown);
             flush(self);
+        }
     }
     return report(self, error);
 }

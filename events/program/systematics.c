@@ -1,5 +1,6 @@
 /* `systematics` adds the weights for other scales and PDFs, and prints their summary. */
 #include "events/systematics/systematics.h"
+#include "events/file/progress.h"
 #include "events/program/subcommands.h"
 #include "events/systematics/summary.h"
 
@@ -9,13 +10,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char CLEAR_LINE[] = "\r\033[K";
-
-static void show_progress(size_t events)
-{
-    fprintf(stderr, "%s%zu events", CLEAR_LINE, events);
-}
 
 static void announce(const madwarp_systematics *job)
 {
@@ -33,10 +27,8 @@ static void announce(const madwarp_systematics *job)
 static int add_weights(madwarp_systematics *job, madwarp_reader *reader, madwarp_writer *writer,
                        madwarp_error *error)
 {
-    job->show_progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     const madwarp_stream_result result = madwarp_systematics_stream(job, reader, writer, error);
-    if (job->show_progress)
-        fputs(CLEAR_LINE, stderr);
+    madwarp_progress_clear();
     return result == MADWARP_STREAM_DONE     ? MADWARP_DONE
            : result == MADWARP_STREAM_BROKEN ? MADWARP_FAILED
                                              : MADWARP_DECLINED;

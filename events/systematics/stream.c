@@ -123,8 +123,6 @@ static madwarp_stream_result run_rounds(stream *self, madwarp_reader *reader, ma
             for (size_t index = 0; index < job->variations.count; index++)
                 job->cross_sections[index] += done->sums[index];
         }
-        if (job->show_progress)
-            job->show_progress(madwarp_reader_count(reader));
     }
     return MADWARP_STREAM_DONE;
 }

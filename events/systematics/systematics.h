@@ -18,8 +18,7 @@ typedef struct madwarp_systematics {
     madwarp_declarations declarations;
     madwarp_weigher weigher;
 
-    double *cross_sections;               /* for each variation, once the events are through */
-    void (*show_progress)(size_t events); /* may be NULL */
+    double *cross_sections; /* for each variation, once the events are through */
 } madwarp_systematics;
 
 /* Fails if madwarp cannot do what MadGraph would. */

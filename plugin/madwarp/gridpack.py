@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
-from typing import Any, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Sequence
 
 from .host import Host
 from .launch import Declined, Launch
@@ -90,7 +90,7 @@ def run_job(group: Path, job: Job, environment: Dict[str, str]) -> None:
         last_grid.replace(first_grid)
 
 
-def run_jobs(_: Launch, __: Any, ___: Any, script: str, **____: Any) -> int:
+def work_of(script: str) -> Callable[[], int]:
     group, jobs = Path(script).parent.resolve(), scripts[Path(script).resolve()]
     if any(job["keeplog"] == "true" for job in jobs):
         raise Declined("the run_card keeps every job's log")
@@ -99,13 +99,26 @@ def run_jobs(_: Launch, __: Any, ___: Any, script: str, **____: Any) -> int:
     environment = dict(os.environ)
     if environment.get("CLUSTER_LHAPATH"):
         environment["LHAPATH"] = environment["CLUSTER_LHAPATH"]
-    for job in jobs:
-        run_job(group, job, environment)
-    return 0
+
+    def work() -> int:
+        for job in jobs:
+            run_job(group, job, environment)
+        return 0
+
+    return work
 
 
-def is_job_script(_: Launch, __: Any, program: str, *args: Any, **___: Any) -> bool:
-    return not args and Path(program).resolve() in scripts
+def run_jobs(_: Launch, __: Any, ___: Any, script: str, *____: Any, **_____: Any) -> int:
+    return work_of(script)()
+
+
+def queue_jobs(_: Launch, stock: Any, pool: Any, script: str, *__: Any, **___: Any) -> Any:
+    """For `run.sh -p`. MadGraph's pool of threads takes functions too."""
+    return stock(pool, work_of(script))
+
+
+def is_job_script(_: Launch, __: Any, program: Any, arguments: Sequence[str] = (), *___: Any, **____: Any) -> bool:
+    return isinstance(program, str) and not arguments and Path(program).resolve() in scripts
 
 
 def pack_bytecode(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
@@ -119,6 +132,7 @@ def pack_bytecode(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any
 def install(host: Host) -> None:
     host.replace("gridpack", "misc.call", restore_grids, relies_on=[RESTORING], when=is_restoring)
     host.observe("gen_ximprove.gen_ximprove_v4.create_ajob", note_jobs)
-    host.replace("gridpack", "cluster.MultiCore.launch_and_wait", run_jobs,
-                 relies_on=[JOB_TEMPLATE, "gen_ximprove.gen_ximprove_v4.create_ajob"], when=is_job_script)
+    writers = [JOB_TEMPLATE, "gen_ximprove.gen_ximprove_v4.create_ajob"]
+    host.replace("gridpack", "cluster.MultiCore.launch_and_wait", run_jobs, relies_on=writers, when=is_job_script)
+    host.replace("gridpack", "cluster.MultiCore.submit", queue_jobs, relies_on=writers, when=is_job_script)
     host.observe("madevent_interface.MadEventCmd.do_create_gridpack", pack_bytecode)

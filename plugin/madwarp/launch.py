@@ -10,6 +10,7 @@ from typing import Any, Dict, Iterator, List, Optional, Sequence
 
 DECLINED_STATUS = 3
 MISSING_LIBRARY_STATUS = 127
+STANDARD_ERROR = 2
 SUMMARY_MARK = "madwarp-summary: "
 
 logger = logging.getLogger("madevent.stdout")
@@ -43,10 +44,11 @@ class Launch:
 
     @property
     def cores(self) -> int:
-        """Only a launch in MadGraph's multicore mode may take more than one."""
+        """More than one in MadGraph's multicore mode, and in a gridpack that is run with -p."""
+        if self.is_gridpack:
+            return max(int(getattr(self.command, "nprocs", 1)), 1)
         options = self.command.options
-        is_multicore = not self.is_gridpack and int(options["run_mode"]) == 2
-        return max(int(options["nb_core"] or os.cpu_count() or 1), 1) if is_multicore else 1
+        return max(int(options["nb_core"] or os.cpu_count() or 1), 1) if int(options["run_mode"]) == 2 else 1
 
     def setting(self, key: str, default: str) -> str:
         """As it was written. Every build checks the spelling."""
@@ -109,8 +111,10 @@ class Launch:
     def run(self, arguments: Sequence[str], given: str = "") -> str:
         """Runs madwarp-events with `given` as its input, and returns its output."""
         try:
-            done = subprocess.run([str(self.home / "madwarp-events"), *arguments], input=given, capture_output=True,
-                                  encoding="utf-8", errors="surrogateescape", check=False)
+            with open(os.dup(STANDARD_ERROR), "wb") as console:
+                done = subprocess.run([str(self.home / "madwarp-events"), *arguments], input=given, capture_output=True,
+                                      encoding="utf-8", errors="surrogateescape", check=False, pass_fds=[console.fileno()],
+                                      env={**os.environ, "MADWARP_CONSOLE": str(console.fileno())})
         except OSError as error:
             raise Declined(f"lib/madwarp/madwarp-events does not start here: {error.strerror}") from error
         if done.returncode in (DECLINED_STATUS, MISSING_LIBRARY_STATUS):

@@ -86,9 +86,6 @@ once=$(fingerprint "$process")
 check "attach can be repeated" madwarp attach "$process"
 check "that changes nothing, and keeps the option" test "$(fingerprint "$process")" = "$once"
 
-on_terminal() {
-    python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$@" | cat -v
-}
 check "a terminal shows progress, which is erased before the results" \
     prints '\[1/1\] reading P1_gg_ttx_1\^M\^\[\[K +P1_gg_ttx_1 ' on_terminal madwarp attach "$process"
 check "a log gets none" exits 1 '^0$' grep -c reading <(madwarp attach "$process" 2>&1)

@@ -50,5 +50,15 @@ gridpacks_alike() {
             (cd "$1.$side.pack" && MADWARP_BACKEND=fortran ./run.sh 200 7) || return
     done
     same_file "$1".{stock,ours}.pack/events.lhe.gz && combined_by_madwarp "$1.ours.pack/madwarp.log" &&
-        grep 'step gridpack: run_jobs by madwarp' "$1.ours.pack/madwarp.log"
+        grep 'step gridpack: run_jobs by madwarp' "$1.ours.pack/madwarp.log" && alike_in_parallel "$1"
+}
+
+# From 3.6, run.sh can split a channel into jobs and run them side by side.
+alike_in_parallel() {
+    local side
+    grep -qe --parallel "$1.stock.pack/run.sh" || return 0
+    for side in stock ours; do
+        (cd "$1.$side.pack" && MADWARP_BACKEND=fortran ./run.sh -p 2 -m 500 3000 8) || return
+    done
+    same_file "$1".{stock,ours}.pack/events.lhe.gz && grep 'step gridpack: queue_jobs by madwarp' "$1.ours.pack/madwarp.log"
 }

@@ -69,6 +69,11 @@ prints() {
     exits 0 "$@"
 }
 
+# on_terminal COMMAND...: shows its control characters.
+on_terminal() {
+    python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$@" | cat -v
+}
+
 # unavailable WHAT REASON: ends the test as skipped, or as failed where CI=true.
 unavailable() {
     if [[ ${CI:-} == true ]]; then fail "$1 are run: $2"; else skip "$1" "$2"; fi

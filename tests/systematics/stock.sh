@@ -131,6 +131,12 @@ is_skipped() {
 check "the directory is attached" attach || finish
 check "the plugin serves a run, without LHAPDF's Python module" serves_run
 check "and a file" serves_file
+shows_progress() {
+    cp original.lhe.gz "$events" && printf '%s\n' "set lhapdf $PWD/bare/lhapdf-config --no_save" 'set nb_core 1 --no_save' \
+        'systematics run_01 --from_card' >commands &&
+        prints '1 MB of events for [^^]*\^M\^\[\[K' on_terminal tops/bin/madevent commands
+}
+check "a terminal shows the step's progress, which is erased" shows_progress
 check "what madwarp declines goes to MadGraph's own step" falls_back
 check "without LHAPDF, the step is skipped" is_skipped
 finish
