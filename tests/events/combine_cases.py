@@ -4,11 +4,9 @@ import contextlib
 import gzip
 import logging
 import os
-import pickle
 import random
 import runpy
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -22,14 +20,7 @@ logging.disable(logging.WARNING)
 JOBS = TOP / "SubProcesses/P1_jobs"
 RUN = TOP / "Events/case"
 EVENTS = RUN / "unweighted_events.lhe.gz"
-
-# It is MadGraph's own child, which takes over the parent's random numbers and hands them back.
-CHILD = """import atexit, pickle, random, runpy, sys
-sys.argv, path = sys.argv[2:], sys.argv[1]
-random.setstate(pickle.load(open(path, "rb")))
-atexit.register(lambda: open(path, "wb").write(pickle.dumps(random.getstate())))
-runpy.run_path(sys.argv[0], run_name="__main__")
-"""
+run_child = runpy.run_path(str(Path(__file__).parents[1] / "lib/seeded/sitecustomize.py"))["run_child"]
 
 
 class SeededChildren:
@@ -40,9 +31,7 @@ class SeededChildren:
 
     def submit(self, program, arguments, **options):
         SeededChildren.started += 1
-        Path("state").write_bytes(pickle.dumps(random.getstate()))
-        subprocess.run([program, "-c", CHILD, "state", *arguments], check=True, stdout=subprocess.DEVNULL)
-        random.setstate(pickle.loads(Path("state").read_bytes()))
+        run_child(program, arguments)
 
     def wait(self, *arguments):
         pass

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# With the Fortran's matrix element, whole launches and gridpacks write stock's files. tests/events/combine.sh has the
-# cases of over 80 channels, in which stock's children must be given a seed.
+# With the Fortran's matrix element, whole launches and gridpacks write stock's files.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
@@ -46,4 +45,13 @@ has_negative_weights() {
 }
 check "with negative weights" has_negative_weights
 check "with a bias" launches_alike quarks biased bias_module=ptj_bias
+
+check "processes with over 80 channels are generated" paired many 'generate e+ e- > e+ e- u u~ a / z h' \
+    'add process e+ e- > e+ e- t t~ a / z h' || finish
+has_many_channels() {
+    PYTHONPATH=$srcdir/tests/lib/seeded both_run many 'nevents=20 hel_recycling=False' \
+        'survey chunked --points=40 --iterations=1' combine_events store_events &&
+        same_run many chunked && grep -q many.stock seeded_children && ! grep many.ours seeded_children
+}
+check "with stock's children seeded" has_many_channels
 finish
