@@ -12,11 +12,11 @@
 /* These run when a job starts or ends, or only in gensym. */
 #define SETTING_UP                                                                                           \
     "(symmetry|idenparts|driver|setcuts|initcluster|setrun|run_printout|rw_routines|readgrid|"               \
-    "lha_read|printout)\\.o$"
+    "lha_read|printout|invarients|opendata|open_file|basecode|pawgraphs|hfill)\\.o$"
 
-/* Each of these takes about 1% of a job. With -Og it runs a fifth slower, and compiles in two thirds of the
+/* Each of these takes a few per cent of a job at most. With -Og it runs a fifth slower, and compiles in two thirds of the
  * time. */
-#define LITTLE_USED "(addmothers|cluster|unwgt|myamp|auto_dsig|DiscreteSampler)\\.o$"
+#define LITTLE_USED "(addmothers|cluster|cuts|unwgt|myamp|auto_dsig|DiscreteSampler|rw_events)\\.o$"
 
 /* Kernels leave these only a job's first points. With a thousand diagrams even those few count, and most of
  * their time is in the vertices, which compile quickly. So DHELAS keeps its flags. */
