@@ -28,6 +28,14 @@ def manifest_of(top: Path) -> Dict[str, str]:
     return dict(parser["attach"]) if parser.has_section("attach") else {}
 
 
+def call_events(program: Path, arguments: Sequence[str], given: str = "") -> "subprocess.CompletedProcess[str]":
+    """Takes what madwarp-events prints, but lends it the console for its progress."""
+    with open(os.dup(STANDARD_ERROR), "wb") as console:
+        return subprocess.run([str(program), *arguments], input=given, capture_output=True, encoding="utf-8",
+                              errors="surrogateescape", check=False, pass_fds=[console.fileno()],
+                              env={**os.environ, "MADWARP_CONSOLE": str(console.fileno())})
+
+
 class Launch:
     def __init__(self, host: Any, command: Any, manifest: Dict[str, str]) -> None:
         self.host = host
@@ -111,10 +119,7 @@ class Launch:
     def run(self, arguments: Sequence[str], given: str = "") -> str:
         """Runs madwarp-events with `given` as its input, and returns its output."""
         try:
-            with open(os.dup(STANDARD_ERROR), "wb") as console:
-                done = subprocess.run([str(self.home / "madwarp-events"), *arguments], input=given, capture_output=True,
-                                      encoding="utf-8", errors="surrogateescape", check=False, pass_fds=[console.fileno()],
-                                      env={**os.environ, "MADWARP_CONSOLE": str(console.fileno())})
+            done = call_events(self.home / "madwarp-events", arguments, given)
         except OSError as error:
             raise Declined(f"lib/madwarp/madwarp-events does not start here: {error.strerror}") from error
         if done.returncode in (DECLINED_STATUS, MISSING_LIBRARY_STATUS):

@@ -3,13 +3,12 @@ import importlib
 import logging
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Optional, Sequence
 
-from ..launch import Declined, manifest_of
+from ..launch import Declined, call_events, manifest_of
 from .run import Reweighting
 from .site import Site, Tools
 
@@ -32,7 +31,7 @@ def configured(directory: Path, key: str) -> Optional[str]:
 
 def site_of(directory: Path, scratch: Path, tools: Tools, program: str, backend: str, cores: int) -> Site:
     def run_events(arguments: Sequence[str]) -> str:
-        done = subprocess.run([program, *arguments], capture_output=True, encoding="utf-8", errors="replace", check=False)
+        done = call_events(Path(program), arguments)
         if done.returncode != 0:
             raise Declined(done.stderr.strip() or f"madwarp-events ended with status {done.returncode}")
         return done.stdout
