@@ -14,6 +14,9 @@ typedef struct request {
     plan_strategy strategy;
     bool weighs_channels;
     const uint32_t *helicities; /* the live ones, in rising order */
+    uint32_t live_count;
+    /* How many of them, from the first on, are computed. With parity that is half, and each of the others has
+     * the squares of the one as far from the other end. */
     uint32_t helicity_count;
 } request;
 

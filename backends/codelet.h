@@ -34,9 +34,10 @@
 
 #define OPERAND(index) value_at(scratch, row[index])
 
-#define CODELET(number, stage, result_size, row_length, ...)                                                 \
+#define CODELET(number, stage, flops, result_size, row_length, ...)                                          \
     enum {                                                                                                   \
         STAGE##number = PLAN_STAGE_##stage,                                                                  \
+        FLOPS##number = (flops),                                                                             \
         RESULT_SIZE##number = (result_size),                                                                 \
         ROW_LENGTH##number = (row_length)                                                                    \
     };                                                                                                       \
@@ -69,7 +70,7 @@
 
 #define OPERAND(index) value_at(scratch, rows[index])
 
-#define CODELET(number, stage, result_size, row_length, ...)                                                 \
+#define CODELET(number, stage, flops, result_size, row_length, ...)                                          \
     static void codelet##number(char *scratch, const uint32_t *rows, uint32_t row_count)                     \
     {                                                                                                        \
         for (; row_count > 0; row_count--, rows += (row_length))                                             \

@@ -1,8 +1,10 @@
-/* A bridge: one process on one backend. It checks each batch, and keeps a program for every kind of event
- * that it has met: all live helicities or a fixed one, with channel weights or without. */
+/* A bridge: one process on one backend. It checks each batch, and keeps a program for every *kind* of event
+ * that it has met, with channel weights or without. The kinds are the sum over the live helicities, then each
+ * fixed helicity, and last the sum of which parity leaves half. */
 #include "backends/backend.h"
 #include "base/error.h"
 #include "bridge/measure.h"
+#include "bridge/zeros.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +21,27 @@ struct madwarp_bridge {
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
-    program **programs; /* [fixed helicity, or 0][with channels] */
+    bool may_have_parity; /* the plan allows it, and the live helicities are pairs of opposites */
+    zero_pattern *patterns;
+    size_t sum_kind;    /* of the last event that fixed no helicity */
+    program **programs; /* [kind][with channels] */
 };
+
+enum { WHOLE_SUM_KIND };
+
+static size_t half_sum_kind(const madwarp_bridge *self)
+{
+    return (size_t)self->plan.header->helicity_count + 1;
+}
+
+static size_t kind_count(const madwarp_bridge *self)
+{
+    return half_sum_kind(self) + 1;
+}
 
 static void forget_programs(madwarp_bridge *self)
 {
-    for (size_t i = 0; self->programs && i < 2 * ((size_t)self->plan.header->helicity_count + 1); i++) {
+    for (size_t i = 0; self->programs && i < 2 * kind_count(self); i++) {
         if (self->programs[i])
             self->backend->release(self->programs[i]);
         self->programs[i] = NULL;
@@ -38,6 +55,7 @@ void madwarp_bridge_destroy(madwarp_bridge *bridge)
     forget_programs(bridge);
     if (bridge->backend && bridge->backend->close)
         bridge->backend->close((backend *)bridge->backend);
+    zero_patterns_free(&bridge->patterns);
     free(bridge->programs);
     free(bridge->rows);
     free(bridge->live_rows);
@@ -65,7 +83,7 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
     self->rows = calloc(header->helicity_count, sizeof *self->rows);
     self->live_rows = calloc(header->helicity_count, sizeof *self->live_rows);
     self->weights = calloc(header->helicity_count, sizeof *self->weights);
-    self->programs = calloc(2 * ((size_t)header->helicity_count + 1), sizeof(program *));
+    self->programs = calloc(2 * kind_count(self), sizeof(program *));
     if (!self->rows || !self->live_rows || !self->weights || !self->programs)
         return madwarp_error_set(error, "out of memory");
     for (uint32_t i = 0; i < header->helicity_count; i++)
@@ -104,6 +122,12 @@ int madwarp_bridge_set_helicities(madwarp_bridge *bridge, const int *live, const
     if (changed || count != bridge->live_count)
         forget_programs(bridge);
     bridge->live_count = count;
+    bridge->may_have_parity = bridge->plan.header->allows_parity && count % 2 == 0;
+    for (uint32_t i = 0; i < count; i++)
+        bridge->may_have_parity &= bridge->live_rows[i] + bridge->live_rows[count - 1 - i] ==
+                                   bridge->plan.header->helicity_count - 1;
+    if (!bridge->may_have_parity)
+        bridge->sum_kind = WHOLE_SUM_KIND;
     return 0;
 }
 
@@ -121,8 +145,10 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
             error,
             "there is no kernel for sde_strategy %d with tmin_for_channel %g (%s): use another setting",
             sde_strategy, tmin_for_channel, bridge->plan.text + refusal);
-    if (strategy != bridge->strategy)
+    if (strategy != bridge->strategy) {
         forget_programs(bridge);
+        zero_patterns_free(&bridge->patterns);
+    }
     bridge->strategy = strategy;
     bridge->tmin = tmin_for_channel;
     return 0;
@@ -153,17 +179,19 @@ void madwarp_bridge_expect(madwarp_bridge *bridge, size_t event_count)
     bridge->events_to_come = event_count;
 }
 
-static program *program_for(madwarp_bridge *self, int fixed_helicity, bool weighs_channels,
-                            madwarp_error *error)
+static program *program_for(madwarp_bridge *self, size_t kind, bool weighs_channels, madwarp_error *error)
 {
-    program **kept = &self->programs[2 * fixed_helicity + weighs_channels];
+    program **kept = &self->programs[2 * kind + weighs_channels];
     if (!*kept) {
-        request wanted = {&self->plan,
-                          self->codelets,
-                          self->strategy,
-                          weighs_channels,
-                          fixed_helicity ? &self->rows[fixed_helicity - 1] : self->live_rows,
-                          fixed_helicity ? 1 : self->live_count};
+        const bool is_halved = kind == half_sum_kind(self), is_fixed = kind != WHOLE_SUM_KIND && !is_halved;
+        const uint32_t count = is_fixed ? 1 : self->live_count;
+        request wanted = {.plan = &self->plan,
+                          .codelets = self->codelets,
+                          .strategy = self->strategy,
+                          .weighs_channels = weighs_channels,
+                          .helicities = is_fixed ? &self->rows[kind - 1] : self->live_rows,
+                          .live_count = count,
+                          .helicity_count = is_halved ? count / 2 : count};
         *kept = self->backend->prepare(self->backend, &wanted, error);
     }
     return *kept;
@@ -186,7 +214,7 @@ long madwarp_bridge_count(madwarp_bridge *bridge, madwarp_count what)
 {
     const plan_header *header = bridge->plan.header;
     if (what == MADWARP_COUNT_FLOPS) {
-        const program *whole = program_for(bridge, 0, true, NULL);
+        const program *whole = program_for(bridge, bridge->sum_kind, true, NULL);
         return whole ? whole->flops : -1;
     }
     const long counts[] = {[MADWARP_COUNT_LEGS] = header->leg_count,
@@ -263,33 +291,59 @@ static int check_batch(const madwarp_bridge *self, const madwarp_batch *batch, m
                          header->config_count ? header->config_count : INT32_MAX, "configuration", error);
 }
 
-static int run(madwarp_bridge *self, const madwarp_batch *batch, int fixed_helicity, const size_t *events,
+static int run(madwarp_bridge *self, const madwarp_batch *batch, size_t kind, const size_t *events,
                size_t count, madwarp_error *error)
 {
     if (count == 0)
         return 0;
-    program *prepared = program_for(self, fixed_helicity, batch->channels != NULL, error);
+    program *prepared = program_for(self, kind, batch->channels != NULL, error);
     selection chosen = {batch, events, count, self->weights, self->tmin, self->threads, self->events_to_come};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
-/* Sorts the events by their fixed helicity, since the lanes of a warp share a program. */
-static int run_by_helicity(madwarp_bridge *self, const madwarp_batch *batch, madwarp_error *error)
+/* Sets `sum_kind` for an event that fixes no helicity. Returns the end of the events from `first` on for
+ * which that holds, or 0 after a failure. */
+static size_t find_sum_kind(madwarp_bridge *self, const madwarp_batch *batch, size_t first,
+                            madwarp_error *error)
 {
-    size_t kinds = (size_t)self->plan.header->helicity_count + 1;
-    size_t *ends = calloc(kinds + 1 + batch->event_count, sizeof *ends);
+    bool has_parity = false;
+    const size_t end = self->may_have_parity ? zero_patterns_judge(&self->patterns, &self->plan,
+                                                                   self->strategy, batch, first, &has_parity)
+                                             : batch->event_count;
+    self->sum_kind = has_parity ? half_sum_kind(self) : WHOLE_SUM_KIND;
+    if (!end)
+        madwarp_error_set(error, "out of memory");
+    return end;
+}
+
+static int find_kinds(madwarp_bridge *self, const madwarp_batch *batch, size_t *kinds, madwarp_error *error)
+{
+    for (size_t i = 0, end = 0; i < batch->event_count; i++) {
+        kinds[i] = batch->fixed_helicities ? (size_t)batch->fixed_helicities[i] : 0;
+        if (!kinds[i] && i >= end && !(end = find_sum_kind(self, batch, i, error)))
+            return -1;
+        kinds[i] = kinds[i] ? kinds[i] : self->sum_kind;
+    }
+    return 0;
+}
+
+/* Sorts the events by their kind, since the lanes of a warp share a program. */
+static int run_by_kind(madwarp_bridge *self, const madwarp_batch *batch, madwarp_error *error)
+{
+    const size_t count = kind_count(self);
+    size_t *ends = calloc(count + 1 + 2 * batch->event_count, sizeof *ends);
     if (!ends)
         return madwarp_error_set(error, "out of memory");
-    size_t *events = ends + kinds + 1;
+    size_t *events = ends + count + 1, *kinds = events + batch->event_count;
+    int status = find_kinds(self, batch, kinds, error);
     for (size_t i = 0; i < batch->event_count; i++)
-        ends[batch->fixed_helicities[i] + 1]++;
-    for (size_t kind = 0; kind < kinds; kind++)
+        ends[kinds[i] + 1]++;
+    for (size_t kind = 0; kind < count; kind++)
         ends[kind + 1] += ends[kind];
     for (size_t i = 0; i < batch->event_count; i++)
-        events[ends[batch->fixed_helicities[i]]++] = i;
-    int status = 0;
-    for (size_t kind = 0, first = 0; kind < kinds && status == 0; first = ends[kind++])
-        status = run(self, batch, (int)kind, events + first, ends[kind] - first, error);
+        events[ends[kinds[i]]++] = i;
+    for (size_t kind = 0, first = 0; kind < count && status == 0; first = ends[kind++])
+        status = run(self, batch, kind, events + first, ends[kind] - first, error);
     free(ends);
     return status;
 }
@@ -300,8 +354,14 @@ int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, 
         return -1;
     bridge->events_to_come -=
         batch->event_count < bridge->events_to_come ? batch->event_count : bridge->events_to_come;
-    return batch->fixed_helicities ? run_by_helicity(bridge, batch, error)
-                                   : run(bridge, batch, 0, NULL, batch->event_count, error);
+    if (batch->event_count == 0)
+        return 0;
+    if (batch->fixed_helicities)
+        return run_by_kind(bridge, batch, error);
+    const size_t end = find_sum_kind(bridge, batch, 0, error);
+    if (end == batch->event_count)
+        return run(bridge, batch, bridge->sum_kind, NULL, end, error);
+    return end ? run_by_kind(bridge, batch, error) : -1;
 }
 
 double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch *batch, int repeats,
@@ -311,7 +371,11 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
         return -1;
     if (!bridge->backend->time_on_device || batch->event_count == 0)
         return 0;
-    program *prepared = program_for(bridge, 0, batch->channels != NULL, error);
+    const size_t end = find_sum_kind(bridge, batch, 0, error);
+    if (!end)
+        return -1;
+    program *prepared = program_for(bridge, end < batch->event_count ? WHOLE_SUM_KIND : bridge->sum_kind,
+                                    batch->channels != NULL, error);
     selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }

@@ -63,7 +63,7 @@ typedef enum madwarp_count {
     MADWARP_COUNT_CHANNELS, /* the highest diagram number */
     MADWARP_COUNT_PARAMETERS,
     MADWARP_COUNT_LANES, /* events that the backend evaluates at once: its choice of warp_size */
-    MADWARP_COUNT_FLOPS  /* for one event with a channel, under the present settings */
+    MADWARP_COUNT_FLOPS /* for one event with a channel, under the present settings and the last parameters */
 } madwarp_count;
 
 const char *madwarp_version(void);

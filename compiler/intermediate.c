@@ -60,6 +60,18 @@ static void print_recipe(GString *text, const recipe *shown, const GArray *squar
                   printed);
 }
 
+static void print_basis(GString *text, const colour_basis *shown)
+{
+    for (guint i = 0; shown->flows->len < shown->mixtures->len && i < shown->mixtures->len; i++) {
+        const GArray *terms = shown->mixtures->pdata[i];
+        g_string_append_printf(text, "JAMP %u =", i + 1);
+        for (guint j = 0; j < terms->len; j++)
+            g_string_append_printf(text, " %+g f%u", g_array_index(terms, flow_term, j).factor,
+                                   g_array_index(terms, flow_term, j).flow + 1);
+        g_string_append_c(text, '\n');
+    }
+}
+
 static void print_colours(GString *text, const colour_sum *shown)
 {
     for (guint i = 0; i < shown->orbits->len; i++) {
@@ -81,9 +93,12 @@ static void print_colours(GString *text, const colour_sum *shown)
 
 void intermediate_print(const intermediate *self, GString *text)
 {
-    g_string_append_printf(text, "%s%s%s", self->skips_zeros ? "skips zeros\n" : "",
+    g_string_append_printf(text, "%s%s%s%s", self->skips_zeros ? "skips zeros\n" : "",
                            self->allows_grams ? "allows Gram matrices\n" : "",
+                           self->allows_parity ? "allows parity\n" : "",
                            self->inlines_colours ? "inlines colours\n" : "");
+    if (self->basis.flows)
+        print_basis(text, &self->basis);
     if (self->colours.entries)
         print_colours(text, &self->colours);
     if (self->recipe.flows)

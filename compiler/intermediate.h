@@ -4,11 +4,23 @@
 
 #include "compiler/network.h"
 
-/* The process's flows and squares, each as an array of products. */
+/* The basis's flows and the process's squares, each as an array of products. */
 typedef struct recipe {
     GPtrArray *flows, *squares;
     gboolean weighs_diagrams; /* the squares are computed, for AMP2 */
 } recipe;
+
+typedef struct flow_term {
+    guint flow; /* of the basis */
+    double factor;
+} flow_term;
+
+/* The flows that are computed, which are some of the process's. */
+typedef struct colour_basis {
+    GPtrArray *flows;     /* each a combination of amplitudes */
+    GPtrArray *mixtures;  /* each of the process's flows, as an array of flow_term */
+    const double *matrix; /* symmetric, [flow][flow] */
+} colour_basis;
 
 typedef struct colour_entry {
     guint row, column;
@@ -28,8 +40,9 @@ typedef struct intermediate {
      * for each must make new ones. */
     recipe recipe;
     recipe recipes[PLAN_STRATEGY_COUNT]; /* the finished ones */
+    colour_basis basis;
     colour_sum colours;
-    gboolean skips_zeros, allows_grams, inlines_colours;
+    gboolean skips_zeros, allows_grams, allows_parity, inlines_colours;
 } intermediate;
 
 /* Whether a strategy has the recipe of the one before it. */

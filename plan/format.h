@@ -15,7 +15,7 @@
 #include <stdint.h>
 
 #define PLAN_MAGIC 0x5057444du
-#define PLAN_VERSION 1u
+#define PLAN_VERSION 2u
 #define PLAN_NONE 0xffffffffu
 
 typedef struct plan_range {
@@ -114,9 +114,17 @@ typedef struct plan_square_term {
     uint32_t pairing, coefficient;
 } plan_square_term;
 
-/* JAMP2(colour) gains weight * |Re(flow a * conjugate of flow b)|. Sorted by colour. */
+/* A term of JAMP2: |Re(flow a * conjugate of flow b)|, summed over helicities. A flow of the Fortran's that
+ * the plan leaves out is a *mixture* of the plan's, with real coefficients. If there is one, it takes the
+ * place of both. */
+typedef struct plan_colour_product {
+    uint32_t a, b;
+    plan_range mixture;
+} plan_colour_product;
+
+/* JAMP2(colour) gains weight * product. Sorted by colour. */
 typedef struct plan_colour_weight {
-    uint32_t colour, a, b, weight;
+    uint32_t colour, product, weight;
 } plan_colour_weight;
 
 /* After JAMP2, each orbit of flows is replaced by its Walsh-Hadamard transform, which makes the colour matrix
@@ -145,7 +153,7 @@ typedef struct plan_channel {
 
 /* A small process also has its colour sum as codelets, for one helicity. The flow codelet takes the products
  * of the pairings that have targets, and its own result for the helicity before. It gives the flows, and then
- * the running sums of colour_weights. The header's colour codelets take the real or the imaginary parts of
+ * the running sums of colour_products. The header's colour codelets take the real or the imaginary parts of
  * the flows, and give each group's sum. */
 typedef struct plan_recipe {
     plan_range pairings, squares;
@@ -170,6 +178,8 @@ typedef struct plan_recipe {
     SECTION(plan_pairing, pairings)                                                                          \
     SECTION(plan_square_term, square_terms)                                                                  \
     SECTION(plan_square, squares)                                                                            \
+    SECTION(plan_target, mixtures)                                                                           \
+    SECTION(plan_colour_product, colour_products)                                                            \
     SECTION(plan_colour_weight, colour_weights)                                                              \
     SECTION(uint32_t, orbit_flows)                                                                           \
     SECTION(plan_range, orbits)                                                                              \
@@ -181,10 +191,11 @@ typedef struct plan_header {
     uint32_t magic, version;
     uint32_t leg_count, incoming_count, helicity_count;
     uint32_t parameter_count; /* their names are not here, so that subprocesses can share a plan */
-    uint32_t flow_count;      /* colour flows times orders in the couplings */
+    uint32_t flow_count;      /* the independent ones of the colour flows times orders in the couplings */
     uint32_t colour_count, diagram_count, config_count;
-    uint32_t average;      /* IDEN */
-    uint32_t allows_grams; /* whether squares may be summed over helicities by Gram matrices */
+    uint32_t average;       /* IDEN */
+    uint32_t allows_grams;  /* whether squares may be summed over helicities by Gram matrices */
+    uint32_t allows_parity; /* whether the run time looks for opposite helicities with equal squares */
     plan_codelet colour_codelet, single_colour_codelet;
     plan_recipe recipes[PLAN_STRATEGY_COUNT];
 #define SECTION(type, name) plan_range name; /* the first byte, and the number of items */

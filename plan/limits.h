@@ -11,8 +11,10 @@ enum {
     PLAN_LARGEST_ORBIT = 16,
     /* Groups of whole rows of the colour matrix, which a GPU gives to different threads. */
     PLAN_MOST_COLOUR_GROUPS = 8,
-    /* Colour flows of a process whose colour sum is codelets. More would not fit in registers. */
-    PLAN_MOST_FLOWS_IN_LINE = 48
+    /* Colour flows of a process whose colour sum is codelets. */
+    PLAN_MOST_FLOWS_IN_LINE = 128,
+    /* Flops of each such codelet, if a GPU is to have it. More would not fit in its registers. */
+    PLAN_MOST_COLOUR_FLOPS_ON_GPU = 1000
 };
 
 #endif

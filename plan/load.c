@@ -142,7 +142,11 @@ static bool sums_are_sound(const plan *self)
     REQUIRE_EACH(square_terms, item->pairing < header->pairings.count && is_constant(self, item->coefficient))
     REQUIRE_EACH(squares, item->diagram < header->diagram_count && is_constant(self, item->weight) &&
                               item->terms.count && within(item->terms, header->square_terms.count))
-    REQUIRE_EACH(colour_weights, item->colour < header->colour_count && item->a < flows && item->b < flows &&
+    REQUIRE_EACH(mixtures, item->flow < flows && is_constant(self, item->coefficient))
+    REQUIRE_EACH(colour_products,
+                 item->a < flows && item->b < flows && within(item->mixture, header->mixtures.count))
+    REQUIRE_EACH(colour_weights, item->colour < header->colour_count &&
+                                     item->product < header->colour_products.count &&
                                      is_constant(self, item->weight))
     REQUIRE_EACH(orbit_flows, *item < flows)
     REQUIRE_EACH(orbits, within(*item, header->orbit_flows.count) && __builtin_popcount(item->count) == 1 &&

@@ -3,6 +3,7 @@
 #define MADWARP_BACKENDS_GPU_COLOUR_TASKS_H
 
 #include "backends/gpu/fields.h"
+#include "backends/kernel/products.h"
 
 enum { COLOUR_COLUMNS = 2 };
 #include "backends/kernel/colour.h"
@@ -84,6 +85,39 @@ LANES_FUNCTION void run_product(worker *self)
     ROLLED
     for (; left > 0; left--, offsets++)
         sum = add_product(sum, value_at(a, *offsets), value_at(b, *offsets), a == b);
+    *entry = sum;
+}
+
+/* It takes a quad of helicities at a time. The last may be filled up with offsets that lead to the first. */
+LANES_FUNCTION void run_mixture(worker *self)
+{
+    look_ahead(self);
+    wide *entry = read_entry(self, FIELD(mixture_task, entry));
+    char *flows = read_place(self, FIELD(mixture_task, flows));
+    const quad *offsets = (const quad *)read_coefficients(self, FIELD(mixture_task, positions));
+    int left = (int)read_field(self, FIELD(mixture_task, helicity_count));
+    narrow sum = read_field(self, FIELD(mixture_task, adds)) ? (narrow)*entry : 0;
+    const mixture_term *terms = (const mixture_term *)(const void *)self->work->words +
+                                read_field(self, FIELD(mixture_task, first_quad));
+    const uint32_t term_count = read_field(self, FIELD(mixture_task, term_count));
+    ROLLED
+    for (; left > 0; left -= QUAD_WORDS, offsets++) {
+        const quad four = *offsets;
+        narrow_complex mixed[QUAD_WORDS] = {{0, 0}};
+        LOADS_AHEAD
+        for (uint32_t next = 0; next < term_count; next++) {
+            const mixture_term term = terms[next];
+            const narrow by =
+                SINGLE_CURRENTS ? (narrow)float_in(term.factor) : (narrow)double_in(term.factor);
+            UNROLLED
+            for (int i = 0; i < QUAD_WORDS; i++)
+                mixed[i] = add_multiple(mixed[i], by,
+                                        component_at(value_at(flows, term.flow + four.words[i]), 0), 0);
+        }
+        UNROLLED
+        for (int i = 0; i < QUAD_WORDS; i++)
+            sum = i < left ? add_square(sum, mixed[i]) : sum;
+    }
     *entry = sum;
 }
 

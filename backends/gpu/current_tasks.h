@@ -37,6 +37,23 @@ LANES_FUNCTION void load_parameter(worker *self)
         which ? *input_at(self, batch->parameters + which - 1, batch->parameter_stride) : self->work->tmin;
 }
 
+/* Copies a value to the block's store, or back. */
+LANES_FUNCTION void copy_current(worker *self, int saves)
+{
+    char *value = read_place(self, FIELD(store_task, value));
+    char *stored = value_at(self->work->scratch + self->block * self->work->store_size,
+                            read_offset(self, FIELD(store_task, stored)));
+    const uint32_t count = read_field(self, FIELD(store_task, components));
+    narrow_complex held[HELD_COMPONENTS];
+    UNROLLED
+    for (uint32_t i = 0; i < HELD_COMPONENTS; i++)
+        held[i] = component_at(saves ? value : stored, i < count ? i : 0);
+    UNROLLED
+    for (uint32_t i = 0; i < HELD_COMPONENTS; i++)
+        if (i < count)
+            set_component(saves ? stored : value, i, held[i]);
+}
+
 /* A CPU skips the part of a factor that is zero. Here that would split a warp, and the result is the same. */
 LANES_FUNCTION narrow_complex add_scaled(narrow_complex sum, narrow_complex factor, narrow_complex term)
 {

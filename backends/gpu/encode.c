@@ -99,19 +99,32 @@ static void encode_codelet(table_maker *self, const step *rows, const codelet_ro
         PUT_FIELDS(self, place_field, place_of(self, row->operands[i]));
 }
 
-/* It is zero past the last term. */
-static factor_field factor_of_term(table_maker *self, const sum_row *row, uint32_t term)
+static factor_field factor_of_target(table_maker *self, const flow_target *target)
 {
-    if (term < row->real_count)
-        return factor_of(self, &row->terms[term].factor, NULL);
-    return factor_of(self, NULL,
-                     term < row->real_count + row->imaginary_count ? &row->terms[term].factor : NULL);
+    return target->flags & TARGET_IMAGINARY ? factor_of(self, NULL, &target->factor)
+                                            : factor_of(self, &target->factor, NULL);
+}
+
+/* Gives one term of a sum_row or a gather_row. */
+typedef flow_target term_function(const void *row, uint32_t number);
+
+static flow_target term_of_sum(const void *row, uint32_t number)
+{
+    const sum_row *sum = row;
+    return (flow_target){sum->terms[number].value, number < sum->real_count ? 0 : TARGET_IMAGINARY,
+                         sum->terms[number].factor};
+}
+
+static flow_target term_of_gather(const void *row, uint32_t number)
+{
+    return ((const gather_row *)row)->terms[number];
 }
 
 /* A task sums 4, 2 or 1 components, two terms at a time. An odd last term is taken again, times zero. */
-static void encode_sum(table_maker *self, const sum_row *row, uint32_t components)
+static void encode_terms(table_maker *self, const void *row, term_function *term_of, uint32_t terms,
+                         uint32_t result, uint32_t components)
 {
-    const uint32_t terms = row->real_count + row->imaginary_count, items = (terms + 1) / 2;
+    const uint32_t items = (terms + 1) / 2;
     for (uint32_t first = 0, count = 4; first < components; first += count) {
         while (count > components - first)
             count /= 2;
@@ -121,16 +134,27 @@ static void encode_sum(table_maker *self, const sum_row *row, uint32_t component
                    : count == 2 ? TASK_SUM_OF_2
                                 : TASK_SUM_OF_1,
                    50 + items * (80 + 50 * count));
-        PUT_FIELDS(self, sum_task, .result = place_of(self, row->result + shift), .item_count = items);
+        PUT_FIELDS(self, sum_task, .result = place_of(self, result + shift), .item_count = items);
         begin_list(self);
         for (uint32_t i = 0; i < terms; i += 2) {
-            const factor_field first_factor = factor_of_term(self, row, i);
-            PUT_FIELDS(self, sum_item, .first = place_of(self, row->terms[i].value + shift),
-                       .first_factor = first_factor,
-                       .second = place_of(self, row->terms[i + 1 < terms ? i + 1 : i].value + shift),
-                       .second_factor = factor_of_term(self, row, i + 1));
+            const flow_target one = term_of(row, i),
+                              other = i + 1 < terms ? term_of(row, i + 1) : (flow_target){.flow = one.flow};
+            const factor_field first_factor = factor_of_target(self, &one);
+            PUT_FIELDS(self, sum_item, .first = place_of(self, one.flow + shift),
+                       .first_factor = first_factor, .second = place_of(self, other.flow + shift),
+                       .second_factor = factor_of_target(self, &other));
         }
     }
+}
+
+static void encode_sum(table_maker *self, const sum_row *row, uint32_t components)
+{
+    encode_terms(self, row, term_of_sum, row->real_count + row->imaginary_count, row->result, components);
+}
+
+static void encode_gather(table_maker *self, const gather_row *row, uint32_t lines)
+{
+    encode_terms(self, row, term_of_gather, row->term_count, row->result, lines);
 }
 
 /* What the rows of a step of dot products have in common. */
@@ -144,7 +168,7 @@ typedef struct dots {
 static dots dots_of(const schedule *slice, const step *rows)
 {
     const dots_header *header = (const dots_header *)(slice->words + rows->first_word);
-    const bool stores = slice->in_line.is_used && header->target_count;
+    const bool stores = slice->stores_products && header->target_count;
     return (dots){.header = header,
                   .components = rows->detail,
                   .target_count = stores ? 0 : header->target_count,
@@ -163,8 +187,7 @@ static void put_targets(table_maker *self, dots all)
         begin_list(self);
     for (const flow_target *target = all.header->targets; target < all.header->targets + all.target_count;
          target++) {
-        const factor_field factor = target->flags & TARGET_IMAGINARY ? factor_of(self, NULL, &target->factor)
-                                                                     : factor_of(self, &target->factor, NULL);
+        const factor_field factor = factor_of_target(self, target);
         PUT_FIELDS(self, target_item, .flow = place_of(self, target->flow),
                    .weight = weight_of(self, factor, target->flags & TARGET_FIRST));
     }
@@ -257,6 +280,16 @@ static void encode_export(table_maker *self, const export_row *row)
     PUT_FIELDS(self, export_task, .entry = row->entry, .value = place_of(self, row->value));
 }
 
+static void encode_store(table_maker *self, const store_row *row, task_kind kind, uint32_t components)
+{
+    for (uint32_t first = 0; first < components; first += HELD_COMPONENTS) {
+        begin_task(self, kind, kind == TASK_SAVE ? 100 : MEMORY_CYCLES);
+        PUT_FIELDS(self, store_task, .value = place_of(self, row->value + first * GPU_LINE),
+                   .stored = place_of(self, row->stored + first * GPU_LINE),
+                   .components = components - first < HELD_COMPONENTS ? components - first : HELD_COMPONENTS);
+    }
+}
+
 /* `length` counts the row's words. */
 static void encode_row(table_maker *self, const schedule *slice, const step *rows, const void *row,
                        uint32_t length)
@@ -294,6 +327,15 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
         break;
     case STEP_EXPORT:
         encode_export(self, row);
+        break;
+    case STEP_GATHER:
+        encode_gather(self, row, rows->detail);
+        break;
+    case STEP_SAVE:
+    case STEP_RESTORE:
+        encode_store(self, row, rows->kind == STEP_SAVE ? TASK_SAVE : TASK_RESTORE, rows->detail);
+        break;
+    case STEP_COLOURS:
         break;
     }
 }

@@ -37,18 +37,42 @@ static const uint32_t *positions_of(const schedule *slice)
     return slice->words + slice->colour.positions;
 }
 
+/* Returns the first quad of its terms. */
+static uint32_t put_mixture(table_maker *self, const schedule *slice, plan_range mixture)
+{
+    const plan *of = self->request->plan;
+    const uint32_t first_quad = self->words.count / QUAD_WORDS;
+    for (uint32_t i = mixture.first; i < mixture.first + mixture.count; i++) {
+        const mixture_term term = {
+            coefficient_of(of->constants[of->mixtures[i].coefficient], self->pair_bytes < 2 * sizeof(double)),
+            of->mixtures[i].flow * slice->colour.flow_stride, 0};
+        for (uint32_t word = 0; word < WORDS_IN(mixture_term); word++)
+            *LIST_APPEND(self, words, uint32_t) = ((const uint32_t *)&term)[word];
+    }
+    return first_quad;
+}
+
 static void encode_products(table_maker *self, const schedule *slice, size_t first_flow)
 {
     const plan *of = self->request->plan;
     const uint32_t count = slice->colour.helicity_count;
     const uint32_t positions = find_coefficients(self, positions_of(slice), parts_of(count, QUAD_WORDS));
     for (uint32_t i = 0; i < self->accumulators->product_count; i++) {
+        const plan_colour_product *product = &of->colour_products[i];
+        if (product->mixture.count) {
+            begin_task(self, TASK_MIXTURE, 30 * count * product->mixture.count);
+            PUT_FIELDS(self, mixture_task, .entry = self->accumulators->products + i,
+                       .flows = place_of(self, first_flow), .positions = positions, .helicity_count = count,
+                       .adds = slice->colour.first_position > 0,
+                       .first_quad = put_mixture(self, slice, product->mixture),
+                       .term_count = product->mixture.count);
+            continue;
+        }
         begin_task(self, TASK_PRODUCT, 30 * count);
-        PUT_FIELDS(
-            self, product_task, .entry = self->accumulators->products + i,
-            .a = place_of(self, first_flow + (uint64_t)of->colour_weights[i].a * slice->colour.flow_stride),
-            .b = place_of(self, first_flow + (uint64_t)of->colour_weights[i].b * slice->colour.flow_stride),
-            .positions = positions, .helicity_count = count, .adds = slice->colour.first_position > 0);
+        PUT_FIELDS(self, product_task, .entry = self->accumulators->products + i,
+                   .a = place_of(self, first_flow + (uint64_t)product->a * slice->colour.flow_stride),
+                   .b = place_of(self, first_flow + (uint64_t)product->b * slice->colour.flow_stride),
+                   .positions = positions, .helicity_count = count, .adds = slice->colour.first_position > 0);
     }
 }
 

@@ -16,7 +16,8 @@ typedef struct packet {
 /* A thread with a task in hand. */
 typedef struct worker {
     const gpu_work *work;
-    int is_short;                 /* a constant: the tile is in shared memory */
+    int is_short; /* a constant: the tile is in shared memory */
+    uint32_t block;
     uint32_t event, event_stride; /* to the same thread's next */
     const uint32_t *coefficients;
     char *scratch;

@@ -45,11 +45,12 @@ LANES_FUNCTION size_t place_in_tile(const gpu_work *work, uint32_t event)
     return event / LINE_EVENTS * work->scratch_size + (size_t)(event % LINE_EVENTS) * PAIR_BYTES;
 }
 
-LANES_FUNCTION worker idle_worker(const gpu_work *work, int is_short, uint32_t event_stride,
+LANES_FUNCTION worker idle_worker(const gpu_work *work, int is_short, uint32_t block, uint32_t event_stride,
                                   const uint32_t *coefficients)
 {
     const packet empty = {{{0}}, {{0}}};
-    const worker made = {work, is_short, 0, event_stride, coefficients, NULL, 0, empty, empty, 0, NULL};
+    const worker made = {work, is_short, block, 0, event_stride, coefficients, NULL,
+                         0,    empty,    empty, 0, NULL};
     return made;
 }
 
@@ -104,7 +105,7 @@ KERNEL(run_in_shared_memory, gpu_work, MOST_BLOCK_THREADS)
     for (uint32_t i = group_rank(); i < work.coefficient_count * QUAD_WORDS; i += group_size())
         coefficients[i] = work.coefficients[i];
     group_wait();
-    const worker self = idle_worker(&work, 1, block_count() * work.tile_events, coefficients);
+    const worker self = idle_worker(&work, 1, block_index(), block_count() * work.tile_events, coefficients);
     char *tile = address_in_register(start + work.coefficient_count * (uint32_t)sizeof(quad));
     run_queues(self, tile, block_index() * work.tile_events, group_rank(), parts_played(), plays_backwards());
 }
@@ -115,7 +116,8 @@ KERNEL(run_in_global_memory, gpu_work, MOST_BLOCK_THREADS)
     const uint32_t events = work.tile_events, block = work.is_flat ? 0 : block_index();
     const uint32_t rank = group_rank() + (work.is_flat ? block_index() * group_size() * parts_played() : 0);
     const uint32_t size = (work.end_start - work.first_start) * events;
-    const worker self = idle_worker(&work, 0, (work.is_flat ? 1 : block_count()) * events, work.coefficients);
+    const worker self =
+        idle_worker(&work, 0, block, (work.is_flat ? 1 : block_count()) * events, work.coefficients);
     char *tile =
         work.scratch + (size_t)block * ((events + LINE_EVENTS - 1) / LINE_EVENTS) * work.scratch_size;
     if (rank < size)

@@ -14,7 +14,7 @@ enum {
     MOST_LEVEL_ROUNDS = 3, /* tasks for each worker */
     PROLOGUE_LEVELS = 5,
     MOST_SLICES = 65,
-    MOST_SHARED_SLICES = 4,
+    MOST_SHARED_SLICES = 8,
     GLOBAL_WINDOW = 1 << 20 /* bytes for a line of events: levels are made no wider than this */
 };
 
@@ -27,6 +27,7 @@ typedef struct planner {
     schedule_format format;
     schedule slices[MOST_SLICES];
     uint32_t slice_count;
+    value_store store;
     uint32_t threads;           /* 0 for as many as the device allows */
     uint32_t coefficients_size; /* the shared memory that is kept for them */
     madwarp_error *error;
@@ -58,9 +59,9 @@ static void forget_slices(planner *self)
         schedule_free(&self->slices[--self->slice_count]);
 }
 
-/* Splits the helicities into `parts` slices. If there are several, the channel weights get one more to
- * themselves. This stops at the first slice that is too large for shared memory. */
-static int make_slices(planner *self, uint32_t parts, bool in_shared_memory)
+/* Splits the helicities into `parts` slices. If there are several, one more comes first, for the channel
+ * weights and the store. This stops at the first slice that is too large for shared memory. */
+static int make_slices(planner *self, uint32_t parts, bool in_shared_memory, bool may_store)
 {
     gpu_layout *result = self->result;
     const request *wanted = self->request;
@@ -76,16 +77,20 @@ static int make_slices(planner *self, uint32_t parts, bool in_shared_memory)
     parts = wanted->helicity_count ? smaller(parts, wanted->helicity_count) : 1;
     self->format.prologue_levels =
         in_shared_memory && parts == 1 && threads_for(self) > result->tile_events ? PROLOGUE_LEVELS : 0;
-    for (uint32_t part = 0; part < parts + (parts > 1 && wanted->weighs_channels); part++) {
-        uint32_t first = wanted->helicity_count * part / parts,
-                 end = wanted->helicity_count * (part + 1) / parts;
-        schedule_slice slice = {first, part < parts ? end - first : 0,
-                                wanted->weighs_channels && (parts == 1 || part == parts)};
+    value_store *store = may_store && parts > 1 ? &self->store : NULL;
+    self->store.size = 0;
+    memset(self->store.offsets, 0xff, wanted->plan->header->values.count * sizeof *self->store.offsets);
+    for (uint32_t part = parts > 1 && (wanted->weighs_channels || store) ? 0 : 1; part <= parts; part++) {
+        const uint32_t first = part ? wanted->helicity_count * (part - 1) / parts : 0,
+                       end = wanted->helicity_count * part / parts;
+        const schedule_slice slice = {first, end - first,
+                                      wanted->weighs_channels && (parts == 1 || part == 0), store};
         schedule *made = &self->slices[self->slice_count++];
         if (schedule_make(made, wanted, self->accumulators, &self->format, &slice, self->error) != 0)
             return -1;
         result->scratch_size =
             larger(result->scratch_size, larger(made->scratch_size, gpu_colour_size(made, in_shared_memory)));
+        result->store_size = self->store.size;
         result->flops += made->flops;
         if (in_shared_memory && result->scratch_size > self->format.level_budget)
             break;
@@ -104,10 +109,13 @@ static double guess_cycles(const planner *self)
     return cycles;
 }
 
+/* How flows are made of dot products: see schedule_format. */
+typedef enum flow_method { FLOWS_IN_LINE, FLOWS_GATHERED, FLOWS_ADDED } flow_method;
+
 /* A way to use shared memory, and the events a cycle that it should give. */
 typedef struct tiling {
     uint32_t events, parts;
-    bool inlines_colours;
+    flow_method method;
     double rate;
 } tiling;
 
@@ -121,15 +129,22 @@ static int try_shared(planner *self, tiling *tried)
     uint32_t size =
         smaller(card->block_shared_size, card->processor_shared_size / result->blocks - RESERVED_SHARED_SIZE);
     size -= smaller(size, self->coefficients_size);
-    uint64_t flows = (uint64_t)self->request->plan->header->flow_count * self->request->helicity_count;
+    const plan *of = self->request->plan;
+    const uint64_t products = tried->method == FLOWS_ADDED ? 0 : schedule_count_products(self->request);
+    const uint64_t flows = larger(of->header->flow_count, products) * self->request->helicity_count;
     tried->rate = 0;
     if (size < GPU_LINE * lines ||
         flows * tried->events * (GPU_LINE / result->line_events) / tried->parts > size)
         return 0;
     result->tile_events = tried->events;
     self->format.level_budget = size / lines;
-    self->format.inlines_colours = tried->inlines_colours;
-    if (make_slices(self, tried->parts, true) != 0)
+    self->format.inlines_colours = tried->method == FLOWS_IN_LINE;
+    self->format.gathers_flows = tried->method == FLOWS_GATHERED;
+    if (make_slices(self, tried->parts, true, lines == 1 && !self->options->recomputes_currents) != 0)
+        return -1;
+    /* A field must reach all of the store. */
+    if (result->store_size * result->line_events / GPU_LINE > UINT16_MAX &&
+        make_slices(self, tried->parts, true, false) != 0)
         return -1;
     if (result->scratch_size <= size / lines)
         tried->rate = tried->events / guess_cycles(self);
@@ -137,11 +152,10 @@ static int try_shared(planner *self, tiling *tried)
 }
 
 /* A tile that barely fits has many narrow levels, and can lose to a smaller one or to more slices. */
-static int find_tiling(planner *self, uint32_t fixed_events, bool inlines_colours, tiling *best)
+static int find_tiling(planner *self, uint32_t fixed_events, flow_method method, tiling *best)
 {
     const uint32_t slices = self->options->slices;
-    tiling next = {fixed_events ? fixed_events : self->card->warp_size, slices ? slices : 1, inlines_colours,
-                   0};
+    tiling next = {fixed_events ? fixed_events : self->card->warp_size, slices ? slices : 1, method, 0};
     for (double last_rate = 0; next.parts <= (slices ? slices : MOST_SHARED_SLICES); last_rate = next.rate) {
         if (try_shared(self, &next) != 0)
             return -1;
@@ -156,15 +170,25 @@ static int find_tiling(planner *self, uint32_t fixed_events, bool inlines_colour
     return 0;
 }
 
-/* Colour codelets save work, but their stored products take room. So both ways are tried. */
+/* Stored products take room. Adding them to flows needs less, but long chains of such tasks leave most
+ * workers idle, so it comes last. */
 static int fit_shared(planner *self, uint32_t fixed_events, bool may_inline)
 {
     tiling best = {0};
-    if ((may_inline && find_tiling(self, fixed_events, true, &best) != 0) ||
-        find_tiling(self, fixed_events, false, &best) != 0)
+    if ((may_inline && find_tiling(self, fixed_events, FLOWS_IN_LINE, &best) != 0) ||
+        (!self->options->adds_to_flows && find_tiling(self, fixed_events, FLOWS_GATHERED, &best) != 0) ||
+        (best.rate == 0 && find_tiling(self, fixed_events, FLOWS_ADDED, &best) != 0))
         return -1;
     self->result->in_shared_memory = best.rate > 0;
     return best.rate > 0 ? try_shared(self, &best) : 0;
+}
+
+static bool has_colour_codelets(const request *wanted)
+{
+    const plan_header *header = wanted->plan->header;
+    const plan_codelet *flows = &header->recipes[wanted->strategy].flow_codelet;
+    return flows->number != PLAN_NONE && flows->flops <= PLAN_MOST_COLOUR_FLOPS_ON_GPU &&
+           header->colour_codelet.flops <= PLAN_MOST_COLOUR_FLOPS_ON_GPU;
 }
 
 static int choose(planner *self)
@@ -182,18 +206,18 @@ static int choose(planner *self)
     }
     result->flat = options->flat;
     bool may_share = !options->flat && !options->colour_kernel && !options->in_global_memory;
-    const plan_recipe *recipe = &self->request->plan->header->recipes[self->request->strategy];
-    bool may_inline = recipe->flow_codelet.number != PLAN_NONE && !options->colour_kernel &&
-                      !options->colour_atomic && !options->colour_tables;
+    bool may_inline = has_colour_codelets(self->request) && !options->colour_kernel &&
+                      !options->colour_atomic && !options->colour_tables && !options->adds_to_flows;
     if (may_share && fit_shared(self, events, may_inline) != 0)
         return -1;
     if (!result->in_shared_memory) {
         result->tile_events = events && !options->flat ? events : result->line_events;
         result->blocks = options->blocks ? options->blocks : self->threads || options->flat ? 2 : 1;
         self->format.inlines_colours = may_inline;
+        self->format.gathers_flows = false;
         self->format.level_budget =
             threads_for(self) == result->tile_events && !options->flat ? 0 : GLOBAL_WINDOW;
-        if (make_slices(self, options->slices ? options->slices : 1, false) != 0)
+        if (make_slices(self, options->slices ? options->slices : 1, false, false) != 0)
             return -1;
     }
     result->threads = threads_for(self);
@@ -244,11 +268,15 @@ int gpu_layout_make(gpu_layout *self, const device *card, const gpu_options *opt
                                 .single_colours = strcmp(precision, "double") != 0,
                                 .recomputes_momenta = options->recomputes_momenta},
                      .coefficients_size = USUAL_COEFFICIENTS_SIZE,
+                     .store.offsets = calloc(wanted->plan->header->values.count + 1, sizeof(uint32_t)),
                      .error = error};
+    if (!maker.store.offsets)
+        return madwarp_error_set(error, "out of memory");
     int status;
     do
         status = try_layout(&maker);
     while (status == TABLE_OVERFLOWS);
     forget_slices(&maker);
+    free(maker.store.offsets);
     return status;
 }

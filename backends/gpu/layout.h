@@ -15,6 +15,7 @@ typedef struct gpu_layout {
     uint32_t line_events;
     bool in_shared_memory, flat, is_mixed, inlines_colours;
     size_t scratch_size; /* of the events that share a line */
+    size_t store_size;   /* of a block: see value_store */
     long flops;
 
     uint32_t warp_tasks, packet_stride;

@@ -31,6 +31,8 @@ static const option known[] = {{"event", MEMBER(by_event), 1, false},
                                {"colour=shared", MEMBER(colour_kernel), 0, false},
                                {"momenta=recomputed", MEMBER(recomputes_momenta), 1, false},
                                {"momenta=stored", MEMBER(recomputes_momenta), 0, false},
+                               {"currents=recomputed", MEMBER(recomputes_currents), 1, false},
+                               {"flows=added", MEMBER(adds_to_flows), 1, false},
                                {"unbounded", MEMBER(unbounded), 1, false},
                                {"auto", MEMBER(automatic), AUTOMATIC_AT_ONCE, false},
                                {"auto=usual", MEMBER(automatic), AUTOMATIC_IF_WORTH_IT, false},
@@ -64,7 +66,9 @@ int gpu_options_read(gpu_options *self, const char *text, madwarp_error *error)
                 error,
                 "`%.*s` is not a GPU layout: use event, helicity, helicities=N or events=N (a "
                 "power of two up to 256), flat, global, threads=N, blocks=N, passes=N, "
-                "colour=kernel|atomic|tables|shared, momenta=stored|recomputed or unbounded",
+                "colour=kernel|atomic|tables|shared, momenta=stored|recomputed, currents=recomputed, "
+                "flows=added or "
+                "unbounded",
                 length < 100 ? (int)length : 100, text);
     }
     return 0;

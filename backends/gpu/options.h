@@ -10,7 +10,8 @@ enum { AUTOMATIC_AT_ONCE = 1, AUTOMATIC_IF_WORTH_IT };
 typedef struct gpu_options {
     long by_event, by_helicity, helicities, flat;
     long events, threads, blocks, slices, in_global_memory;
-    long colour_kernel, colour_atomic, colour_tables, recomputes_momenta, unbounded;
+    long colour_kernel, colour_atomic, colour_tables, recomputes_momenta, recomputes_currents, adds_to_flows,
+        unbounded;
     long automatic, backwards;
 } gpu_options;
 

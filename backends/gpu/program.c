@@ -140,9 +140,9 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     size_t accumulators = parts_of(size.inputs + size.outputs, MEMORY_ALIGNMENT) * MEMORY_ALIGNMENT;
     size_t entries = parts_of(events, ACCUMULATOR_LANES) * self->accumulators.entry_count;
     size_t scratch = accumulators + entries * ACCUMULATOR_LANES * sizeof(double);
-    size_t end = scratch + (layout->in_shared_memory
-                                ? 0
-                                : grid_for(self, events).blocks * gpu_tile_size(layout, layout->tile_events));
+    size_t end = scratch + grid_for(self, events).blocks * (layout->in_shared_memory
+                                                                ? layout->store_size
+                                                                : gpu_tile_size(layout, layout->tile_events));
     int status = reserve(card, MEMORY_DEVICE, &own->on_device, end, error);
     if (status != 0 || (status = reserve(card, MEMORY_PINNED, &own->pinned, accumulators, error)) != 0)
         return status;
@@ -158,6 +158,7 @@ static int send(gpu_program *self, int number, madwarp_error *error)
                            .packet_stride = layout->packet_stride,
                            .leg_count = own->part.header->leg_count,
                            .scratch_size = layout->scratch_size,
+                           .store_size = layout->store_size,
                            .scratch = there + scratch,
                            .accumulators = (double *)(void *)(there + accumulators),
                            .tmin = own->part.events->tmin,

@@ -48,9 +48,12 @@ typedef enum task_kind {
     TASK_TOTAL,
     TASK_CLEAR,
     TASK_EXPORT,
+    TASK_SAVE,    /* store_task */
+    TASK_RESTORE, /* store_task */
     TASK_STAGE,
     TASK_ORBIT,
     TASK_PRODUCT,
+    TASK_MIXTURE,
     TASK_GROUP,
     TASK_ZERO,
     TASK_CODELET /* plus its number: flow_task, colour_task, or for a value the places of a codelet_row */
@@ -152,6 +155,12 @@ typedef struct export_task {
     place_field value;
 } export_task;
 
+/* As store_row, for up to HELD_COMPONENTS. */
+typedef struct store_task {
+    place_field value, stored;
+    task_field components;
+} store_task;
+
 /* Copies STAGED_QUADS of the colour matrix from gpu_work's words into a tile. Its fields count quads. */
 enum { STAGED_QUADS = 8 };
 typedef struct stage_task {
@@ -173,6 +182,20 @@ typedef struct product_task {
     task_field helicity_count;
     task_field adds; /* to what an earlier slice has left in the entry */
 } product_task;
+
+/* The same for the square of a mixture of flows, whose terms are in gpu_work's words. */
+typedef struct mixture_task {
+    entry_field entry;
+    place_field flows;
+    factor_field positions;
+    task_field helicity_count, adds;
+    task_field first_quad, term_count;
+} mixture_task;
+
+typedef struct QUAD_ALIGNED mixture_term {
+    coefficient factor;
+    uint32_t flow, unused; /* the first is in bytes */
+} mixture_term;
 
 /* One group of the colour matrix's rows, for one helicity. */
 typedef struct group_task {

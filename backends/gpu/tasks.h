@@ -70,6 +70,8 @@ static_assert(PLAN_MOST_FLOWS_IN_LINE <= 32 * FLOWS_AT_ONCE, "each choice of flo
     case TASK_CODELET + (number):                                                                            \
         if (STAGE##number <= (int)PLAN_STAGE_CURRENT) {                                                      \
             RUN_VALUE_CODELET(self, number)                                                                  \
+        } else if (FLOPS##number > (int)PLAN_MOST_COLOUR_FLOPS_ON_GPU) {                                     \
+            break;                                                                                           \
         } else if (ROW_LENGTH##number == WORDS_IN(flow_codelet_row)) {                                       \
             RUN_FLOW_CODELET(self, number)                                                                   \
         } else if ((STAGE##number == (int)PLAN_STAGE_SINGLE_COLOUR) == IS_MIXED) {                           \
@@ -102,9 +104,12 @@ LANES_FUNCTION void run_task(worker *self, uint32_t kind)
         TASK_CASE(TASK_TOTAL, run_total(self))
         TASK_CASE(TASK_CLEAR, set_component(read_place(self, FIELD(clear_task, place)), 0, zero))
         TASK_CASE(TASK_EXPORT, run_export(self))
+        TASK_CASE(TASK_SAVE, if (self->is_short) copy_current(self, 1))
+        TASK_CASE(TASK_RESTORE, if (self->is_short) copy_current(self, 0))
         TASK_CASE(TASK_STAGE, if (self->is_short) stage_table(self))
         TASK_CASE(TASK_ORBIT, run_orbit(self))
         TASK_CASE(TASK_PRODUCT, run_product(self))
+        TASK_CASE(TASK_MIXTURE, run_mixture(self))
         TASK_CASE(TASK_GROUP, run_group(self))
         TASK_CASE(TASK_ZERO, *read_entry(self, FIELD(zero_task, entry)) = 0)
         EACH_CODELET(CODELET_CASE)

@@ -37,7 +37,8 @@ typedef struct gpu_work {
     uint32_t is_flat;                    /* the whole grid is one tile */
     uint32_t leg_count;
     size_t scratch_size; /* of the events that share a line */
-    char *scratch;       /* for KERNEL_GLOBAL: a part for each block */
+    size_t store_size;   /* of a block */
+    char *scratch;       /* a part for each block: its tile for KERNEL_GLOBAL, and else its store */
     double *accumulators;
     double tmin;
     madwarp_batch batch;
@@ -51,6 +52,6 @@ typedef struct gpu_work {
     uint32_t packet_stride; /* from one packet of a queue to its next; SHORT_PACKET_STRIDE in shared memory */
 } gpu_work;
 
-static_assert(sizeof(gpu_work) == 344, "stored kernels take this: raise PROCESS_VERSION if it changes");
+static_assert(sizeof(gpu_work) == 360, "stored kernels take this: raise PROCESS_VERSION if it changes");
 
 #endif

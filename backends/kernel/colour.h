@@ -17,12 +17,17 @@ typedef packed_double colour_vector;
 #define colour_fma double_fma
 #endif
 
+LANES_FUNCTION narrow add_square(narrow sum, narrow_complex flow)
+{
+    return narrow_fma(flow.re, flow.re, narrow_fma(flow.im, flow.im, sum));
+}
+
 /* Adds one helicity to a term of JAMP2. `a` and `b` are that helicity's place in two flows. */
 LANES_FUNCTION narrow add_product(narrow sum, const char *a, const char *b, int same)
 {
     narrow_complex x = component_at(a, 0);
     if (same)
-        return narrow_fma(x.re, x.re, narrow_fma(x.im, x.im, sum));
+        return add_square(sum, x);
     narrow_complex y = component_at(b, 0);
     return sum + narrow_abs(narrow_fma(x.re, y.re, x.im * y.im));
 }

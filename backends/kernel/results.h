@@ -36,12 +36,11 @@ LANES_FUNCTION wide *entry_at(const finished_events *self, uint32_t entry)
 }
 
 /* `left` entries remain in the list. */
-LANES_FUNCTION void read_run(const finished_events *self, uint32_t first, uint32_t stride, uint32_t left,
-                             wide *run)
+LANES_FUNCTION void read_run(const finished_events *self, uint32_t first, uint32_t left, wide *run)
 {
     const wide *entry = entry_at(self, first);
     FOR_RUN (i)
-        run[i] = i < left ? *accumulator_at((char *)entry, i * stride, 0) : wide_splat(0);
+        run[i] = i < left ? *accumulator_at((char *)entry, i, 0) : wide_splat(0);
 }
 
 LANES_FUNCTION wide gather(const finished_events *self, const double *array)
@@ -63,22 +62,34 @@ LANES_FUNCTION wide choose(const finished_events *self, uint32_t entry, uint32_t
          passed = wide_splat(0);
     for (uint32_t first = 0; first + 1 < count; first += RUN_LENGTH) {
         wide sums[RUN_LENGTH];
-        read_run(self, entry + first, 1, count - 1 - first, sums);
+        read_run(self, entry + first, count - 1 - first, sums);
         FOR_RUN (i)
             passed += wide_less(goal, wide_abs(sums[i]));
     }
     return wide_select(total, (double)count - passed, total);
 }
 
+/* One group's part of the squares. A helicity that was not computed has those of its opposite. */
+LANES_FUNCTION void read_group(const finished_events *self, uint32_t first, uint32_t group, wide *run)
+{
+    const accumulator_layout *layout = self->layout;
+    FOR_RUN (i) {
+        const uint32_t own = first + i,
+                       computed = own < layout->helicity_count ? own : layout->live_count - 1 - own;
+        run[i] = own < layout->live_count
+                     ? *entry_at(self, layout->squares + computed * layout->group_count + group)
+                     : wide_splat(0);
+    }
+}
+
 LANES_FUNCTION void read_squares(const finished_events *self, uint32_t first, wide *squares)
 {
     const accumulator_layout *layout = self->layout;
-    const uint32_t stride = layout->group_count, entry = layout->squares + first * stride,
-                   left = layout->helicity_count - first;
-    read_run(self, entry, stride, left, squares);
+    const uint32_t left = layout->live_count - first;
+    read_group(self, first, 0, squares);
     for (uint32_t group = 1; group < layout->written_groups; group++) {
         wide parts[RUN_LENGTH];
-        read_run(self, entry + group, stride, left, parts);
+        read_group(self, first, group, parts);
         FOR_RUN (i)
             squares[i] += parts[i];
     }
@@ -90,7 +101,7 @@ LANES_FUNCTION wide sum_helicities(const finished_events *self)
 {
     const accumulator_layout *layout = self->layout;
     const uint32_t *rows = self->words + layout->helicities;
-    const uint32_t count = layout->helicity_count;
+    const uint32_t count = layout->live_count;
     wide sum = wide_splat(0), size = sum, signs = sum;
     for (uint32_t first = 0; first < count; first += RUN_LENGTH) {
         wide squares[RUN_LENGTH];
@@ -153,13 +164,13 @@ LANES_FUNCTION void make_colour_weights(const finished_events *self)
     wide sum = wide_splat(0);
     for (uint32_t colour = 0; colour < layout->colour_count; colour++)
         *entry_at(self, layout->colours + colour) = sum;
-    for (uint32_t first = 0, count = layout->product_count, colour = 0; first < count; first += RUN_LENGTH) {
+    for (uint32_t first = 0, count = layout->share_count, colour = 0; first < count; first += RUN_LENGTH) {
         wide products[RUN_LENGTH];
         uint32_t colours[RUN_LENGTH];
         double weights[RUN_LENGTH];
-        read_run(self, layout->products + first, 1, count - first, products);
         FOR_RUN (i) {
             const colour_share *share = &shares[first + i < count ? first + i : first];
+            products[i] = *entry_at(self, share->entry);
             colours[i] = share->colour;
             weights[i] = double_in(share->weight);
         }
@@ -194,7 +205,7 @@ LANES_FUNCTION wide sum_allowed(const finished_events *self, const uint32_t *con
     lane_bits bits = {0};
     for (uint32_t first = 0, count = layout->colour_count; first < count; first += RUN_LENGTH) {
         wide weights[RUN_LENGTH];
-        read_run(self, layout->colours + first, 1, count - first, weights);
+        read_run(self, layout->colours + first, count - first, weights);
         if (first % 32 == 0) {
             UNROLLED
             for (int lane = 0; lane < WIDE_LANES; lane++)
@@ -253,7 +264,7 @@ LANES_FUNCTION void report_colours(const finished_events *self)
     uint32_t count = self->layout->colour_count;
     for (uint32_t first = 0; batch->colour_weights && first < count; first += RUN_LENGTH) {
         wide weights[RUN_LENGTH];
-        read_run(self, self->layout->colours + first, 1, count - first, weights);
+        read_run(self, self->layout->colours + first, count - first, weights);
         for (int lane = 0; lane < self->count; lane++)
             FOR_RUN (i)
                 if (first + i < count)

@@ -1,5 +1,5 @@
 /* Evaluates a plan in the plainest way, to say what it means. It interprets the codelets' instructions, and
- * shares nothing with the other backends: no compiled code, no schedule, no Gram matrices. */
+ * shares nothing with the other backends: no compiled code, no schedule, no Gram matrices, no parity. */
 #include "backends/reference/reference.h"
 
 #include "base/error.h"
@@ -128,6 +128,16 @@ static void transform_orbit(double complex *flows, const uint32_t *orbit, uint32
             }
 }
 
+static double colour_product(const plan *of, const plan_colour_product *product, const double complex *flows)
+{
+    if (!product->mixture.count)
+        return fabs(creal(flows[product->a] * conj(flows[product->b])));
+    double complex sum = 0;
+    for (uint32_t i = product->mixture.first; i < product->mixture.first + product->mixture.count; i++)
+        sum += of->constants[of->mixtures[i].coefficient] * flows[of->mixtures[i].flow];
+    return creal(sum * conj(sum));
+}
+
 /* Adds to JAMP2, and returns the squared amplitude summed over colours. */
 static double sum_colours(const reference *self, const plan_recipe *recipe, uint32_t helicity)
 {
@@ -142,7 +152,7 @@ static double sum_colours(const reference *self, const plan_recipe *recipe, uint
     for (uint32_t i = 0; i < of->header->colour_weights.count; i++) {
         const plan_colour_weight *next = &of->colour_weights[i];
         self->jamp2[next->colour] +=
-            of->constants[next->weight] * fabs(creal(flows[next->a] * conj(flows[next->b])));
+            of->constants[next->weight] * colour_product(of, &of->colour_products[next->product], flows);
     }
     for (uint32_t i = 0; i < of->header->orbits.count; i++)
         transform_orbit(flows, &of->orbit_flows[of->orbits[i].first], of->orbits[i].count);
@@ -223,7 +233,7 @@ static void evaluate(const reference *self)
     memset(self->jamp2, 0, header->colour_count * sizeof *self->jamp2);
 
     double sum = 0;
-    for (uint32_t i = 0; i < wanted->helicity_count; i++) {
+    for (uint32_t i = 0; i < wanted->live_count; i++) {
         uint32_t helicity = wanted->helicities[i];
         self->squares[i] = sum_colours(self, recipe, helicity) * self->events->helicity_weights[helicity];
         sum += self->squares[i];
@@ -232,7 +242,7 @@ static void evaluate(const reference *self)
     }
     if (batch->helicity_randoms) {
         int chosen =
-            choose(self->squares, NULL, wanted->helicity_count, batch->helicity_randoms[self->event], &sum);
+            choose(self->squares, NULL, wanted->live_count, batch->helicity_randoms[self->event], &sum);
         sum = chosen < 0 ? sum : copysign(sum, self->squares[chosen]);
         if (batch->helicities)
             batch->helicities[self->event] = chosen < 0 ? 0 : (int)wanted->helicities[chosen] + 1;

@@ -17,10 +17,12 @@ static uint64_t lay_out(accumulator_layout *self, const request *wanted)
     const plan_header *header = wanted->plan->header;
     *self = (accumulator_layout){.group_count = header->colour_groups.count,
                                  .written_groups = header->colour_groups.count,
+                                 .live_count = wanted->live_count,
                                  .helicity_count = wanted->helicity_count,
                                  .channel_count = wanted->weighs_channels ? header->channels.count : 0,
                                  .diagram_count = header->diagram_count,
-                                 .product_count = header->colour_weights.count,
+                                 .product_count = header->colour_products.count,
+                                 .share_count = header->colour_weights.count,
                                  .colour_count = header->colour_count,
                                  .config_count = header->config_count,
                                  .weighs_diagrams = header->recipes[wanted->strategy].weighs_diagrams,
@@ -37,14 +39,14 @@ static uint64_t lay_out(accumulator_layout *self, const request *wanted)
         take(&entries, ((uint64_t)self->helicity_count + LARGEST_HELICITY_CHUNK) * self->group_count);
     self->products = take(&entries, self->product_count);
     self->colours = take(&entries, self->colour_count);
-    self->helicity_sums = take(&entries, self->helicity_count);
+    self->helicity_sums = take(&entries, self->live_count);
     self->colour_sums = take(&entries, self->colour_count);
     self->entry_count = take(&entries, 0);
 
-    self->helicities = take(&words, self->helicity_count);
+    self->helicities = take(&words, self->live_count);
     self->multipliers = take(&words, self->multiplier_count);
     self->channel_weights = take(&words, self->channel_count);
-    self->colour_weights = take(&words, WORDS_IN(colour_share) * (uint64_t)self->product_count);
+    self->colour_weights = take(&words, WORDS_IN(colour_share) * (uint64_t)self->share_count);
     self->diagram_configs = take(&words, self->diagram_count);
     self->diagram_weights = take(&words, self->diagram_count);
     self->allowed = take(&words, ((uint64_t)self->config_count + 1) * self->allowed_words);
@@ -72,10 +74,14 @@ static void fill_channels(const accumulator_layout *self, const request *wanted,
 static void fill_colours(const accumulator_layout *self, const plan *of, uint32_t *words)
 {
     colour_share *shares = (colour_share *)(words + self->colour_weights);
-    for (size_t i = 0; i < self->product_count; i++)
-        shares[i] =
-            (colour_share){.colour = of->colour_weights[i].colour,
-                           .weight = coefficient_of(of->constants[of->colour_weights[i].weight], false)};
+    /* With parity, a product is summed over only half of the helicities. So is AMP2, of which only ratios
+     * count. */
+    const double copies = self->helicity_count < self->live_count ? 2 : 1;
+    for (size_t i = 0; i < self->share_count; i++)
+        shares[i] = (colour_share){
+            .colour = of->colour_weights[i].colour,
+            .entry = self->products + of->colour_weights[i].product,
+            .weight = coefficient_of(copies * of->constants[of->colour_weights[i].weight], false)};
     for (uint32_t i = 0; i < self->diagram_count; i++)
         words[self->diagram_configs + i] = self->config_count;
     for (uint32_t i = of->header->channels.count; i-- > 0;)
@@ -95,7 +101,7 @@ uint32_t *accumulator_layout_make(accumulator_layout *self, const request *wante
         madwarp_error_set(error, "out of memory");
         return NULL;
     }
-    memcpy(words + self->helicities, wanted->helicities, self->helicity_count * sizeof *words);
+    memcpy(words + self->helicities, wanted->helicities, self->live_count * sizeof *words);
     fill_channels(self, wanted, words);
     fill_colours(self, wanted->plan, words);
     *word_count = (uint32_t)count;

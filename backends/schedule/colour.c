@@ -2,6 +2,10 @@
  * loads serves both. */
 #include "backends/schedule/scheduler.h"
 
+/* With fewer helicities, many dot products find no others to make a block with. Tables, whose steps
+ * list their flows again in each round, need twice as many. */
+enum { SHORTEST_ROUND = 16 };
+
 /* An odd number of lines apart, values that are used together do not compete for a set of the cache. */
 static uint64_t odd_stride(const schedule_format *format, uint64_t pairs)
 {
@@ -9,17 +13,24 @@ static uint64_t odd_stride(const schedule_format *format, uint64_t pairs)
     return ((pairs * format->pair_size + line - 1) / line | 1) * line;
 }
 
+uint32_t schedule_count_products(const request *wanted)
+{
+    const plan *of = wanted->plan;
+    const plan_range pairings = of->header->recipes[wanted->strategy].pairings;
+    uint32_t count = 0;
+    for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
+        count += of->pairings[i].targets.count > 0;
+    return count;
+}
+
 static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
 {
-    const plan_range pairings = recipe->pairings;
     const plan_header *header = self->plan->header;
-    uint64_t products = 0, pair_size = self->format.pair_size;
-    for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
-        products += self->plan->pairings[i].targets.count > 0;
+    const uint64_t products = schedule_count_products(self->request), pair_size = self->format.pair_size;
     const uint32_t columns = self->format.columns;
     uint64_t stride = self->format.copy_size ? odd_stride(&self->format, products) : products * pair_size;
-    uint64_t flows = stride * ((self->slice.helicity_count + columns - 1) / columns);
-    uint64_t flows_size = (header->flow_count + (header->colour_weights.count + 1ULL) / 2) * pair_size;
+    uint64_t flows = stride * ((self->round.helicity_count + columns - 1) / columns);
+    uint64_t flows_size = (header->flow_count + (header->colour_products.count + 1ULL) / 2) * pair_size;
     uint64_t totals = flows + LARGEST_HELICITY_CHUNK * flows_size;
     uint64_t totals_size = header->colour_groups.count * pair_size / 2;
     self->result->in_line = (inline_colours){true,
@@ -33,10 +44,15 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
     return !self->format.copy_size ? flows : totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
 }
 
+static uint64_t in_whole_pairs(const scheduler *self, uint64_t size)
+{
+    return (size + self->format.pair_size - 1) / self->format.pair_size * self->format.pair_size;
+}
+
 static uint64_t reserve_sums(scheduler *self)
 {
     const schedule_format *format = &self->format;
-    uint64_t count = self->plan->header->flow_count, helicities = self->slice.helicity_count;
+    uint64_t count = self->plan->header->flow_count, helicities = self->round.helicity_count;
     uint64_t stride = (helicities + format->columns - 1) / format->columns * format->pair_size;
     if (format->copy_size) {
         helicities =
@@ -45,19 +61,40 @@ static uint64_t reserve_sums(scheduler *self)
     }
     /* The same helicity of neighbouring flows lies in different banks. */
     stride += format->columns > 1 && helicities ? format->column_size : 0;
-    uint64_t size = (count * stride + format->pair_size - 1) / format->pair_size * format->pair_size;
+    uint64_t size = in_whole_pairs(self, count * stride);
     self->flow_stride = (uint32_t)stride;
     self->result->flows_size = size;
     self->copy = (uint32_t)size;
     return size + count * format->copy_size;
 }
 
+/* Neighbouring rows of NHEL differ in their last legs, so a run whose length is a power of two has whole
+ * blocks. Each helicity takes `count` complex numbers. */
+static uint32_t round_length(const scheduler *self, uint64_t count)
+{
+    const uint64_t helicity_size = count * self->format.pair_size;
+    const uint32_t all = self->slice.helicity_count, budget = self->format.round_budget;
+    if (!budget || all * helicity_size <= budget)
+        return all;
+    uint32_t length = self->result->stores_products ? SHORTEST_ROUND : 2 * SHORTEST_ROUND;
+    while (2 * length * helicity_size <= budget)
+        length *= 2;
+    return length < all ? length : all;
+}
+
 void reserve_flows(scheduler *self)
 {
     const plan_recipe *recipe = &self->plan->header->recipes[self->request->strategy];
+    const bool is_in_line = self->format.inlines_colours && recipe->flow_codelet.number != PLAN_NONE;
+    self->result->stores_products = is_in_line || self->format.gathers_flows;
+    self->round = self->slice;
+    self->round.helicity_count = round_length(self, is_in_line ? schedule_count_products(self->request)
+                                                               : self->plan->header->flow_count);
     uint64_t size = reserve_sums(self);
-    if (self->format.inlines_colours && recipe->flow_codelet.number != PLAN_NONE)
+    if (is_in_line)
         size = reserve_products(self, recipe);
+    else if (self->format.gathers_flows)
+        size += in_whole_pairs(self, (uint64_t)schedule_count_products(self->request) * self->flow_stride);
     if (size >= PLAN_NONE)
         longjmp(self->out_of_memory, 1);
     self->fixed_size = (uint32_t)size;
@@ -66,6 +103,12 @@ void reserve_flows(scheduler *self)
 uint32_t flow_offset(const scheduler *self, uint32_t flow)
 {
     return flow * self->flow_stride;
+}
+
+uint32_t product_offset(const scheduler *self, uint32_t number)
+{
+    return self->result->in_line.is_used ? number * self->format.pair_size
+                                         : (uint32_t)self->result->flows_size + number * self->flow_stride;
 }
 
 static uint32_t strided_offset(const scheduler *self, uint32_t position, uint32_t stride)
@@ -95,12 +138,19 @@ static void put_products(scheduler *self, colour_program *result)
 {
     const plan *of = self->plan;
     result->products = self->words.count;
-    result->product_count = of->header->colour_weights.count;
+    result->product_count = of->header->colour_products.count;
     for (uint32_t i = 0; i < result->product_count; i++) {
-        flow_pair *pair = add_words(self, sizeof *pair);
-        *pair = (flow_pair){flow_offset(self, of->colour_weights[i].a),
-                            flow_offset(self, of->colour_weights[i].b)};
-        self->result->flops += 4L * result->helicity_count;
+        const plan_colour_product *source = &of->colour_products[i];
+        product_row *row = add_words(self, sizeof *row + source->mixture.count * sizeof *row->mixture);
+        *row =
+            (product_row){flow_offset(self, source->a), flow_offset(self, source->b), source->mixture.count};
+        for (uint32_t j = 0; j < row->term_count; j++) {
+            const plan_target *term = &of->mixtures[source->mixture.first + j];
+            row->mixture[j] =
+                (sum_term){flow_offset(self, term->flow),
+                           coefficient_of(of->constants[term->coefficient], self->format.single_currents)};
+        }
+        self->result->flops += 4L * (1 + row->term_count) * result->helicity_count;
     }
 }
 
@@ -187,6 +237,23 @@ static uint32_t put_row_pair(scheduler *self, uint32_t first, uint32_t end)
         .offset_words = self->words.count - offsets};
     self->result->flops += (8L * count + 8) * self->slice.helicity_count;
     return lower.first + lower.count;
+}
+
+void end_round(scheduler *self)
+{
+    clear_unused_flows(self);
+    if (self->result->stores_products && !self->result->in_line.is_used && self->round.helicity_count)
+        gather_flows(self);
+    self->product_count = 0;
+    if (!self->format.copy_size)
+        return;
+    if (self->round.first_position > self->slice.first_position && !self->result->in_line.is_used)
+        clear_spare_positions(self);
+    begin_step(self, STEP_COLOURS, 0);
+    colours_row *row = add_row(self, sizeof *row, 0);
+    *row = (colours_row){self->round.first_position, self->round.helicity_count};
+    for (uint32_t flow = 0; flow < self->plan->header->flow_count; flow++)
+        slot_at(self, flow_slot(self, flow))->made = false;
 }
 
 void schedule_colour_sum(scheduler *self)

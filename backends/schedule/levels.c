@@ -111,6 +111,7 @@ static uint64_t try_window(scheduler *self, uint64_t window)
         /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
         const step_kind kind = steps[i].step.kind;
         const bool makes_value = kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM;
+        floor = steps[i].follows_all ? level_count : floor;
         const uint32_t earliest =
             steps[i].prepares ? 0 : later(floor, makes_value ? 0 : self->format.prologue_levels);
         level_count = later(level_count, 1 + settle(self, &steps[i], earliest));

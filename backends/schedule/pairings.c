@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_COMMON = 64 };
+
 typedef struct dots {
     scheduler *scheduler;
     plan_range targets;
@@ -79,16 +81,10 @@ static void clear(scheduler *self, uint32_t flow, uint32_t position)
     add_to_sum(self, flow_slot(self, flow));
 }
 
-/* Where the present pairing's dot products are stored, if they are. */
-static uint32_t product_offset(const scheduler *self)
-{
-    return self->product_count * self->format.pair_size;
-}
-
 static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 {
     const plan *of = self->plan;
-    const uint32_t helicity = self->request->helicities[self->slice.first_position + position];
+    const uint32_t helicity = self->request->helicities[self->round.first_position + position];
     return !plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicity),
                          plan_state_at(of, of->pairings[pairing].right, helicity))
                 .count;
@@ -97,20 +93,28 @@ static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 static void clear_products(scheduler *self, uint32_t pairing)
 {
     begin_step(self, STEP_CLEAR, 0);
-    for (uint32_t position = 0; position < self->slice.helicity_count; position++)
+    for (uint32_t position = 0; position < self->round.helicity_count; position++)
         if (vanishes(self, pairing, position)) {
             clear_row *row = add_row(self, sizeof *row, 0);
-            row->place = product_offset(self) + position_offset(self, position);
+            row->place = product_offset(self, self->product_count) + position_offset(self, position);
         }
 }
 
 void clear_unused_flows(scheduler *self)
 {
     begin_step(self, STEP_CLEAR, 0);
-    for (uint32_t flow = 0; !self->result->in_line.is_used && flow < self->plan->header->flow_count; flow++)
+    for (uint32_t flow = 0; !self->result->stores_products && flow < self->plan->header->flow_count; flow++)
         if (!slot_at(self, flow_slot(self, flow))->made)
-            for (uint32_t position = 0; position < self->slice.helicity_count; position++)
+            for (uint32_t position = 0; position < self->round.helicity_count; position++)
                 clear(self, flow, position);
+}
+
+void clear_spare_positions(scheduler *self)
+{
+    begin_step(self, STEP_CLEAR, 0);
+    for (uint32_t flow = 0; flow < self->plan->header->flow_count; flow++)
+        for (uint32_t position = self->round.helicity_count; position % LARGEST_HELICITY_CHUNK; position++)
+            clear(self, flow, position);
 }
 
 /* The first pairing of a flow writes it rather than adds to it, so the helicities for which that pairing
@@ -124,7 +128,7 @@ static void begin_flows(scheduler *self, uint32_t pairing, plan_range targets)
         if (sum->made)
             continue;
         sum->wanted = true;
-        for (uint32_t position = 0; position < self->slice.helicity_count; position++)
+        for (uint32_t position = 0; position < self->round.helicity_count; position++)
             if (vanishes(self, pairing, position))
                 clear(self, of->targets[i].flow, position);
     }
@@ -140,8 +144,9 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
 {
     const plan_target *all = &self->plan->targets[targets.first];
     uint32_t count = 0;
-    if (self->result->in_line.is_used && targets.count) {
-        put_target(self, (flow_target){.flow = product_offset(self), .flags = TARGET_FIRST});
+    if (self->result->stores_products && targets.count) {
+        put_target(self,
+                   (flow_target){.flow = product_offset(self, self->product_count), .flags = TARGET_FIRST});
         return 1;
     }
     for (uint32_t i = 0; i < targets.count; i++) {
@@ -178,7 +183,7 @@ static void open_step(dots *self, step_kind kind, uint32_t components)
     *(dots_header *)word_at(owner, first_word) =
         (dots_header){.makes_norms = self->makes_norms, .target_count = count};
     self->flops =
-        8L * components - 2 + (owner->result->in_line.is_used ? 0 : 4L * count) + (self->makes_norms ? 4 : 0);
+        8L * components - 2 + (owner->result->stores_products ? 0 : 4L * count) + (self->makes_norms ? 4 : 0);
 }
 
 static void put_dot(dots *self, const state_pair *pair)
@@ -222,41 +227,68 @@ static uint32_t run_length(const state_pair *first, const state_pair *end)
     return (uint32_t)(next - first);
 }
 
-/* Another left state that meets the same right states as the run at `first`, or NULL. */
-static state_pair *find_partner(state_pair *first, uint32_t length, const state_pair *end)
+/* Lists the right states that two runs have in common and that are not yet scheduled, as the state pairs of
+ * each. Returns how many there are, but for an odd one. */
+static uint32_t find_common(state_pair *first, state_pair *second, const state_pair *end,
+                            state_pair *(*common)[2])
 {
-    uint32_t other_length;
-    for (state_pair *other = first + length; other < end && compare_components(first, other) == 0;
-         other += other_length) {
-        bool same = (other_length = run_length(other, end)) == length && !other->scheduled;
-        for (uint32_t i = 0; same && i < length; i++)
-            same = first[i].right_number == other[i].right_number;
-        if (same)
-            return other;
+    const state_pair *first_end = first + run_length(first, end),
+                     *second_end = second + run_length(second, end);
+    uint32_t count = 0;
+    while (first < first_end && second < second_end && count < MOST_COMMON) {
+        const int order = compare_numbers(first->right_number, second->right_number);
+        if (order == 0 && !first->scheduled && !second->scheduled) {
+            common[count][0] = first;
+            common[count++][1] = second;
+        }
+        first += order <= 0;
+        second += order >= 0;
     }
-    return NULL;
+    return count - count % 2;
+}
+
+/* Makes blocks of the run at `first` with the later run that it has most in common with. Returns false if
+ * there are none to make. */
+static bool put_blocks(dots *self, state_pair *first, const state_pair *end)
+{
+    state_pair *common[MOST_COMMON][2], *partner = NULL;
+    uint32_t most = 0, left = 0;
+    const uint32_t length = run_length(first, end);
+    for (uint32_t i = 0; i < length; i++)
+        left += !first[i].scheduled;
+    for (state_pair *other = first + length;
+         most + 1 < left && other < end && compare_components(first, other) == 0;
+         other += run_length(other, end)) {
+        const uint32_t count = find_common(first, other, end, common);
+        partner = count > most ? other : partner;
+        most = count > most ? count : most;
+    }
+    if (!partner)
+        return false;
+    const uint32_t half = find_common(first, partner, end, common) / 2;
+    for (uint32_t i = 0; i < half; i++)
+        put_block(self, (state_pair *const[2][2]){{common[i][0], common[half + i][0]},
+                                                  {common[i][1], common[half + i][1]}});
+    return true;
 }
 
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms)
 {
-    uint32_t count = targets.count ? self->slice.helicity_count : self->request->helicity_count, length;
+    uint32_t count = targets.count ? self->round.helicity_count : self->request->helicity_count;
     state_pair *state_pairs = find_state_pairs(
-        self, pairing, self->request->helicities + (targets.count ? self->slice.first_position : 0), &count);
-    if (targets.count && self->result->in_line.is_used && !self->format.copy_size)
+        self, pairing, self->request->helicities + (targets.count ? self->round.first_position : 0), &count);
+    if (targets.count && self->result->stores_products &&
+        (!self->format.copy_size || self->round.helicity_count < self->slice.helicity_count))
         clear_products(self, pairing);
     if (count == 0)
         return;
     self->turn++;
-    if (!self->result->in_line.is_used)
+    if (!self->result->stores_products)
         begin_flows(self, pairing, targets);
     dots writer = {self, targets, makes_norms, STEP_CLEAR, 0, 0};
-    for (state_pair *first = state_pairs, *end = state_pairs + count; first < end; first += length) {
-        length = run_length(first, end);
-        state_pair *second = first->scheduled ? NULL : find_partner(first, length, end);
-        for (uint32_t i = 0, half = length / 2; second && i < half; i++)
-            put_block(&writer, (state_pair *const[2][2]){{first + i, first + half + i},
-                                                         {second + i, second + half + i}});
-    }
+    for (state_pair *first = state_pairs, *end = state_pairs + count; first < end;)
+        if (!put_blocks(&writer, first, end))
+            first += run_length(first, end);
     for (uint32_t i = 0; i < count; i++)
         if (!state_pairs[i].scheduled)
             put_dot(&writer, &state_pairs[i]);

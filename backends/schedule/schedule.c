@@ -22,13 +22,30 @@ static void export_channel_factors(scheduler *self)
     self->result->flops += count;
 }
 
+/* The first round has made every current, and the later ones only multiply them. */
+static void walk_later_rounds(scheduler *self, plan_range pairings)
+{
+    schedule_slice *round = &self->round;
+    const uint32_t end = self->slice.first_position + self->slice.helicity_count;
+    while ((round->first_position += round->helicity_count) < end) {
+        if (round->helicity_count > end - round->first_position)
+            round->helicity_count = end - round->first_position;
+        for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
+            if (self->plan->pairings[i].targets.count) {
+                schedule_pairing(self, i, self->plan->pairings[i].targets, false);
+                self->product_count++;
+            }
+        end_round(self);
+    }
+}
+
 static void walk(scheduler *self)
 {
     const plan *of = self->plan;
     const plan_recipe *recipe = &of->header->recipes[self->request->strategy];
     const plan_square *square = &of->squares[recipe->squares.first];
     const plan_square *end = square + (self->slice.makes_channels ? recipe->squares.count : 0);
-    bool whole = self->slice.helicity_count == self->request->helicity_count;
+    bool whole = self->round.helicity_count == self->request->helicity_count;
     uint32_t last = recipe->pairings.first + recipe->pairings.count;
     for (uint32_t i = recipe->pairings.first, ready = i; i < last; i++) {
         if (i == ready && self->format.batch_budget)
@@ -39,6 +56,8 @@ static void walk(scheduler *self)
         bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
         if (targets.count && self->slice.helicity_count)
             schedule_pairing(self, i, targets, alone && whole);
+        else if (targets.count && self->slice.store)
+            save_currents(self, i);
         self->product_count += targets.count > 0;
         if (alone && whole)
             schedule_total(self, square++);
@@ -47,7 +66,8 @@ static void walk(scheduler *self)
         for (; square < end && square->after_pairing == i; square++)
             schedule_square(self, square, false);
     }
-    clear_unused_flows(self);
+    end_round(self);
+    walk_later_rounds(self, recipe->pairings);
     if (self->slice.makes_channels) {
         clear_unused_diagrams(self);
         export_channel_factors(self);
@@ -106,13 +126,13 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
                   const schedule_format *format, const schedule_slice *slice, madwarp_error *error)
 {
     *self = (schedule){0};
-    scheduler maker = {.plan = wanted->plan,
-                       .request = wanted,
-                       .accumulators = accumulators,
-                       .format = *format,
-                       .slice = slice ? *slice
-                                      : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels},
-                       .result = self};
+    scheduler maker = {
+        .plan = wanted->plan,
+        .request = wanted,
+        .accumulators = accumulators,
+        .format = *format,
+        .slice = slice ? *slice : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels, NULL},
+        .result = self};
     int status = build(&maker);
     self->words = maker.words.items;
     self->word_count = maker.words.count;
@@ -120,7 +140,7 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
     void *temporary[] = {maker.steps.items,       maker.references.items,  maker.slots.items,
                          maker.wanted.items,      maker.state_pairs.items, maker.grams.items,
                          maker.norms.items,       maker.order.items,       maker.levels.items,
-                         maker.free_stacks.items, maker.newest_grams};
+                         maker.free_stacks.items, maker.terms.items,       maker.newest_grams};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
     if (status == 0)

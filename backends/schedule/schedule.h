@@ -38,6 +38,9 @@ typedef struct schedule_format {
     /* Values are made ahead of their pairings, this many bytes at a time; 0 to make each when it is needed.
      */
     uint32_t batch_budget;
+    /* A CPU keeps the currents, and makes and sums the flows in *rounds*. Each has as many helicities as keep
+     * the flows, or the stored products, to so many bytes. With 0 there is one round. */
+    uint32_t round_budget;
     /* A hardware warp takes this many rows of one kind at once, and a level holds up to this many warps. */
     uint32_t warp_rows, level_warps;
     /* The *prologue* is this many first levels. They only make values, so a GPU can run them for its next
@@ -46,21 +49,32 @@ typedef struct schedule_format {
      * value may take. */
     uint32_t prologue_levels;
     bool single_currents, single_colours;
-    bool inlines_colours;    /* where the plan allows */
+    bool inlines_colours; /* where the plan allows */
+    /* Without those, a GPU may still store the products, each laid out like a flow, and *gather* the flows
+     * from them. No pairing then waits for another to be done with a flow. */
+    bool gathers_flows;
     bool recomputes_momenta; /* kinematics are not kept, but made again for each pairing */
 } schedule_format;
 
+/* Slower memory, laid out like the scratch memory, through which slices share the currents of the pairings. A
+ * first slice with no helicities makes and *saves* them, and each of the others *restores* those it needs. */
+typedef struct value_store {
+    uint32_t *offsets; /* of each of the plan's values, or PLAN_NONE */
+    uint64_t size;
+} value_store;
+
 /* Where memory is short, the helicities are split into slices. These run one after another, and share nothing
- * but the accumulators. */
+ * but the accumulators and a store. */
 typedef struct schedule_slice {
     uint32_t first_position, helicity_count; /* the live helicities whose flows it makes */
     bool makes_channels;
+    value_store *store; /* if NULL, it makes its own currents */
 } schedule_slice;
 
 /* Where the plan's own codelets sum colours, dot products are stored and not added to flows. A dots_header
  * then has one target, which names the pairing's place. The products of a helicity lie together at the start
  * of the scratch memory, and those that vanish must read as zero: a CPU clears that memory once, and on a GPU
- * rows of STEP_CLEAR do. A GPU puts the flows where the currents were. */
+ * or with several rounds, rows of STEP_CLEAR do. A GPU puts the flows where the currents were. */
 typedef struct inline_colours {
     bool is_used;
     uint32_t helicity_stride;
@@ -82,7 +96,7 @@ typedef struct schedule {
     uint32_t kept_span;                    /* the most levels for which a kept place is in use */
     uint32_t warp_count;                   /* of all levels */
     long flops;
-    bool calls_libm;
+    bool calls_libm, stores_products;
 } schedule;
 
 static inline coefficient coefficient_of(double value, bool single)
@@ -98,6 +112,9 @@ static inline coefficient coefficient_of(double value, bool single)
 /* Returns the words of the layout's tables, which the caller frees, or NULL. */
 uint32_t *accumulator_layout_make(accumulator_layout *self, const request *wanted, uint32_t *word_count,
                                   madwarp_error *error);
+
+/* The pairings that go into flows. */
+uint32_t schedule_count_products(const request *wanted);
 
 /* A NULL `slice` does it all. The scratch memory may come out larger than the format's budget. */
 int schedule_make(schedule *self, const request *wanted, const accumulator_layout *accumulators,

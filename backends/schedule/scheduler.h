@@ -35,6 +35,7 @@ typedef struct draft_step {
     step step;
     plan_range references;
     bool prepares;                   /* it depends on no helicity: inputs, kinematics and setups */
+    bool follows_all;                /* it waits for every earlier step */
     uint32_t level_mate, spare_rows; /* see levels.c */
 } draft_step;
 
@@ -54,11 +55,12 @@ typedef struct scheduler {
     const accumulator_layout *accumulators;
     schedule_format format;
     schedule_slice slice;
+    schedule_slice round; /* the part of the slice whose flows are being made: see walk() */
     schedule *result;
     jmp_buf out_of_memory;
 
     list steps, words, row_words, references, slots;
-    list wanted, state_pairs, grams, norms, free_stacks, order, levels;
+    list wanted, state_pairs, grams, norms, free_stacks, order, levels, terms;
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
@@ -107,6 +109,11 @@ static inline reference *references_of(const scheduler *self, const draft_step *
 void want_value(scheduler *self, uint32_t value);
 void make_wanted_values(scheduler *self);
 
+/* store.c */
+void save_currents(scheduler *self, uint32_t pairing);
+bool is_restored(const scheduler *self, uint32_t value);
+void put_restore(scheduler *self, uint32_t value);
+
 /* ahead.c. Makes the values of the pairings from `first` on, as far as that pays. Returns the first one left.
  */
 uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
@@ -119,6 +126,8 @@ void set_norm(scheduler *self, uint32_t *member);
 /* With no targets it takes every live helicity, and else the slice's. */
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
 void clear_unused_flows(scheduler *self);
+/* The colour sum runs past the last helicity, where an earlier round has left its own. */
+void clear_spare_positions(scheduler *self);
 
 /* squares.c. A square is `direct` if it is summed helicity by helicity whatever that costs. */
 void schedule_square(scheduler *self, const plan_square *square, bool direct);
@@ -126,10 +135,16 @@ void schedule_square(scheduler *self, const plan_square *square, bool direct);
 void schedule_total(scheduler *self, const plan_square *square);
 void clear_unused_diagrams(scheduler *self);
 
+/* gather.c */
+void gather_flows(scheduler *self);
+
 /* colour.c */
 void reserve_flows(scheduler *self);
 uint32_t flow_offset(const scheduler *self, uint32_t flow);
+/* Where a pairing's dot products are stored, if they are. It counts among those that have targets. */
+uint32_t product_offset(const scheduler *self, uint32_t number);
 uint32_t position_offset(const scheduler *self, uint32_t position);
+void end_round(scheduler *self);
 void schedule_colour_sum(scheduler *self);
 
 /* levels.c: fills `order` with the steps' numbers, by level, and places the slots. */

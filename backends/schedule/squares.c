@@ -6,6 +6,8 @@
  * cheaper. */
 #include "backends/schedule/scheduler.h"
 
+#include <limits.h>
+
 enum { MOST_GRAM_STATES = 64, MOST_RECTANGLES = 32 };
 
 typedef struct gram {
@@ -24,32 +26,53 @@ static bool same_range(plan_range a, plan_range b)
     return a.first == b.first && a.count == b.count;
 }
 
-/* Returns how many there are, or 0 if Gram matrices cannot serve. */
-static uint32_t find_rectangles(const state_pair *state_pairs, uint32_t count, rectangle *rectangles)
+/* Rectangles that cover a pairing's state pairs, each once. There are none if Gram matrices cannot serve. */
+typedef struct cover {
+    rectangle rectangles[MOST_RECTANGLES];
+    uint32_t count;
+} cover;
+
+/* Joins the rectangle to one that has the same states on its other side, or else adds it. */
+static bool add_rectangle(cover *self, rectangle added, bool splits_right)
 {
-    uint32_t found = 0;
-    for (uint32_t next = 0; next < count;) {
-        const state_pair *first = &state_pairs[next];
-        rectangle row = {0, 0, first->components};
-        for (; next < count && state_pairs[next].left_number == first->left_number &&
-               same_range(state_pairs[next].components, row.components);
-             next++) {
-            uint32_t right = state_pairs[next].right_number;
-            if (first->left_number >= MOST_GRAM_STATES || right >= MOST_GRAM_STATES || row.right >> right & 1)
-                return 0;
-            row.right |= (uint64_t)1 << right;
+    rectangle *next = self->rectangles, *end = next + self->count;
+    while (next < end && (!same_range(next->components, added.components) ||
+                          (splits_right ? next->left != added.left : next->right != added.right)))
+        next++;
+    if (next == self->rectangles + MOST_RECTANGLES)
+        return false;
+    if (next == end)
+        self->rectangles[self->count++] = added;
+    next->left |= added.left;
+    next->right |= added.right;
+    return true;
+}
+
+/* Each state of one side is in only one rectangle: those go together that meet the same states of the other.
+ */
+static cover find_cover(const state_pair *next, const state_pair *end, bool splits_right)
+{
+    cover made = {.count = 0};
+    while (next < end) {
+        const plan_range components = next->components;
+        uint64_t meets[MOST_GRAM_STATES] = {0};
+        for (; next < end && same_range(next->components, components); next++) {
+            const uint32_t own = splits_right ? next->right_number : next->left_number,
+                           other = splits_right ? next->left_number : next->right_number;
+            if (own >= MOST_GRAM_STATES || other >= MOST_GRAM_STATES || meets[own] >> other & 1 ||
+                components.count > HELD_COMPONENTS)
+                return (cover){.count = 0};
+            meets[own] |= (uint64_t)1 << other;
         }
-        uint32_t i = 0;
-        while (i < found &&
-               (rectangles[i].right != row.right || !same_range(rectangles[i].components, row.components)))
-            i++;
-        if (i == MOST_RECTANGLES || row.components.count > HELD_COMPONENTS)
-            return 0;
-        if (i == found)
-            rectangles[found++] = row;
-        rectangles[i].left |= (uint64_t)1 << first->left_number;
+        for (uint32_t state = 0; state < MOST_GRAM_STATES; state++) {
+            const uint64_t own = (uint64_t)1 << state;
+            const rectangle line = {splits_right ? meets[state] : own, splits_right ? own : meets[state],
+                                    components};
+            if (meets[state] && !add_rectangle(&made, line, splits_right))
+                return (cover){.count = 0};
+        }
     }
-    return found;
+    return made;
 }
 
 static long gram_flops(uint64_t states, uint32_t components)
@@ -57,20 +80,24 @@ static long gram_flops(uint64_t states, uint32_t components)
     return 4L * __builtin_popcountll(states) * components * components;
 }
 
-/* Compares flops. A Gram matrix is charged only in part, since other diagrams share it: about three on the
- * left, where the currents are smaller, and two on the right. */
-static bool grams_pay(const state_pair *state_pairs, uint32_t count, const rectangle *rectangles,
-                      uint32_t rectangle_count)
+/* A Gram matrix is charged only in part, since other diagrams share it: about three on the left, where the
+ * currents are smaller, and two on the right. */
+static long cover_flops(const cover *self)
 {
-    long direct = 0, by_grams = 0;
-    for (uint32_t i = 0; i < count; i++)
-        direct += 8L * state_pairs[i].components.count + 4;
-    for (const rectangle *next = rectangles; next < rectangles + rectangle_count; next++) {
+    long flops = 0;
+    for (const rectangle *next = self->rectangles; next < self->rectangles + self->count; next++) {
         uint32_t size = next->components.count;
-        by_grams +=
-            gram_flops(next->left, size) / 3 + gram_flops(next->right, size) / 2 + 6L * size * size + 32;
+        flops += gram_flops(next->left, size) / 3 + gram_flops(next->right, size) / 2 + 6L * size * size + 32;
     }
-    return rectangle_count > 0 && by_grams < direct;
+    return self->count ? flops : LONG_MAX;
+}
+
+static long direct_flops(const state_pair *state_pairs, uint32_t count)
+{
+    long flops = 0;
+    for (uint32_t i = 0; i < count; i++)
+        flops += 8L * state_pairs[i].components.count + 4;
+    return flops;
 }
 
 static uint32_t gram_slot(scheduler *self, uint32_t current, uint64_t states, plan_range components)
@@ -149,12 +176,15 @@ void clear_unused_diagrams(scheduler *self)
 static bool schedule_by_grams(scheduler *self, const plan_square *square, uint32_t pairing)
 {
     uint32_t count = self->request->helicity_count;
-    rectangle rectangles[MOST_RECTANGLES];
     const state_pair *state_pairs = find_state_pairs(self, pairing, self->request->helicities, &count);
-    uint32_t rectangle_count = find_rectangles(state_pairs, count, rectangles);
-    if (!grams_pay(state_pairs, count, rectangles, rectangle_count))
+    if (count == 0)
         return false;
-    for (const rectangle *next = rectangles; next < rectangles + rectangle_count; next++) {
+    const cover by_left = find_cover(state_pairs, state_pairs + count, false),
+                by_right = find_cover(state_pairs, state_pairs + count, true);
+    const cover *best = cover_flops(&by_right) < cover_flops(&by_left) ? &by_right : &by_left;
+    if (cover_flops(best) >= direct_flops(state_pairs, count))
+        return false;
+    for (const rectangle *next = best->rectangles; next < best->rectangles + best->count; next++) {
         uint32_t left = make_gram(self, self->plan->pairings[pairing].left, next->left, next->components);
         uint32_t right = make_gram(self, self->plan->pairings[pairing].right, next->right, next->components);
         begin_step(self, STEP_TRACE, next->components.count);

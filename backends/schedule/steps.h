@@ -42,7 +42,11 @@ typedef enum step_kind {
     STEP_SQUARE,  /* square_row, with no detail */
     STEP_TOTAL,   /* total_row, with no detail */
     STEP_CLEAR,   /* clear_row, with no detail */
-    STEP_EXPORT   /* export_row, with no detail */
+    STEP_EXPORT,  /* export_row, with no detail */
+    STEP_COLOURS, /* colours_row, with no detail; on a CPU only */
+    STEP_GATHER,  /* gather_row; on a GPU only */
+    STEP_SAVE,    /* store_row; on a GPU only */
+    STEP_RESTORE  /* the same */
 } step_kind;
 
 /* Reads a momentum or a parameter from the batch. */
@@ -93,6 +97,13 @@ typedef struct dots_header {
     uint32_t target_count;
     flow_target targets[];
 } dots_header;
+
+/* Adds stored products, in their order, to make a flow. The step's detail is the lines that a flow has, and a
+ * row does one column of them. A term's `flow` is the place of its product. */
+typedef struct gather_row {
+    uint32_t result, term_count;
+    flow_target terms[];
+} gather_row;
 
 /* One dot product. Its `position` is the offset of its helicity within a flow. */
 typedef struct dot_row {
@@ -151,10 +162,22 @@ typedef struct export_row {
     uint32_t entry, value;
 } export_row;
 
-/* The two flows of a term of JAMP2. */
-typedef struct flow_pair {
-    uint32_t a, b;
-} flow_pair;
+/* Copies a value to the store, or back: see value_store. */
+typedef struct store_row {
+    uint32_t value;
+    uint32_t stored; /* a byte offset into the store */
+} store_row;
+
+/* Sums the colours of a run of the live helicities, whose flows are complete. */
+typedef struct colours_row {
+    uint32_t first_position, helicity_count;
+} colours_row;
+
+/* A term of JAMP2, as plan_colour_product. */
+typedef struct product_row {
+    uint32_t a, b, term_count;
+    sum_term mixture[];
+} product_row;
 
 /* The transform reads the flow, and writes the copy. */
 typedef struct orbit_member {
@@ -183,14 +206,14 @@ typedef struct colour_program {
     uint32_t helicity_count, first_position; /* these are a run of the live helicities */
     uint32_t flow_stride;
     uint32_t positions;                           /* for each helicity its offset in a flow */
-    uint32_t products, product_count;             /* flow_pair */
+    uint32_t products, product_count;             /* product_row */
     uint32_t orbits, orbit_count;                 /* colour_orbit */
     uint32_t groups[PLAN_MOST_COLOUR_GROUPS + 1]; /* matrix_rows; a group ends where the next starts */
 } colour_program;
 
-/* JAMP2(colour) gains the weight times one term. */
+/* JAMP2(colour) gains the weight times one product. */
 typedef struct colour_share {
-    uint32_t colour;
+    uint32_t colour, entry;
     coefficient weight; /* in double precision */
 } colour_share;
 
@@ -199,10 +222,11 @@ typedef struct accumulator_layout {
     uint32_t channel_factors, products, colours, entry_count;
     uint32_t helicity_sums, colour_sums; /* running sums, from which one is chosen */
     uint32_t zero, one;
-    uint32_t squares, group_count; /* [live helicity][group] */
+    uint32_t squares, group_count; /* [computed helicity][group] */
     uint32_t written_groups;       /* 1 with colour codelets, which add up the groups */
 
-    uint32_t helicity_count, channel_count, diagram_count, product_count, colour_count, config_count;
+    uint32_t live_count, helicity_count; /* as in the request */
+    uint32_t channel_count, diagram_count, product_count, share_count, colour_count, config_count;
     uint32_t weighs_diagrams, multiplier_count, average;
 
     /* Where each table starts, among the words that accumulator_layout_make() returns. */
@@ -210,7 +234,7 @@ typedef struct accumulator_layout {
     uint32_t multipliers;     /* for each channel factor the entry that multiplies it, or empty */
     uint32_t channel_weights; /* for each channel the entry of its weight */
     uint32_t diagram_weights; /* the same for each diagram */
-    uint32_t colour_weights;  /* a colour_share for each product */
+    uint32_t colour_weights;  /* colour_share */
     uint32_t diagram_configs; /* config_count for a diagram that has none */
     uint32_t allowed;         /* [config][allowed_words]: a bit a colour. An extra last row allows all. */
     uint32_t allowed_words;

@@ -8,9 +8,12 @@ typedef struct wanted_value {
     uint32_t depth, kind, detail, value;
 } wanted_value;
 
-static wanted_value classify(const plan *of, uint32_t value, uint32_t depth)
+static wanted_value classify(const scheduler *self, uint32_t value, uint32_t depth)
 {
+    const plan *of = self->plan;
     const plan_value *source = &of->values[value];
+    if (is_restored(self, value))
+        return (wanted_value){depth, STEP_RESTORE, source->size / 2, value};
     if (source->kind == PLAN_VALUE_SUM)
         return (wanted_value){depth, STEP_SUM, source->size / 2, value};
     if (source->kind == PLAN_VALUE_CODELET)
@@ -26,14 +29,14 @@ void want_value(scheduler *self, uint32_t value)
     const plan_value *source = &self->plan->values[value];
     own->wanted = true;
     self->wanted_size += own->size;
-    for (uint32_t i = 0; i < source->operands.count; i++) {
+    for (uint32_t i = 0; i < source->operands.count && !is_restored(self, value); i++) {
         uint32_t operand = self->plan->operands[source->operands.first + i].value;
         want_value(self, operand);
         const slot *needed = slot_at(self, operand);
         if (needed->wanted && needed->depth >= own->depth)
             own->depth = needed->depth + 1;
     }
-    *LIST_APPEND(self, wanted, wanted_value) = classify(self->plan, value, own->depth);
+    *LIST_APPEND(self, wanted, wanted_value) = classify(self, value, own->depth);
 }
 
 static int compare_steps(const wanted_value *a, const wanted_value *b)
@@ -133,6 +136,8 @@ void make_wanted_values(scheduler *self)
             put_sum(self, wanted[i].value);
         else if (wanted[i].kind == STEP_CODELET)
             put_codelet(self, wanted[i].value);
+        else if (wanted[i].kind == STEP_RESTORE)
+            put_restore(self, wanted[i].value);
         else
             put_input(self, wanted[i].value);
     }

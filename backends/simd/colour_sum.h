@@ -6,6 +6,7 @@
 #ifndef MADWARP_BACKENDS_SIMD_COLOUR_SUM_H
 #define MADWARP_BACKENDS_SIMD_COLOUR_SUM_H
 
+#include "backends/simd/current_rows.h"
 #include "backends/simd/simd.h"
 
 enum { COLOUR_COLUMNS = 4 };
@@ -54,21 +55,47 @@ LANES_FUNCTION void copy_orbit(char *scratch, const char *chunk, const orbit_mem
     }
 }
 
-/* Until the last chunk is done, a term's entry holds it in the precision of the currents. */
-LANES_FUNCTION void add_products(const warp *self, const char *chunk)
+LANES_FUNCTION narrow add_mixture(narrow sum, const char *chunk, const product_row *row)
 {
-    const flow_pair *flows = (const flow_pair *)(self->schedule->words + self->schedule->colour.products);
+    narrow_complex mixed[HELICITY_CHUNK];
+    UNROLLED
+    for (uint32_t i = 0; i < HELICITY_CHUNK; i++)
+        mixed[i].re = mixed[i].im = narrow_splat(0);
+    ROLLED
+    for (const sum_term *term = row->mixture, *end = term + row->term_count; term < end; term++) {
+        const narrow by = splat_coefficient(term->factor);
+        UNROLLED
+        for (uint32_t i = 0; i < HELICITY_CHUNK; i++)
+            mixed[i] = add_multiple(mixed[i], by, component_at(chunk + term->value, i), 0);
+    }
+    UNROLLED
+    for (uint32_t i = 0; i < HELICITY_CHUNK; i++)
+        sum = add_square(sum, mixed[i]);
+    return sum;
+}
+
+LANES_FUNCTION narrow add_pair(narrow sum, const char *a, const char *b)
+{
+    UNROLLED
+    for (size_t at = 0; at < CHUNK_SIZE; at += sizeof(narrow_complex))
+        sum = add_product(sum, a + at, b + at, a == b);
+    UNROLLED
+    for (size_t at = 0; at < CHUNK_SIZE; at += CACHE_LINE)
+        __builtin_prefetch(a + CHUNK_SIZE + at);
+    return sum;
+}
+
+/* Until the last chunk is done, a term's entry holds it in the precision of the currents. */
+LANES_FUNCTION void add_products(const warp *self, const char *chunk, bool is_first)
+{
+    const product_row *row = (const product_row *)(self->schedule->words + self->schedule->colour.products);
     char *sums = (char *)accumulator_at(self->accumulators, self->layout->products, 0);
-    for (uint32_t left = self->layout->product_count; left > 0; left--, flows++) {
-        const char *a = chunk + flows->a, *b = chunk + flows->b;
-        narrow sum = chunk == self->scratch ? narrow_splat(0) : *narrow_at(sums, 0);
-        UNROLLED
-        for (size_t at = 0; at < CHUNK_SIZE; at += sizeof(narrow_complex))
-            sum = add_product(sum, a + at, b + at, a == b);
-        UNROLLED
-        for (size_t at = 0; at < CHUNK_SIZE; at += CACHE_LINE)
-            __builtin_prefetch(a + CHUNK_SIZE + at);
-        *narrow_at(sums, 0) = sum;
+    for (uint32_t left = self->layout->product_count; left > 0; left--) {
+        const product_row *next = (const product_row *)(row->mixture + row->term_count);
+        narrow sum = is_first ? narrow_splat(0) : *narrow_at(sums, 0);
+        *narrow_at(sums, 0) =
+            row->term_count ? add_mixture(sum, chunk, row) : add_pair(sum, chunk + row->a, chunk + row->b);
+        row = next;
         sums += WIDE_PARTS * sizeof(wide);
     }
 }
@@ -105,25 +132,26 @@ LANES_FUNCTION void sum_groups(const warp *self, uint32_t first)
     }
 }
 
-static __attribute__((noinline)) void sum_colours(const warp *self)
+static __attribute__((noinline)) const void *sum_colours(const warp *self, const colours_row *row)
 {
     const colour_program *order = &self->schedule->colour;
     const uint32_t *words = self->schedule->words;
     const madwarp_batch *batch = self->selection->batch;
     bool weighs = batch->colours || batch->colour_weights;
-    for (uint32_t first = 0; first < order->helicity_count; first += HELICITY_CHUNK) {
+    for (uint32_t first = 0; first < row->helicity_count; first += HELICITY_CHUNK) {
         const char *chunk = self->scratch + 2 * sizeof(narrow) * first;
         if (weighs)
-            add_products(self, chunk);
+            add_products(self, chunk, row->first_position + first == 0);
         for (const colour_orbit *orbit = (const colour_orbit *)(words + order->orbits),
                                 *end = orbit + order->orbit_count;
              orbit < end; orbit++)
             FOR_ORBIT_SIZE(orbit->size, copy_orbit, self->scratch, chunk,
                            (const orbit_member *)(words + orbit->members));
-        sum_groups(self, first);
+        sum_groups(self, row->first_position + first);
     }
-    if (weighs && SINGLE_CURRENTS)
+    if (weighs && SINGLE_CURRENTS && row->first_position + row->helicity_count == order->helicity_count)
         widen_products(self);
+    return row + 1;
 }
 
 #endif

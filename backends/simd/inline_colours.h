@@ -33,11 +33,11 @@ LANES_FUNCTION void accumulate_totals(const warp *self, const char *totals, uint
     }
 }
 
-static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
+static __attribute__((noinline)) const void *sum_colours_in_line(const warp *self, const colours_row *round)
 {
     const plan_header *header = self->request->plan->header;
     const inline_colours places = self->schedule->in_line;
-    const uint32_t helicity_count = self->layout->helicity_count, term_count = self->layout->product_count;
+    const uint32_t helicity_count = round->helicity_count, term_count = self->layout->product_count;
     codelet_function *const *codelets = self->request->codelets;
     codelet_function *make_flows = codelets[header->recipes[self->request->strategy].flow_codelet.number];
     codelet_function *sum_columns =
@@ -54,7 +54,7 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
         }
     }
     char *scratch = self->scratch, *last = scratch + flow_rows[0].previous;
-    for (uint32_t i = 0; i < term_count; i++)
+    for (uint32_t i = 0; i < term_count && round->first_position == 0; i++)
         *narrow_at(last, 2 * header->flow_count + i) = narrow_splat(0);
 
     for (uint32_t first = 0; first < helicity_count; first += CHUNK) {
@@ -64,7 +64,7 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
             flow_rows[i].products = (first + i) * places.helicity_stride;
         make_flows(scratch, (const uint32_t *)flow_rows, count);
         sum_columns(scratch, (const uint32_t *)colour_rows, count * HELICITY_COLUMNS);
-        accumulate_totals(self, scratch + places.totals, first, count);
+        accumulate_totals(self, scratch + places.totals, round->first_position + first, count);
         last = scratch + flow_rows[count - 1].flows;
     }
     for (uint32_t i = 0; i < term_count; i++) {
@@ -73,6 +73,7 @@ static __attribute__((noinline)) void sum_colours_in_line(const warp *self)
             *accumulator_at(self->accumulators, self->layout->products + i, part) =
                 narrow_widened(*narrow_at(last, 2 * header->flow_count + i), part);
     }
+    return round + 1;
 }
 
 #endif

@@ -126,6 +126,7 @@ DEFINE_ROWS(run_squares, do_square(held.scratch, row))
 DEFINE_ROWS(run_totals, do_total(held.scratch, held.accumulators, row))
 DEFINE_ROWS(run_clears, do_clear(held.scratch, row))
 DEFINE_ROWS(run_exports, do_export(held.scratch, held.accumulators, row))
+DEFINE_ROWS(run_colours, (held.schedule->in_line.is_used ? sum_colours_in_line : sum_colours)(&held, row))
 
 static void run_sums(const warp *self, const step *work, const void *row)
 {
@@ -135,10 +136,10 @@ static void run_sums(const warp *self, const step *work, const void *row)
 static void evaluate_warp(const warp *self)
 {
     static step_function *const functions[] = {
-        [STEP_INPUT] = run_inputs,   [STEP_SUM] = run_sums,     [STEP_BLOCK] = run_blocks,
-        [STEP_DOT] = run_dots,       [STEP_GRAM] = run_grams,   [STEP_TRACE] = run_traces,
-        [STEP_SQUARE] = run_squares, [STEP_TOTAL] = run_totals, [STEP_CLEAR] = run_clears,
-        [STEP_EXPORT] = run_exports};
+        [STEP_INPUT] = run_inputs,   [STEP_SUM] = run_sums,       [STEP_BLOCK] = run_blocks,
+        [STEP_DOT] = run_dots,       [STEP_GRAM] = run_grams,     [STEP_TRACE] = run_traces,
+        [STEP_SQUARE] = run_squares, [STEP_TOTAL] = run_totals,   [STEP_CLEAR] = run_clears,
+        [STEP_EXPORT] = run_exports, [STEP_COLOURS] = run_colours};
     const schedule *order = self->schedule;
     codelet_function *const *codelets = self->request->codelets;
     for (const step *work = order->steps, *end = work + order->step_count; work < end; work++) {
@@ -148,7 +149,6 @@ static void evaluate_warp(const warp *self)
         else
             functions[work->kind](self, work, words);
     }
-    (order->in_line.is_used ? sum_colours_in_line : sum_colours)(self);
     for (int part = 0, first = 0; part < WIDE_PARTS && first < self->count; part++, first += WIDE_LANES) {
         const finished_events end = {self->layout,
                                      self->layout_words,
@@ -166,6 +166,9 @@ static void evaluate_warp(const warp *self)
 /* The values that are made ahead at a time: a quarter of a usual first cache. */
 enum { BATCH_BUDGET = sizeof(narrow) < 64 ? 8192 : 12288 };
 
+/* The flows or products that are made at a time: most of a second cache. */
+enum { ROUND_BUDGET = 768 << 10 };
+
 #define JOIN(set, precision) set##_##precision
 #define QUOTE(word) #word
 #define DEFINE_BACKEND(set, kind)                                                                            \
@@ -182,6 +185,7 @@ enum { BATCH_BUDGET = sizeof(narrow) < 64 ? 8192 : 12288 };
                                            .columns = 1,                                                     \
                                            .copy_size = COLOUR_COLUMNS * sizeof(colour_vector),              \
                                            .batch_budget = BATCH_BUDGET,                                     \
+                                           .round_budget = ROUND_BUDGET,                                     \
                                            .inlines_colours = true,                                          \
                                            .single_currents = SINGLE_CURRENTS,                               \
                                            .single_colours = SINGLE_COLOURS},                                \

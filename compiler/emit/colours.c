@@ -1,11 +1,12 @@
-/* Emits the colour sum: as tables, and for a small process as straight-line codelets too. Those do what the
- * tables say operation for operation, so both give the same bits. */
+/* Emits the colour sum: as tables, and for all but the largest processes as straight-line codelets too. Those
+ * do what the tables say operation for operation, so both give the same bits. */
 #include "compiler/emit/emitter.h"
 
 #include <string.h>
 
-/* Past these, the products outgrow a core's second cache and the codelets its registers. */
-enum { MOST_PRODUCT_STATES = 6144, MOST_TARGETS = 512, MOST_ENTRIES_IN_LINE = 256 };
+/* Past these, codelets take long to compile, and are no faster than tables. A term is a product or a flow
+ * that is added to a flow or a mixture. */
+enum { MOST_TERMS = 2048, MOST_ENTRIES_IN_LINE = 1024 };
 
 /* No instruction has this result. It stands for a sum that has no terms yet. */
 static const guint nothing = G_MAXUINT;
@@ -68,36 +69,48 @@ static void put_flow(const emitter *self, GArray *code, plan_range pairings, gui
         sums[part] = sums[part] == nothing ? put_constant(code, 0) : sums[part];
 }
 
+/* Adds a complex number's squared modulus to a running sum. */
+static void put_square(GArray *code, const guint *parts, guint real)
+{
+    const guint sum = put_product(code, codelet_put(code, PLAN_LOAD, 2, real, 0), parts[1], parts[1]);
+    put_result(code, put_product(code, sum, parts[0], parts[0]), real);
+}
+
 plan_codelet emit_flow_codelet(emitter *self, plan_range pairings)
 {
-    const guint flow_count = self->process->flows->len, term_count = self->colour_weights->len;
-    const plan_colour_weight *terms = (const plan_colour_weight *)(void *)self->colour_weights->data;
-    guint64 products = 0, targets = 0;
-    for (guint i = pairings.first; i < pairings.first + pairings.count; i++) {
-        products += g_array_index(self->pairings, plan_pairing, i).targets.count > 0;
-        targets += g_array_index(self->pairings, plan_pairing, i).targets.count;
-    }
-    gboolean fits = products * self->process->helicity_count <= MOST_PRODUCT_STATES &&
-                    targets <= MOST_TARGETS && flow_count <= PLAN_MOST_FLOWS_IN_LINE &&
-                    term_count <= 2 * flow_count && self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
+    const guint flow_count = self->flow_count, term_count = self->colour_products->len;
+    const plan_colour_product *terms = (const plan_colour_product *)(void *)self->colour_products->data;
+    guint added = self->mixtures->len;
+    for (guint i = pairings.first; i < pairings.first + pairings.count; i++)
+        added += g_array_index(self->pairings, plan_pairing, i).targets.count;
+    gboolean fits = added <= MOST_TERMS && flow_count <= PLAN_MOST_FLOWS_IN_LINE &&
+                    term_count <= 4 * flow_count && self->colour_entries->len <= MOST_ENTRIES_IN_LINE;
     for (guint i = 0; i < term_count; i++)
         fits &= terms[i].a == terms[i].b;
     if (!fits)
         return (plan_codelet){.number = PLAN_NONE};
 
     GArray *code = workspace_array(self->space, sizeof(plan_instruction));
+    guint flows[PLAN_MOST_FLOWS_IN_LINE][2];
     for (guint flow = 0; flow < flow_count; flow++) {
-        guint parts[2];
+        guint *parts = flows[flow];
         put_flow(self, code, pairings, flow, parts);
         put_result(code, parts[0], 2 * flow);
         put_result(code, parts[1], 2 * flow + 1);
-        for (guint i = 0; i < term_count; i++) {
-            if (terms[i].a != flow)
-                continue;
-            guint sum = codelet_put(code, PLAN_LOAD, 2, 2 * flow_count + i, 0);
-            sum = put_product(code, sum, parts[1], parts[1]);
-            put_result(code, put_product(code, sum, parts[0], parts[0]), 2 * flow_count + i);
+        for (guint i = 0; i < term_count; i++)
+            if (terms[i].a == flow && !terms[i].mixture.count)
+                put_square(code, parts, 2 * flow_count + i);
+    }
+    for (guint i = 0; i < term_count; i++) {
+        guint parts[] = {nothing, nothing};
+        for (guint j = 0; j < terms[i].mixture.count; j++) {
+            const plan_target *term = &g_array_index(self->mixtures, plan_target, terms[i].mixture.first + j);
+            for (guint part = 0; part < 2; part++)
+                parts[part] = put_multiple(code, parts[part], constant_at(self, term->coefficient),
+                                           flows[term->flow][part]);
         }
+        if (terms[i].mixture.count)
+            put_square(code, parts, 2 * flow_count + i);
     }
     /* The size leaves out the running sums, for which a GPU has tasks of their own. */
     return mention(codelet_library_add(self->library, PLAN_STAGE_COLOUR, code, 2, 2 * flow_count));
@@ -119,7 +132,7 @@ static void put_orbit(GArray *code, const guint32 *members, guint size, guint *f
 plan_codelet emit_colour_codelet(emitter *self, plan_stage stage)
 {
     GArray *code = workspace_array(self->space, sizeof(plan_instruction));
-    guint *flows = WORKSPACE_NEW(self->space, guint, self->process->flows->len);
+    guint *flows = WORKSPACE_NEW(self->space, guint, self->flow_count);
     for (guint i = 0; i < self->orbits->len; i++) {
         plan_range orbit = g_array_index(self->orbits, plan_range, i);
         put_orbit(code, &g_array_index(self->orbit_flows, guint32, orbit.first), orbit.count, flows);
@@ -156,14 +169,38 @@ static void emit_groups(emitter *self)
     }
 }
 
-void emit_colours(emitter *self, const colour_sum *sum)
+/* Returns the product's number. Flows that differ only by a factor, such as an order of gluons and its
+ * reverse, share one, and their weights get that factor. */
+static guint emit_product(emitter *self, memo *known, const GArray *a, const GArray *b)
+{
+    const flow_term *terms = (const flow_term *)(void *)a->data;
+    g_autofree plan_target *key = g_new(plan_target, a->len + 1);
+    for (guint i = 0; i < a->len; i++)
+        key[i] = (plan_target){terms[i].flow,
+                               emit_constant(self, tidy_coefficient(terms[i].factor / terms[0].factor))};
+    key[a->len] = (plan_target){g_array_index(b, flow_term, 0).flow, 0};
+    void **slot = memo_slot(known, key, (a->len + 1) * sizeof *key);
+    if (!*slot) {
+        const plan_colour_product made = {
+            key[0].flow, key[a->len].flow, {self->mixtures->len, a->len > 1 ? a->len : 0}};
+        g_array_append_vals(self->mixtures, key, made.mixture.count);
+        *slot = GUINT_TO_POINTER(g_array_append_val(self->colour_products, made)->len);
+    }
+    return GPOINTER_TO_UINT(*slot) - 1;
+}
+
+void emit_colours(emitter *self, const colour_basis *basis, const colour_sum *sum)
 {
     const process *source = self->process;
+    memo *products = memo_new(self->space);
     for (guint i = 0; i < source->colour_weights->len; i++) {
         const colour_weight *next = &g_array_index(source->colour_weights, colour_weight, i);
-        g_array_append_vals(
-            self->colour_weights,
-            &(plan_colour_weight){next->colour, next->a, next->b, emit_constant(self, next->weight)}, 1);
+        const GArray *a = basis->mixtures->pdata[next->a], *b = basis->mixtures->pdata[next->b];
+        const double factor =
+            fabs(g_array_index(a, flow_term, 0).factor * g_array_index(b, flow_term, 0).factor);
+        plan_colour_weight made = {.colour = next->colour, .product = emit_product(self, products, a, b)};
+        made.weight = emit_constant(self, factor * next->weight);
+        g_array_append_val(self->colour_weights, made);
     }
     self->orbit_flows = sum->orbit_flows;
     self->orbits = sum->orbits;

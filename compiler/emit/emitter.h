@@ -10,6 +10,7 @@ typedef struct emitter {
     workspace *space;
     codelet_library *library;
     gboolean skips_zeros;
+    guint flow_count;
 #define SECTION(type, name) GArray *name;
     PLAN_SECTIONS(SECTION)
 #undef SECTION
@@ -35,7 +36,7 @@ guint emit_excerpt(emitter *self, const excerpt *source, operand_function *provi
 guint emit_current(emitter *self, const current *source);
 
 /* colours.c. The codelets follow from the tables, which come first. A large process gets no flow codelet. */
-void emit_colours(emitter *self, const colour_sum *sum);
+void emit_colours(emitter *self, const colour_basis *basis, const colour_sum *sum);
 plan_codelet emit_flow_codelet(emitter *self, plan_range pairings);
 plan_codelet emit_colour_codelet(emitter *self, plan_stage stage);
 

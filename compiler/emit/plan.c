@@ -145,6 +145,7 @@ GBytes *emit_plan(const intermediate *optimised, codelet_library *library, GArra
                     .space = space,
                     .library = library,
                     .skips_zeros = optimised->skips_zeros,
+                    .flow_count = optimised->basis.flows->len,
                     .used_parameters = parameters,
                     .known_constants = memo_new(space),
                     .known_values = memo_new(space),
@@ -160,15 +161,16 @@ GBytes *emit_plan(const intermediate *optimised, codelet_library *library, GArra
                           .leg_count = source->leg_count,
                           .incoming_count = source->incoming_count,
                           .helicity_count = source->helicity_count,
-                          .flow_count = source->flows->len,
+                          .flow_count = self.flow_count,
                           .colour_count = source->colour_count,
                           .diagram_count = source->diagram_count,
                           .config_count = source->config_count,
                           .average = source->average,
-                          .allows_grams = optimised->allows_grams};
+                          .allows_grams = optimised->allows_grams,
+                          .allows_parity = optimised->allows_parity};
     g_array_append_vals(self.helicities, source->helicities, source->helicity_count * source->leg_count);
     emit_recipes(&self, optimised, header.recipes);
-    emit_colours(&self, &optimised->colours);
+    emit_colours(&self, &optimised->basis, &optimised->colours);
     if (optimised->inlines_colours)
         emit_colours_in_line(&self, &header);
     emit_channels(&self);

@@ -72,8 +72,9 @@ static void print_codelet(GString *text, const codelet *printed)
     g_string_append(text, ")\n{\n");
     for (guint i = 0; i < printed->instruction_count; i++)
         print_instruction(text, printed, i);
-    g_string_append_printf(text, "}\nCODELET(%u, %s, %u, %u", printed->number, stage_names[printed->stage],
-                           printed->result_size, printed->operand_count + 1);
+    g_string_append_printf(text, "}\nCODELET(%u, %s, %u, %u, %u", printed->number,
+                           stage_names[printed->stage], printed->flops, printed->result_size,
+                           printed->operand_count + 1);
     for (guint i = 1; i <= printed->operand_count; i++)
         g_string_append_printf(text, ", OPERAND(%u)", i);
     g_string_append(text, ")\n");

@@ -81,13 +81,13 @@ static guint *order_flows(workspace *space, const double *matrix, gsize size)
     return order;
 }
 
-static colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
+static colour_sum arrange_colour_sum(const intermediate *self, gboolean in_blocks)
 {
-    workspace *space = source->space;
-    gsize size = source->flows->len;
+    workspace *space = self->process->space;
+    gsize size = self->basis.flows->len;
     colour_sum result = {workspace_array(space, sizeof(guint32)), workspace_array(space, sizeof(plan_range)),
                          workspace_array(space, sizeof(colour_entry))};
-    double *matrix = workspace_copy(space, source->colour_matrix, size * size * sizeof(double));
+    double *matrix = workspace_copy(space, self->basis.matrix, size * size * sizeof(double));
     const GPtrArray *symmetries = in_blocks && size >= FEWEST_BLOCKED_FLOWS
                                       ? find_colour_symmetries(space, matrix, size)
                                       : workspace_list(space);
@@ -106,10 +106,10 @@ static colour_sum arrange_colour_sum(const process *source, gboolean in_blocks)
 
 void sum_colours_in_blocks(intermediate *self)
 {
-    self->colours = arrange_colour_sum(self->process, TRUE);
+    self->colours = arrange_colour_sum(self, TRUE);
 }
 
 void sum_colours_as_written(intermediate *self)
 {
-    self->colours = arrange_colour_sum(self->process, FALSE);
+    self->colours = arrange_colour_sum(self, FALSE);
 }

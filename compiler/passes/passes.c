@@ -11,8 +11,8 @@ typedef struct pass {
     gboolean for_each_strategy;
 } pass;
 
-/* These three act on helicity states, which the intermediate form does not have yet. So they only leave word
- * for emit/expand.c, backends/schedule/squares.c and emit/colours.c. */
+/* These four act on helicity states, which the intermediate form does not have yet. So they only leave word
+ * for emit/expand.c, backends/schedule/squares.c, backends/parity.c and emit/colours.c. */
 static void skip_zeros(intermediate *self)
 {
     self->skips_zeros = TRUE;
@@ -21,6 +21,14 @@ static void skip_zeros(intermediate *self)
 static void allow_grams(intermediate *self)
 {
     self->allows_grams = TRUE;
+}
+
+/* Looking at each event's parameters would slow a GPU down on a small process. */
+static void allow_parity(intermediate *self)
+{
+    enum { FEWEST_AMPLITUDES = 256 };
+    self->allows_parity =
+        (guint64)self->process->flows->len * self->process->helicity_count >= FEWEST_AMPLITUDES;
 }
 
 static void inline_colours(intermediate *self)
@@ -32,7 +40,9 @@ static void inline_colours(intermediate *self)
 static const pass passes[] = {
     {"zeros", .run = skip_zeros},
     {"gram", .run = allow_grams},
+    {"parity", .run = allow_parity},
     {"inline-colours", .run = inline_colours},
+    {"colour-basis", .run = keep_independent_flows, .otherwise = keep_all_flows},
     {"colour-blocks", .run = sum_colours_in_blocks, .otherwise = sum_colours_as_written},
     {"centre", .run = root_at_centres, .otherwise = root_as_written},
     {"split", .run = split_vertices},

@@ -32,6 +32,10 @@ void merge_currents(intermediate *self);
 /* rank.c: replaces the recipe's flows by equal ones that take fewer dot products. */
 void reduce_ranks(intermediate *self);
 
+/* basis.c: chooses the flows that are computed. */
+void keep_independent_flows(intermediate *self);
+void keep_all_flows(intermediate *self);
+
 /* colour.c: makes the colour sum. */
 void sum_colours_in_blocks(intermediate *self);
 void sum_colours_as_written(intermediate *self);

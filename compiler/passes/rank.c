@@ -6,10 +6,16 @@
 #include <string.h>
 
 /* Gaussian elimination is cubic, and a side with more currents than this stays as it is. */
-enum { MOST_CURRENTS = 64 };
+enum { MOST_CURRENTS = 256 };
 
-/* What a dot product costs, where adding it to a flow costs 1. */
-enum { PAIRING_COST = 3 };
+/* What takes as long as so many flops: a dot product, adding it to a flow, and one term of a sum of currents.
+ */
+enum { PAIRING_COST = 30, TARGET_COST = 10, TERM_COST = 30 };
+
+typedef struct ranking {
+    network *network;
+    GHashTable *terms; /* from a current to its terms_of() */
+} ranking;
 
 /* One product in one flow. */
 typedef struct share {
@@ -34,23 +40,56 @@ static guint row_of(const reduced *rows, guint count, const current *wanted)
     return row;
 }
 
-/* A rule with one input, such as a propagator, is linear and goes inside a sum. */
-static void list_terms(network *self, GArray *terms, scaled_current whole)
+static const GArray *terms_of(ranking *self, current *whole);
+
+/* A rule is linear in each input. `parts` holds a term of each of the inputs before `place`. */
+static void multiply_out(ranking *self, GArray *terms, const current *source, current **parts, guint place,
+                         double complex factor)
 {
-    const current *source = whole.current;
-    guint first = terms->len;
-    if (!source->coefficients && source->part_count != 1) {
-        g_array_append_val(terms, whole);
+    if (place == source->part_count) {
+        g_array_append_vals(terms,
+                            &(scaled_current){factor, network_apply(self->network, source->rule, parts)}, 1);
         return;
     }
-    for (guint i = 0; i < source->part_count; i++)
-        list_terms(self, terms,
-                   (scaled_current){whole.factor * (source->coefficients ? source->coefficients[i] : 1),
-                                    source->parts[i]});
-    for (guint i = first; source->rule && i < terms->len; i++) {
-        current **part = &g_array_index(terms, scaled_current, i).current;
-        *part = network_apply(self, source->rule, part);
+    const GArray *own = terms_of(self, source->parts[place]);
+    for (guint i = 0; i < own->len; i++) {
+        parts[place] = g_array_index(own, scaled_current, i).current;
+        multiply_out(self, terms, source, parts, place + 1,
+                     factor * g_array_index(own, scaled_current, i).factor);
     }
+}
+
+/* Writes a current as a sum of trees that have no sum inside. */
+static const GArray *terms_of(ranking *self, current *whole)
+{
+    GArray *terms = g_hash_table_lookup(self->terms, whole);
+    if (terms)
+        return terms;
+    terms = workspace_array(self->network->process->space, sizeof(scaled_current));
+    if (whole->external)
+        g_array_append_vals(terms, &(scaled_current){1, whole}, 1);
+    else if (whole->rule)
+        multiply_out(self, terms, whole, (current *[MOST_VERTEX_LEGS]){0}, 0, 1);
+    for (guint i = 0; whole->coefficients && i < whole->part_count; i++) {
+        const GArray *own = terms_of(self, whole->parts[i]);
+        for (guint j = 0; j < own->len; j++) {
+            scaled_current term = g_array_index(own, scaled_current, j);
+            term.factor *= whole->coefficients[i];
+            g_array_append_val(terms, term);
+        }
+    }
+    collect_scaled_currents(terms);
+    g_hash_table_insert(self->terms, whole, terms);
+    return terms;
+}
+
+/* What the current's last sum costs for each helicity, if each leg has two states. */
+static double cost_of(const process *source, const current *made)
+{
+    while (made->rule && made->part_count == 1)
+        made = made->parts[0];
+    return ldexp(made->coefficients ? TERM_COST * (made->part_count + 1.0) : 0,
+                 (int)leg_count_of(made->legs) - (int)source->leg_count);
 }
 
 static double complex factor_of(const GArray *terms, const current *wanted)
@@ -61,9 +100,10 @@ static double complex factor_of(const GArray *terms, const current *wanted)
     return 0;
 }
 
-/* Takes out the multiple of `earlier` that cancels its first term. */
-static void eliminate(reduced *self, const reduced *earlier)
+/* Takes out the multiple of an earlier row that cancels that row's first term. */
+static void eliminate(reduced *self, const reduced *rows, guint number)
 {
+    const reduced *earlier = &rows[number];
     const scaled_current *terms = (const scaled_current *)(void *)earlier->terms->data;
     double complex ratio = earlier->terms->len ? factor_of(self->terms, terms->current) / terms->factor : 0;
     if (ratio == 0)
@@ -71,7 +111,7 @@ static void eliminate(reduced *self, const reduced *earlier)
     for (guint i = 0; i < earlier->terms->len; i++)
         g_array_append_vals(self->terms, &(scaled_current){-ratio * terms[i].factor, terms[i].current}, 1);
     collect_scaled_currents(self->terms);
-    for (guint i = 0; i < MOST_CURRENTS; i++) {
+    for (guint i = 0; i <= number; i++) {
         double complex taken = ratio * earlier->mixture[i];
         self->mixture[i] =
             cabs(self->mixture[i] - taken) > 1e-13 * cabs(taken) ? self->mixture[i] - taken : 0;
@@ -80,7 +120,7 @@ static void eliminate(reduced *self, const reduced *earlier)
 
 /* Lists each current of one side once, those with the fewest terms first. Returns how many, or 0 if too many.
  */
-static guint list_side(network *self, const GArray *shares, gboolean right, reduced *rows)
+static guint list_side(ranking *self, const GArray *shares, gboolean right, reduced *rows)
 {
     guint count = 0;
     for (guint i = 0; i < shares->len; i++) {
@@ -89,9 +129,9 @@ static guint list_side(network *self, const GArray *shares, gboolean right, redu
             continue;
         if (count == MOST_CURRENTS)
             return 0;
-        reduced row = {next, workspace_array(self->process->space, sizeof(scaled_current)), {0}};
-        list_terms(self, row.terms, (scaled_current){1, next});
-        collect_scaled_currents(row.terms);
+        const GArray *terms = terms_of(self, next);
+        reduced row = {next, workspace_array(self->network->process->space, sizeof(scaled_current)), {0}};
+        g_array_append_vals(row.terms, terms->data, terms->len);
         guint place = count++;
         for (; place > 0 && rows[place - 1].terms->len > row.terms->len; place--)
             rows[place] = rows[place - 1];
@@ -125,7 +165,7 @@ static guint collect_shares(GArray *shares)
         if (cabs(sum.factor) <= 1e-13 * size)
             continue;
         gboolean is_new = kept == 0 || memcmp(sum.sides, all[kept - 1].sides, sizeof sum.sides) != 0;
-        cost += 1 + (is_new ? PAIRING_COST : 0);
+        cost += TARGET_COST + (is_new ? PAIRING_COST : 0);
         all[kept++] = sum;
     }
     g_array_set_size(shares, kept);
@@ -133,16 +173,18 @@ static guint collect_shares(GArray *shares)
 }
 
 /* Returns the cheaper of the shares and their rewriting. */
-static GArray *reduce_side(network *self, GArray *shares, gboolean right)
+static GArray *reduce_side(ranking *self, GArray *shares, gboolean right)
 {
     g_autofree reduced *rows = g_new(reduced, MOST_CURRENTS);
     guint count = list_side(self, shares, right, rows);
+    double saved = 0;
     for (guint i = 0; i < count; i++) {
         rows[i].mixture[i] = 1;
         for (guint j = 0; j < i; j++)
-            eliminate(&rows[i], &rows[j]);
+            eliminate(&rows[i], rows, j);
+        saved += rows[i].terms->len ? 0 : cost_of(self->network->process, rows[i].current);
     }
-    GArray *result = workspace_array(self->process->space, sizeof(share));
+    GArray *result = workspace_array(self->network->process->space, sizeof(share));
     for (guint i = 0; i < shares->len; i++) {
         const share whole = g_array_index(shares, share, i);
         guint row = row_of(rows, count, whole.sides[right]);
@@ -158,7 +200,7 @@ static GArray *reduce_side(network *self, GArray *shares, gboolean right)
                 g_array_append_val(result, part);
         }
     }
-    return collect_shares(result) < collect_shares(shares) ? result : shares;
+    return collect_shares(result) < collect_shares(shares) + saved ? result : shares;
 }
 
 static int compare_partitions(gconstpointer first, gconstpointer second)
@@ -173,6 +215,7 @@ void reduce_ranks(intermediate *self)
     workspace *space = self->process->space;
     GArray *all = workspace_array(space, sizeof(share));
     GPtrArray *result = workspace_list(space);
+    ranking state = {self->network, workspace_table(space, NULL, NULL)};
     for (guint flow = 0; flow < flows->len; flow++) {
         const GArray *products = flows->pdata[flow];
         for (guint i = 0; i < products->len; i++) {
@@ -187,7 +230,7 @@ void reduce_ranks(intermediate *self)
         GArray *partition = workspace_array(space, sizeof(share));
         for (; next < all->len && compare_partitions(first, &g_array_index(all, share, next)) == 0; next++)
             g_array_append_val(partition, g_array_index(all, share, next));
-        partition = reduce_side(self->network, reduce_side(self->network, partition, FALSE), TRUE);
+        partition = reduce_side(&state, reduce_side(&state, partition, FALSE), TRUE);
         for (guint i = 0; i < partition->len; i++) {
             const share *kept = &g_array_index(partition, share, i);
             g_array_append_vals(result->pdata[kept->flow],

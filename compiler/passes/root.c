@@ -1,9 +1,15 @@
-/* Turns each amplitude into the dot product of two currents. A current on k legs has 2^k helicity states, so
- * the work is least when no branch of the opened vertex has more than half of the legs. */
+/* Turns each amplitude into the dot product of two currents. The helicity states of a current's legs
+ * multiply, so each leg has a *weight* by how many it brings. The work is least when no branch of the opened
+ * vertex has more than half of all the weight. */
 #include "compiler/passes/passes.h"
+
+/* The two ends of a massless fermion's line have only two states between them, though either alone has two as
+ * well. A scalar has one, but still adds vertices. So these legs are light. */
+enum { USUAL_WEIGHT = 10, LIGHT_WEIGHT = 7 };
 
 typedef struct rooting {
     network *network;
+    guint weights[MOST_LEGS];
     gboolean at_centre;
     GHashTable *currents; /* from a branch to its scaled_current */
     GHashTable *products; /* from an amplitude to its product */
@@ -66,13 +72,43 @@ static scaled_current open_vertex(rooting *self, const vertex *closed, const end
     return (scaled_current){factor, network_apply(self->network, opened, parts)};
 }
 
+/* Whether half of its components vanish. */
+static gboolean is_chiral(const wavefunction *external, guint state_count)
+{
+    const guint count = state_count * external->component_count;
+    guint zeros = 0;
+    for (guint i = 0; i < count; i++)
+        zeros += external->states[i].re == SCALAR_ZERO && external->states[i].im == SCALAR_ZERO;
+    return 2 * zeros >= count;
+}
+
+static void weigh_legs(rooting *self, const branch *tree)
+{
+    for (guint i = 0; !tree->external && i < tree->vertex->leg_count; i++)
+        if (tree->children[i])
+            weigh_legs(self, tree->children[i]);
+    if (!tree->external)
+        return;
+    const guint states = self->network->process->legs[tree->external->leg].state_count;
+    self->weights[tree->external->leg] =
+        states == 1 || is_chiral(tree->external, states) ? LIGHT_WEIGHT : USUAL_WEIGHT;
+}
+
+static guint weight_of(const rooting *self, leg_set legs)
+{
+    guint weight = 0;
+    for (; legs; legs &= legs - 1)
+        weight += self->weights[__builtin_ctz(legs)];
+    return weight;
+}
+
 /* Ties are broken by the legs alone, so that diagrams which can be added get the same partition of the
  * legs. */
-static guint largest_end(const end *ends, guint count)
+static guint largest_end(const rooting *self, const end *ends, guint count)
 {
     guint largest = 0;
     for (guint i = 1; i < count; i++) {
-        guint size = leg_count_of(ends[i].legs), most = leg_count_of(ends[largest].legs);
+        guint size = weight_of(self, ends[i].legs), most = weight_of(self, ends[largest].legs);
         if (size > most || (size == most && ends[i].legs < ends[largest].legs))
             largest = i;
     }
@@ -80,21 +116,23 @@ static guint largest_end(const end *ends, guint count)
 }
 
 /* Of two equal halves, the one without the first leg is opened. */
-static gboolean holds_centre(const end *side, guint leg_count)
+static gboolean holds_centre(const rooting *self, const end *side, leg_set all)
 {
-    guint size = 2 * leg_count_of(side->legs);
-    return side->branch && side->branch->vertex &&
-           (size > leg_count || (size == leg_count && !(side->legs & 1)));
+    const guint own = weight_of(self, side->legs), other = weight_of(self, all & ~side->legs);
+    return side->branch && side->branch->vertex && (own > other || (own == other && !(side->legs & 1)));
 }
 
 static product root(rooting *self, const branch *amplitude)
 {
+    const leg_set all = (1u << self->network->process->leg_count) - 1;
+    if (!self->weights[0])
+        weigh_legs(self, amplitude);
     const vertex *centre = amplitude->vertex;
     end ends[MOST_VERTEX_LEGS] = {0};
     ends_of(amplitude, ends);
     for (;;) {
         guint next = 0;
-        while (next < centre->leg_count && !holds_centre(&ends[next], self->network->process->leg_count))
+        while (next < centre->leg_count && !holds_centre(self, &ends[next], all))
             next++;
         if (!self->at_centre || next == centre->leg_count)
             break;
@@ -104,7 +142,7 @@ static product root(rooting *self, const branch *amplitude)
         ends_of(inner, ends);
         ends[centre->leg_count - 1] = (end){.legs = rest.current->legs, .turned = rest};
     }
-    guint opened = largest_end(ends, centre->leg_count);
+    guint opened = largest_end(self, ends, centre->leg_count);
     scaled_current left = current_of(self, &ends[opened]), right = open_vertex(self, centre, ends, opened);
     return (product){left.factor * right.factor, left.current, right.current};
 }
@@ -127,14 +165,17 @@ static GArray *root_all(rooting *self, const GArray *combination)
     return products;
 }
 
-static recipe root_diagrams(network *self, gboolean at_centre)
+static recipe root_diagrams(network *self, const GPtrArray *flows, gboolean at_centre)
 {
     const process *source = self->process;
-    rooting state = {self, at_centre, workspace_table(source->space, NULL, NULL),
+    rooting state = {self,
+                     {0},
+                     at_centre,
+                     workspace_table(source->space, NULL, NULL),
                      workspace_table(source->space, NULL, NULL)};
     recipe result = {workspace_list(source->space), workspace_list(source->space), TRUE};
-    for (guint i = 0; i < source->flows->len; i++)
-        g_ptr_array_add(result.flows, root_all(&state, source->flows->pdata[i]));
+    for (guint i = 0; i < flows->len; i++)
+        g_ptr_array_add(result.flows, root_all(&state, flows->pdata[i]));
     for (guint i = 0; i < source->squares->len; i++)
         g_ptr_array_add(result.squares, root_all(&state, g_array_index(source->squares, square, i).terms));
     return result;
@@ -142,10 +183,10 @@ static recipe root_diagrams(network *self, gboolean at_centre)
 
 void root_at_centres(intermediate *self)
 {
-    self->recipe = root_diagrams(self->network, TRUE);
+    self->recipe = root_diagrams(self->network, self->basis.flows, TRUE);
 }
 
 void root_as_written(intermediate *self)
 {
-    self->recipe = root_diagrams(self->network, FALSE);
+    self->recipe = root_diagrams(self->network, self->basis.flows, FALSE);
 }

@@ -18,10 +18,20 @@ check "with every pass" agrees process --points 37
 usual=$(flops)
 # A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
 read -r gluons _ leptons _ <<<"$usual"
-check "the work is no more than it was" test "$gluons" -lt 350000 -a "$leptons" -lt 22000
+check "the work is no more than it was" test "$gluons" -lt 335000 -a "$leptons" -lt 22000
 for pass in ${passes//,/ } "$passes"; do
+    [[ $pass != parity && $pass != colour-basis ]] || continue
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
         check "which changes the work" changes_work
+done
+
+# Only gluons have flows that are sums of others. Parity needs every width to be zero.
+check "gg>ggg is generated" generated jets 'generate g g > g g g' && set_run_card jets global_flag=-O0 || finish
+check "a GPU's kernels give its bits, with parity and few flows" emulation_agrees jets --points 5
+usual=$(flops)
+for pass in parity colour-basis; do
+    check "without $pass" agrees jets --points 5 --disable-passes "$pass" &&
+        check "which takes more work" test "$(flops | cut -d ' ' -f 1)" -gt "${usual%% *}"
 done
 
 # products_after PASS: the dot products of all flows, in the dump that follows that pass for sde_strategy 1.
@@ -42,7 +52,7 @@ check "each pass has a dump, in which merge is seen to save products" merges
 check "unless it is off" does_not_merge
 
 # For the gluons, this layout's queues are too long for the short fields of shared memory.
-emulated+=,emulated:events=8:threads=64:passes=64:momenta=recomputed
+emulated+=,emulated:events=8:threads=64:passes=64:momenta=recomputed:currents=recomputed
 check "a GPU's kernels give the same bits" emulation_agrees process --points 5
 wanted long "a GPU's kernels without any pass" && check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# What release 0.1.0 left behind works with this one: an attached directory of format 2, its runs, its gridpack and
-# its kernels. That release is built from the git history.
+# What release 0.1.0 left behind works with this one: an attached directory of format 2, its runs and its gridpack.
+# Its kernels are refused with the cure. That release is built from the git history.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
@@ -59,9 +59,9 @@ gridpack_runs() {
     (cd pack && ./run.sh 100 7) && (($(count_events pack/events.lhe.gz) == 100))
 }
 
-old_kernels_run() {
+refuses_old_kernels() {
     cc -o angles "-I$srcdir/bridge" "$srcdir/examples/angles.c" kernels/libmadwarp_kernels.a \
-        "$builddir/.libs/libmadwarp.a" -lm -ldl -lpthread && ./angles
+        "$builddir/.libs/libmadwarp.a" -lm -ldl -lpthread && exits 1 'format 2 .*compile again' ./angles
 }
 
 # sums DIR LOG: `status` has the totals of the lines that the log's jobs wrote for people.
@@ -82,7 +82,7 @@ check "it refuses today's format by name" exits 2 'in format [0-9]+, and' "$old"
 check "today's status reads the attachment" status_holds process '.attached and .settings.nb_warp == {value: "7", origin: "attach"}'
 check "attach turns it into what it would write today, and keeps its option" becomes new attach
 check "detach restores every byte" becomes stock detach
-check "the old kernels run with today's library" old_kernels_run
+check "today's library asks for the old kernels to be compiled again" refuses_old_kernels
 
 mv prefix prefix.away
 check "the directory is launched without the old release" launches_on_kernels before
