@@ -5,6 +5,7 @@
  * to whichever should be faster. That changes no bit of a result, unless the CPU has no fused multiply-add or
  * a codelet calls libm; such a program goes to one or the other for good, by its cost alone. */
 #include "backends/gpu/gpu.h"
+#include "backends/gpu/turn.h"
 #include "base/error.h"
 
 #include <pthread.h>
@@ -14,8 +15,8 @@
 
 /* Ten times what opening and closing a GPU cost, so that no job loses more than a tenth by it. */
 static const double seconds_before_opening = 4;
-/* About half a second of one core, in which the GPU opens. */
-static const double flops_worth_opening = 1.5e10;
+/* One core does these in about the time that it takes to open a GPU, prepare its tasks and close it. */
+static const double flops_worth_opening = 2e10;
 /* A GPU that lost is tried again after the CPU has worked this many times as long. */
 static const double patience = 20;
 static const long flops_worth_a_gpu = 2000000;
@@ -29,6 +30,7 @@ typedef struct automatic {
     gpu_choice choice;
     gpu_state state;
     pthread_t opener;
+    gpu_turn turn;
     atomic_bool opener_is_done;
     host_range kept[LOCKABLE_COUNT]; /* for a GPU that opens later */
     double cpu_seconds;
@@ -48,6 +50,7 @@ static void *open_gpu(void *data)
 {
     automatic *self = data;
     self->gpu = gpu_open(&self->choice, &self->failure);
+    gpu_turn_end(&self->turn);
     atomic_store(&self->opener_is_done, true);
     return NULL;
 }
@@ -59,16 +62,23 @@ static void give_up(automatic *self)
     self->base.notice = self->notice.message;
 }
 
-static void start_opening(automatic *self)
+static void start_opening(automatic *self, bool needs_turn)
 {
-    if (self->state == GPU_UNTRIED && pthread_create(&self->opener, NULL, open_gpu, self) == 0)
+    if (self->state != GPU_UNTRIED)
+        return;
+    const platform *vendor = self->choice.vendor;
+    if (!gpu_turn_take(&self->turn, vendor ? vendor->name : "emulated") && needs_turn)
+        return;
+    if (pthread_create(&self->opener, NULL, open_gpu, self) == 0)
         self->state = GPU_OPENING;
+    else
+        gpu_turn_end(&self->turn);
 }
 
 static bool gpu_is_ready(automatic *self, bool waits)
 {
     if (waits)
-        start_opening(self);
+        start_opening(self, false);
     if (self->state == GPU_OPENING && (waits || atomic_load(&self->opener_is_done))) {
         pthread_join(self->opener, NULL);
         self->state = GPU_READY;
@@ -89,7 +99,7 @@ static bool prefers_gpu(automatic_program *self, const selection *events)
         return self->base.flops >= flops_worth_a_gpu && gpu_is_ready(owner, true);
     if ((double)self->base.flops * (double)events->events_to_come >= flops_worth_opening * events->threads ||
         owner->cpu_seconds >= seconds_before_opening)
-        start_opening(owner);
+        start_opening(owner, true);
     if (!gpu_is_ready(owner, is_eager))
         return false;
     double batches =

@@ -2,6 +2,7 @@
  * layouts run on the emulator, and on each card that this machine and this build have. */
 #include "config.h"
 
+#include "backends/gpu/turn.h"
 #include "bridge/measure.h"
 #include "plan/backends.h"
 #include "plan/process.h"
@@ -12,6 +13,8 @@
 #include <sys/mman.h>
 
 static const char *const layouts[] = {"event",
+                                      "flows=added:passes=2",
+                                      "colour=tables:passes=4:currents=recomputed",
                                       "helicity",
                                       "helicities=2",
                                       "helicities=8",
@@ -254,6 +257,11 @@ static void test_expected_events(fixture *self)
     madwarp_bridge_expect(bridge, 10000);
     g_assert_false(moves_within(self, bridge, 10));
     madwarp_bridge_expect(bridge, 100000000);
+    gpu_turn another_job;
+    while (!gpu_turn_take(&another_job, "emulated"))
+        g_usleep(G_USEC_PER_SEC / 100);
+    g_assert_false(moves_within(self, bridge, 5));
+    gpu_turn_end(&another_job);
     g_assert_true(moves_within(self, bridge, 3000));
     madwarp_bridge_destroy(bridge);
 }
