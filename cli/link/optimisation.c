@@ -14,8 +14,8 @@
     "(symmetry|idenparts|driver|setcuts|initcluster|setrun|run_printout|rw_routines|readgrid|"               \
     "lha_read|printout|invarients|opendata|open_file|basecode|pawgraphs|hfill)\\.o$"
 
-/* Each of these takes a few per cent of a job at most. With -Og it runs a fifth slower, and compiles in two thirds of the
- * time. */
+/* Each of these takes a few per cent of a job at most. With -Og it runs a fifth slower, and compiles in two
+ * thirds of the time. */
 #define LITTLE_USED "(addmothers|cluster|cuts|unwgt|myamp|auto_dsig|DiscreteSampler|rw_events)\\.o$"
 
 /* Kernels leave these only a job's first points. With a thousand diagrams even those few count, and most of
