@@ -37,3 +37,38 @@ start() {
     trap 'rm -rf "$folder"' EXIT
     cd "$folder" || exit
 }
+
+unavailable() {
+    echo "$1: $2" >&2 && exit 1
+}
+
+# start_timing PROGRAM...: with a build cache of its own, and those of the downstream tools on PATH. It takes no others,
+# since the compilers beside them are not the user's.
+start_timing() {
+    # shellcheck source=../tests/lib/downstream.sh
+    . "$srcdir/tests/lib/downstream.sh"
+    mkdir bin && ln -s "${@/#/$tools/bin/}" bin
+    export PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache
+    unset PYTHONDONTWRITEBYTECODE MAKEFLAGS
+    TIMEFORMAT='%U %S %R'
+}
+
+quietly() {
+    "$@" >log 2>&1 </dev/null || { tail -n 20 log >&2 && exit 1; }
+}
+
+# timed NAME COMMAND...: leaves its seconds in NAME.time.
+timed() {
+    { time quietly "${@:2}"; } 2>"$1.time" || { cat "$1.time" >&2 && exit 1; }
+}
+
+print_titles() {
+    echo '| Work | Wall (s), stock | madwarp | CPU (s), stock | madwarp | Speed-up |'
+    echo '|---|---|---|---|---|---|'
+}
+
+# print_row TITLE STOCK OURS: from the seconds that `timed` left under those names.
+print_row() {
+    paste "$2.time" "$3.time" | awk -v title="$1" '{ printf "| %s | %.1f | %.1f | %.1f | %.1f | **%.1f** |\n",
+        title, $3, $6, $1 + $2, $4 + $5, ($1 + $2) / ($4 + $5) }'
+}
