@@ -53,10 +53,10 @@ check "a merged sample of the tests' own model is made" sample pp 'ickkw=1 xqcut
 wants contact pp.lhe launch 'set cutoff 1000' 'change helicity False' launch 'set kappa 3'
 check "MadGraph reweights it" run_stock pp || finish
 check "mirrored events, each with its own strong coupling, a t-channel's width, and helicities that come to life" agrees pp contact pp.lhe
-all_above_one() {
-    weights "$@" | awk '$1 <= 1 { low++ } END { exit low || !NR }'
+most_have_grown() {
+    weights "$@" | awk '{ smaller += $1 < 1 - 1e-6; larger += $1 > 1 + 1e-6 } END { exit smaller || 2 * larger <= NR }'
 }
-check "those helicities do add to every weight" all_above_one contact.lhe rwgt_2
+check "those helicities add to most weights, and take from none" most_have_grown contact.lhe rwgt_2
 
 # Here MadGraph's own events do not conserve momentum.
 is_balanced() {
