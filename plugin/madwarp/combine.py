@@ -42,6 +42,12 @@ def join_jobs(present: Launch, stock: Any, runs: Any, channel: str) -> None:
             present.warn(f"step combine: MadGraph's own copy_events runs: {reason}")
             for job in jobs:
                 job.copy_events(runs, target, job.path, job.weight)
+        except BaseException:
+            # These are still the only copies of the events.
+            for job in jobs:
+                os.makedirs(os.path.dirname(job.home), exist_ok=True)
+                os.replace(job.path, job.home)
+            raise
     for job in jobs:
         if os.path.isdir(os.path.dirname(job.home)):
             os.replace(job.path, job.home)

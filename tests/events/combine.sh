@@ -18,7 +18,7 @@ check "for lepton beams and a decay" agree leptons decay
 check "with a bias" agree bias
 check "in chunks, with no child and whatever nb_core is" agree chunks
 check "in a gridpack" agree gridpack
-check "split jobs are joined as stock joins them" agree joining
+check "split jobs are joined as stock joins them, and a full disk leaves their files" agree joining
 check "multi_run's file is stock's" agree merging
 check "MadGraph's step takes a damaged job's file, and the log names the event" agree damage
 PYTHONPATH=${madgraph%/bin/*} check "the header is stock's with MadGraph on PYTHONPATH" agree mixed_packages

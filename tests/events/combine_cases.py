@@ -5,6 +5,7 @@ import gzip
 import logging
 import os
 import random
+import resource
 import runpy
 import shutil
 import sys
@@ -240,6 +241,18 @@ def joining():
     assert len(weights) == 90 and len(set(weights)) == 2
     compare("MadGraph's own copy_events runs", "event 30: the file is cut short", work=within_command(lambda: join(50)),
             output=output)
+
+    # There is room for one job's file, and not for three.
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (output.stat().st_size // 2, limits[1]))
+    try:
+        within_command(join)()
+    except command.InvalidCmd:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        (TOP / "error").unlink()
+        assert all(len(weights_in((JOBS / f"G1{letter}0/events.lhe").read_bytes())) == 30 for letter in "abd")
+    else:
+        raise AssertionError("the joined file was written")
 
 
 def merging():
