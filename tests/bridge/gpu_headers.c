@@ -11,14 +11,14 @@ CODELET_BODY body0(CODELET_PART, char *RESTRICT result, const char *RESTRICT ope
 {
     STORE_KINEMATICS(result, 0, LOAD_KINEMATICS(operand1, 0));
 }
-CODELET(0, KINEMATICS, 1, 2, OPERAND(1))
+CODELET(0, KINEMATICS, 0, 1, 2, OPERAND(1))
 
 CODELET_BODY body1(CODELET_PART, char *RESTRICT result, const char *RESTRICT operand1)
 {
     STORE_CURRENT(result, 0, LOAD_CURRENT(operand1, 0));
     STORE_CURRENT(result, 1, LOAD_CURRENT(operand1, 1));
 }
-CODELET(1, CURRENT, 2, 2, OPERAND(1))
+CODELET(1, CURRENT, 0, 2, 2, OPERAND(1))
 
 /* One flow. */
 CODELET_BODY body2(CODELET_PART, char *RESTRICT result, const char *RESTRICT operand1,
@@ -28,14 +28,14 @@ CODELET_BODY body2(CODELET_PART, char *RESTRICT result, const char *RESTRICT ope
     STORE_COLOUR(result, 1, LOAD_COLOUR(operand1, 1));
     STORE_COLOUR(result, 2, LOAD_COLOUR(operand2, 2));
 }
-CODELET(2, COLOUR, 2, 3, OPERAND(1), OPERAND(2))
+CODELET(2, COLOUR, 0, 2, 3, OPERAND(1), OPERAND(2))
 
 /* Its colour sum. */
 CODELET_BODY body3(CODELET_PART, char *RESTRICT result, const char *RESTRICT operand1)
 {
     STORE_COLOUR(result, 0, LOAD_COLOUR(operand1, 0) * LOAD_COLOUR(operand1, 0));
 }
-CODELET(3, COLOUR, 1, 2, OPERAND(1))
+CODELET(3, COLOUR, 1, 1, 2, OPERAND(1))
 
 #define EACH_CODELET(DO) DO(0) DO(1) DO(2) DO(3)
 #include "backends/gpu/kernels.h"
