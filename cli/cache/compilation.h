@@ -2,7 +2,7 @@
 #ifndef MADWARP_CLI_CACHE_COMPILATION_H
 #define MADWARP_CLI_CACHE_COMPILATION_H
 
-#include "compiler/fortran/source.h"
+#include "compiler/fortran/syntax/source.h"
 
 typedef struct compilation {
     const char *source, *object; /* NULL unless the command names them */

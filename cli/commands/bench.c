@@ -2,7 +2,7 @@
 #include "cli/check/job_pairs.h"
 #include "cli/check/timings.h"
 #include "cli/commands/command.h"
-#include "cli/commands/json.h"
+#include "cli/commands/formats/json.h"
 #include "cli/support/progress.h"
 
 static void print_table(const subprocess *of, const timings *timed)

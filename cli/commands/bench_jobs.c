@@ -1,7 +1,7 @@
 /* `madwarp bench --jobs`: times whole jobs with stock's madevent and with ours. */
 #include "cli/check/job_pairs.h"
 #include "cli/commands/command.h"
-#include "cli/commands/json.h"
+#include "cli/commands/formats/json.h"
 #include "cli/support/progress.h"
 
 /* A line of the table, unless there is a builder. */

@@ -5,7 +5,7 @@
 
 #include "cli/check/harness.h"
 #include "cli/check/job_copy.h"
-#include "cli/commands/tap.h"
+#include "cli/commands/formats/tap.h"
 #include "cli/support/failure.h"
 
 /* A subcommand gets its own name as argv[0] and returns the exit status. If it sets `error`, main() prints

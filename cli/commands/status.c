@@ -1,6 +1,6 @@
 /* `madwarp status`: what a directory's next launch will use, and what its last one did. */
 #include "cli/commands/command.h"
-#include "cli/commands/json.h"
+#include "cli/commands/formats/json.h"
 #include "cli/directory/attach.h"
 #include "cli/kernels/kernels.h"
 #include "cli/kernels/processor.h"

@@ -4,7 +4,7 @@
 #ifndef MADWARP_COMPILER_FORTRAN_FILE_H
 #define MADWARP_COMPILER_FORTRAN_FILE_H
 
-#include "compiler/fortran/source.h"
+#include "compiler/fortran/syntax/source.h"
 
 typedef struct fortran_file {
     workspace *space;

@@ -4,7 +4,7 @@
 #ifndef MADWARP_COMPILER_FORTRAN_MACHINE_H
 #define MADWARP_COMPILER_FORTRAN_MACHINE_H
 
-#include "compiler/fortran/syntax.h"
+#include "compiler/fortran/syntax/syntax.h"
 
 /* An argument, passed by reference. */
 typedef struct reference {

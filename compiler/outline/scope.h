@@ -2,7 +2,7 @@
 #ifndef MADWARP_COMPILER_OUTLINE_SCOPE_H
 #define MADWARP_COMPILER_OUTLINE_SCOPE_H
 
-#include "compiler/fortran/source.h"
+#include "compiler/fortran/syntax/source.h"
 
 /* What the declarations say of a name. Each text is NULL where they say nothing. */
 typedef struct declared_name {

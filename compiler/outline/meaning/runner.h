@@ -2,7 +2,7 @@
 #ifndef MADWARP_COMPILER_OUTLINE_MEANING_RUNNER_H
 #define MADWARP_COMPILER_OUTLINE_MEANING_RUNNER_H
 
-#include "compiler/fortran/syntax.h"
+#include "compiler/fortran/syntax/syntax.h"
 #include "compiler/outline/meaning/meaning.h"
 
 enum { MOST_LOOP_DEPTH = 6 };

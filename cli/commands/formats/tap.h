@@ -1,6 +1,6 @@
 /* Prints results in the Test Anything Protocol. */
-#ifndef MADWARP_CLI_COMMANDS_TAP_H
-#define MADWARP_CLI_COMMANDS_TAP_H
+#ifndef MADWARP_CLI_COMMANDS_FORMATS_TAP_H
+#define MADWARP_CLI_COMMANDS_FORMATS_TAP_H
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* Parses a routine into nested blocks of statements. One that is not understood keeps its place, so that a
  * run which reaches it is refused. */
-#include "compiler/fortran/syntax.h"
+#include "compiler/fortran/syntax/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A parsed Fortran routine, and the values that its variables take when it is run on unknowns. */
-#ifndef MADWARP_COMPILER_FORTRAN_SYNTAX_H
-#define MADWARP_COMPILER_FORTRAN_SYNTAX_H
+#ifndef MADWARP_COMPILER_FORTRAN_SYNTAX_SYNTAX_H
+#define MADWARP_COMPILER_FORTRAN_SYNTAX_SYNTAX_H
 
 #include "compiler/fortran/form.h"
-#include "compiler/fortran/source.h"
+#include "compiler/fortran/syntax/source.h"
 #include "compiler/scalar.h"
 
 /* Arithmetic takes the later type of its operands. TYPE_NONE marks a value that was never set. */

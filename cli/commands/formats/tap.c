@@ -1,5 +1,5 @@
 /* Prints results in the Test Anything Protocol. */
-#include "cli/commands/tap.h"
+#include "cli/commands/formats/tap.h"
 
 #include "cli/support/progress.h"
 

@@ -1,6 +1,6 @@
 /* Fixed-form Fortran as a list of statements, and the routines that they make up. */
-#ifndef MADWARP_COMPILER_FORTRAN_SOURCE_H
-#define MADWARP_COMPILER_FORTRAN_SOURCE_H
+#ifndef MADWARP_COMPILER_FORTRAN_SYNTAX_SOURCE_H
+#define MADWARP_COMPILER_FORTRAN_SYNTAX_SOURCE_H
 
 #include "compiler/workspace.h"
 

@@ -1,5 +1,5 @@
 /* Splits fixed-form Fortran into statements and routines, as gfortran does. */
-#include "compiler/fortran/source.h"
+#include "compiler/fortran/syntax/source.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

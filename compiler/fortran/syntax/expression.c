@@ -1,5 +1,5 @@
 /* Parses Fortran expressions, from text that has no blanks. */
-#include "compiler/fortran/syntax.h"
+#include "compiler/fortran/syntax/syntax.h"
 
 #include <string.h>
 

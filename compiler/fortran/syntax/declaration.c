@@ -1,5 +1,5 @@
 /* Parses a routine's heading and its declarations into its symbols. */
-#include "compiler/fortran/syntax.h"
+#include "compiler/fortran/syntax/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

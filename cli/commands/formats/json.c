@@ -1,5 +1,5 @@
 /* Shorthand for json-glib. */
-#include "cli/commands/json.h"
+#include "cli/commands/formats/json.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Shorthand for json-glib: each call adds one member to the object that the builder has open. */
-#ifndef MADWARP_CLI_COMMANDS_JSON_H
-#define MADWARP_CLI_COMMANDS_JSON_H
+#ifndef MADWARP_CLI_COMMANDS_FORMATS_JSON_H
+#define MADWARP_CLI_COMMANDS_FORMATS_JSON_H
 
 #include <json-glib/json-glib.h>
 
