@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/checks.sh"
+wanted long "each pass off" || finish
 
 need_madgraph
 check "the processes are generated" generated process 'generate g g > t t~ g g @1' \
@@ -54,7 +55,7 @@ check "unless it is off" does_not_merge
 # For the gluons, this layout's queues are too long for the short fields of shared memory.
 emulated+=,emulated:events=8:threads=64:passes=64:momenta=recomputed:currents=recomputed
 check "a GPU's kernels give the same bits" emulation_agrees process --points 5
-wanted long "a GPU's kernels without any pass" && check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
+check "and without any pass" emulation_agrees process --points 5 --disable-passes "$passes"
 
 # Up and down quarks differ here only in the name of a coupling.
 check "p p > a a is generated" generated photons 'generate p p > a a' || finish

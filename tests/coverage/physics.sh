@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Every kind of process in the file `cases` runs on kernels, and agrees with its Fortran. In the longer tiers
-# it gives stock's events, and has the same bits on the emulated GPU.
+# Every kind of process in the file `cases` runs on kernels, agrees with its Fortran, and gives stock's events.
+# With MADWARP_TESTS=all it also has the same bits on the emulated GPU.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/checks.sh"
+wanted long "every kind of process" || finish
 
 # In every P directory, and on kernels. Compiling is most of the time here, so it does not optimise.
 gives_stock_events() {
@@ -24,7 +25,7 @@ while read -r name tier; do
     wanted "$tier" "$name" && check "$name is generated" generated_case "$name" &&
         check "$name keeps every speed-up" keeps_every_speed_up "$name" &&
         check "$name agrees with its Fortran" agrees "$name" &&
-        wanted long "$name gives stock's events" && check "$name gives stock's events" gives_stock_events "$name" &&
+        check "$name gives stock's events" gives_stock_events "$name" &&
         wanted all "$name agrees on a GPU's kernels" &&
         check "$name agrees on a GPU's kernels" emulation_agrees "$name" --points 9
     rm -rf "$name"

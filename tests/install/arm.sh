@@ -2,6 +2,7 @@
 # The run time and generated codelets, built for 64-bit Arm and run under qemu. NEON has FMA, so it must give
 # AVX2's bits. MADWARP_TESTS=all builds the rest for Arm too, and runs the unit tests there.
 . "$(dirname "$0")/../lib/tap.sh"
+wanted long "Arm" || finish
 
 if [[ $(uname -m) != x86_64 ]] || ! grep -qw fma /proc/cpuinfo || [[ -e $srcdir/config.status ]]; then
     skip "NEON agrees with AVX2" "this needs AVX2, and a build outside the source folder"

@@ -3,6 +3,7 @@
 # The release archive is built with Clang; MADWARP_TESTS=all adds a git clone, built with GCC.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
+wanted long "an installation" || finish
 
 need_packages clang git man-db
 unset MAKEFLAGS

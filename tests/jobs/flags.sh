@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
+wanted long "the user's own compiler options" || finish
 
 need_madgraph
 group=process/SubProcesses/P1_qq_ll

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
+wanted long "the run_card's options" || finish
 
 need_madgraph
 
@@ -48,7 +49,6 @@ check "whose helicity filter runs on the kernel" finds_stock_helicities leptons 
 sed -Ei 's/^DECAY +23 .*/DECAY 23 0/' leptons/Cards/param_card.dat
 check "ISR" with leptons lpp1=-3 lpp2=3 pdlabel=isronlyll ebeam1=40 ebeam2=40
 cp leptons/Cards/param_card{_default,}.dat
-wanted long "the other options, and LHAPDF" || finish
 
 JOB_NHEL=1 check "nhel=1, ungrouped" with leptons nhel=1
 JOB_NHEL=1 check "nhel=1 with recycling" with jets nhel=1

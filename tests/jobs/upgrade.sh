@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
+wanted long "an upgrade from 0.1.0" || finish
 
 release=98dc55f
 if [[ ! -e $srcdir/.git ]] || ! git -C "$srcdir" cat-file -e "$release:configure.ac" 2>/dev/null; then

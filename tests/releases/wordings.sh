@@ -4,6 +4,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/releases/derive.sh"
+wanted long "rewordings of SMATRIX" || finish
 
 need_madgraph
 check "e+ e- > t t~ is generated" prepared tt 'generate e+ e- > t t~' || finish

@@ -5,6 +5,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/trust/common.sh"
+wanted long "edits around the matrix element" || finish
 
 need_madgraph
 check "Drell-Yan with 0 and 1 jets is launched" \

@@ -7,6 +7,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/trust/common.sh"
+wanted long "mutants" || finish
 
 routines=$(grep -vc '^#' "$srcdir/tests/trust/routines.txt")
 read -r seed first last <<<"${MADWARP_MUTANTS:-1 0 $(if in_tier all; then echo $((3 * routines - 1)); else echo 15; fi)}"
