@@ -43,6 +43,8 @@ class Launch:
         self.directory = Path(command.me_dir).resolve()
         self.home = self.directory / "lib/madwarp"
         self.version = manifest["version"]
+        # While MadGraph works on the run that it has named. MadSpin gives the command another name.
+        self.run_name: Optional[str] = None
         self.notes: List[str] = []
         self.said: List[str] = []
 
@@ -75,7 +77,7 @@ class Launch:
         """A gridpack's run.sh names it."""
         if "MADWARP_RECORD" in os.environ:
             return Path(os.environ["MADWARP_RECORD"])
-        run: Optional[str] = getattr(self.command, "run_name", None)
+        run: Optional[str] = self.run_name or getattr(self.command, "run_name", None)
         return self.directory / "Events" / run / "madwarp.log" if run else None
 
     def summaries(self) -> Iterator[Dict[str, Any]]:

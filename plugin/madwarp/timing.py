@@ -108,6 +108,7 @@ def end_run(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
     """Each run of a multi_run has a log of its own."""
     result = stock(*args, **kwargs)
     clock.hand_over(present)
+    present.run_name = None
     return result
 
 
@@ -115,7 +116,7 @@ def start_run(present: Launch, stock: Any, command: Any, name: str, *args: Any, 
     """Each point of a scan is a run, with a log of its own. Builds learn its name from the environment."""
     if command.run_name not in (None, name) and set(clock.steps) - {"other", "source"}:
         clock.hand_over(present)
-    os.environ["MADWARP_RUN"] = name
+    os.environ["MADWARP_RUN"] = present.run_name = name
     return stock(command, name, *args, **kwargs)
 
 
