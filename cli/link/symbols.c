@@ -138,7 +138,7 @@ const symbol *symbols_find_local(const GPtrArray *symbols, const symbol *neighbo
     const symbol *found = NULL;
     for (guint i = 0; i < symbols->len; i++) {
         const symbol *next = symbols->pdata[i];
-        if (!strchr("bd", next->kind) || !g_str_has_prefix(next->name, variable) ||
+        if (!strchr("bdr", next->kind) || !g_str_has_prefix(next->name, variable) ||
             next->name[strlen(variable)] != '.' || !g_str_equal(next->file, neighbour->file) ||
             g_strcmp0(next->member, neighbour->member) != 0)
             continue;

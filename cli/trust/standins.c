@@ -13,7 +13,7 @@ typedef struct rule {
 static const rule rules[MADWARP_FEATURE_COUNT] = {
     [MADWARP_FEATURE_sampling] =
         {.own = "x_to_f_arg",
-         .replaced = "gen_mom get_offset get_moffset",
+         .replaced = "gen_mom get_offset get_moffset sumdot",
          .called = "dsig get_dummy_x1 get_dummy_x1_x2",
          .hidden = "to_xpoints/tx to_brietwigner/bwjac to_mconfig1",
          .cached = "to_stot to_mass to_smin to_forest to_bw to_collider/ebeam to_collider/lpp"},

@@ -18,7 +18,8 @@
 #include "fortran_iface/driver/tallies.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/cuts.h"
-#include "fortran_iface/standins/sampler.h"
+#include "fortran_iface/standins/vector/choice.h"
+#include "fortran_iface/standins/vector/sampler.h"
 #include "plan/backends.h"
 
 #include <math.h>
@@ -173,7 +174,7 @@ static void run_trial(driver *self, const phase_space_arguments *arguments)
         trial->reaches_dsig = madwarp_cuts_passcuts(arguments->p, &(int){1});
     }
     if (trial->reaches_dsig)
-        event->luminosity = madwarp_cuts_dsig(arguments->p, &weight, &(int){0});
+        event->luminosity = madwarp_choice_dsig(arguments->p, &weight, &(int){0});
 
     self->trials.count++;
     trial->weight = weight;
@@ -343,7 +344,7 @@ int passcuts_(double *p, int *vecsize_used)
 double dsig_(double *p, double *weight, int *imode)
 {
     if (job.mode != SERVING)
-        return madwarp_cuts_dsig(p, weight, imode);
+        return madwarp_choice_dsig(p, weight, imode);
     /* A bias may call hooked routines itself, and must get stock's. */
     job.mode = DIRECT;
     *weight = job.trial->weight;

@@ -123,6 +123,12 @@ extern struct {
     int beam_types[2];
 } to_collider_;
 
+/* Of the collision frame, in the laboratory's. */
+extern struct {
+    int is_set;
+    double rapidity;
+} to_cm_rap_;
+
 typedef struct madwarp_host_candidate_file {
     int unit, count;
 } madwarp_host_candidate_file;

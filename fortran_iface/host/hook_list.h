@@ -70,6 +70,10 @@ MADWARP_HOOK_SYMBOL(ds_get_point, "__discretesampler_MOD_ds_get_point_with_integ
 MADWARP_HOOK(cluster, ACROSS_FILES, clustering)
 MADWARP_HOOK(gen_mom, ACROSS_FILES, sampling)
 
+/* If DSIG's calls of DSIGPROC cannot be redirected, only the choice of subprocess stays stock's. */
+MADWARP_HOOK(dsigproc, ACROSS_FILES, sampling)
+MADWARP_LOCAL(passcuts, idup)
+
 /* For the counters, whichever stand-ins are on. */
 MADWARP_HOOK(setclscales, ACROSS_FILES, clustering)
 MADWARP_HOOK(update_as_param, ACROSS_FILES, clustering)

@@ -13,13 +13,13 @@
 
 #include "base/counters.h"
 #include "fortran_iface/host/commons.h"
+#include "fortran_iface/standins/scales.h"
 #include "fortran_iface/standins/standins.h"
 #include "physics/cuts.h"
 
 #include <string.h>
 
 int madwarp_stock_passcuts(const void *legs, int *events);
-double madwarp_stock_dsig(double *legs, double *weight, int *mode);
 
 extern double to_cuts_[];
 
@@ -35,6 +35,7 @@ static struct {
     bool is_ready, is_usable;
     int count;
     pair_cut pairs[MOST_PAIRS];
+    madwarp_simple_cuts simple;
 } limits;
 
 /* What PASSCUTS last passed. */
@@ -47,7 +48,7 @@ static struct {
  * by watching that call once. */
 static struct {
     const momentum *watched; /* the legs that DSIG has got */
-    bool is_learnt;
+    bool is_learnt, keeps_order;
     int order[MOST_OUTGOING + 2], iconfig, iproc, imirror;
     void *diagrams; /* COMMON /TO_SUB_DIAG/ */
     size_t size_of_diagrams;
@@ -68,13 +69,24 @@ static void read_limits(void)
         madwarp_host_block_find("to_cuts")->size != (2 * half + 2 * legs * legs + 2) * sizeof(double))
         return;
     limits.is_usable = true;
-    for (int first = 0; first < outgoing; first++)
+    const double *least_pt = to_cuts_, *most_rapidity = to_cuts_ + 2 * outgoing;
+    double *delta_r = to_cuts_ + 3 * outgoing, *masses = delta_r + outgoing * outgoing;
+    madwarp_simple_cuts *simple = &limits.simple;
+    *simple = (madwarp_simple_cuts){.incoming = legs - outgoing, .outgoing = outgoing};
+    for (int first = 0; first < outgoing; first++) {
+        simple->least_pt[first] = least_pt[first];
+        simple->most_rapidity[first] = most_rapidity[first];
         for (int second = first + 1; second < outgoing; second++) {
-            double *least = &to_cuts_[3 * outgoing + first * outgoing + second];
+            double *least = &delta_r[first * outgoing + second];
             if (*least > 0 && least[half] < 0)
                 limits.pairs[limits.count++] =
                     (pair_cut){first, second, least, *least, madwarp_separation_of(*least)};
+            simple->least_delta_r_squared[first][second] = *least;
+            /* With S_MIN above S_MAX, only what lies between them is cut. */
+            const double *mass = &masses[(simple->incoming + first) * legs + simple->incoming + second];
+            simple->least_mass_squared[first][second] = mass[half] < 0 || *mass <= mass[half] ? *mass : 0;
         }
+    }
 }
 
 /* A first energy that is not positive marks a trial without momenta. The block starts with the limits on pT.
@@ -143,7 +155,9 @@ static void learn_first_call(const momentum *legs)
     first_call.size_of_diagrams = madwarp_host_block_find("to_sub_diag")->size;
     first_call.diagrams = madwarp_job_resize(NULL, 1, first_call.size_of_diagrams);
     memcpy(first_call.diagrams, to_sub_diag_, first_call.size_of_diagrams);
-    first_call.is_learnt = true;
+    first_call.is_learnt = first_call.keeps_order = true;
+    for (int leg = 0; leg < count; leg++)
+        first_call.keeps_order &= first_call.order[leg] == leg;
 }
 
 int madwarp_cuts_passcuts(const double *legs, int *events)
@@ -182,10 +196,40 @@ static void anticipate_first_call(const momentum *given)
     first_call.flags = to_cutsdone_;
 }
 
+/* Whether the first call of PASSCUTS in a trial comes from DSIG's loop over subprocesses. */
+static bool is_asked_in_loop(void)
+{
+    return madwarp_host.is_grouped && !madwarp_host_release()->cuts_before_dsig;
+}
+
+const madwarp_simple_cuts *madwarp_cuts_simple(void)
+{
+    return limits.is_usable && (first_call.keeps_order || !is_asked_in_loop()) ? &limits.simple : NULL;
+}
+
+madwarp_cuts_verdict madwarp_cuts_without_scales(const double *legs)
+{
+    if (limits.is_usable && !is_asked_in_loop())
+        return MADWARP_CUTS_PASSED;
+    if (!first_call.is_learnt)
+        return MADWARP_CUTS_UNDECIDED;
+    if (((const momentum *)legs)->e <= 0) {
+        to_cutsdone_ = (madwarp_host_cut_flags){.are_done = true};
+        return MADWARP_CUTS_FAILED;
+    }
+    madwarp_scales_are_skipped = true;
+    anticipate_first_call((const momentum *)legs);
+    madwarp_scales_are_skipped = false;
+    /* So the call for the chosen subprocess is not taken for a repetition. */
+    memset(passed.choice, 0, sizeof passed.choice);
+    return first_call.answer           ? MADWARP_CUTS_PASSED
+           : first_call.flags.are_done ? MADWARP_CUTS_FAILED
+                                       : MADWARP_CUTS_UNDECIDED;
+}
+
 double madwarp_cuts_dsig(double *legs, double *weight, int *mode)
 {
-    if (!limits.is_usable || *mode != 0 || !madwarp_host.is_grouped ||
-        madwarp_host_release()->cuts_before_dsig)
+    if (!limits.is_usable || *mode != 0 || !is_asked_in_loop())
         return madwarp_stock_dsig(legs, weight, mode);
     if (first_call.is_learnt) {
         anticipate_first_call((const momentum *)legs);

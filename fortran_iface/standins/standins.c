@@ -2,8 +2,9 @@
 #include "fortran_iface/standins/standins.h"
 
 #include "base/counters.h"
-#include "fortran_iface/standins/lhapdf.h"
-#include "fortran_iface/standins/sampler.h"
+#include "fortran_iface/standins/pdf/lhapdf.h"
+#include "fortran_iface/standins/vector/choice.h"
+#include "fortran_iface/standins/vector/sampler.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -41,6 +42,7 @@ void madwarp_standins_report(void)
     if (madwarp_lhapdf_points)
         madwarp_job_log("LHAPDF gave all flavours of %ld points at once", madwarp_lhapdf_points);
     madwarp_sampler_report();
+    madwarp_choice_report();
     report_phases();
 }
 

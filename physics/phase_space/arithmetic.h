@@ -39,15 +39,6 @@ LOCKSTEP double arc_tangent(double tangent)
     return copysign(size > 1 ? M_PI_2 - angle : angle, tangent);
 }
 
-LOCKSTEP_STEP void sines_and_cosines(const lanes angles, lanes sines, lanes cosines)
-{
-    EACH_LANE {
-        const direction along = direction_of(angles[lane]);
-        sines[lane] = along.sine;
-        cosines[lane] = along.cosine;
-    }
-}
-
 /* A lane that has failed goes on with whatever numbers it has, and ends with no weight. */
 LOCKSTEP void require(madwarp_trials *trials, int lane, bool condition)
 {

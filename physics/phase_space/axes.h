@@ -5,6 +5,15 @@
 
 #include "physics/phase_space/arithmetic.h"
 
+LOCKSTEP_STEP void sines_and_cosines(const lanes angles, lanes sines, lanes cosines)
+{
+    EACH_LANE {
+        const direction along = direction_of(angles[lane]);
+        sines[lane] = along.sine;
+        cosines[lane] = along.cosine;
+    }
+}
+
 LOCKSTEP double flat_breit_wigner(const madwarp_peak *peak, double peaked)
 {
     const double angle = arc_tangent((peaked - peak->pole) / peak->width);

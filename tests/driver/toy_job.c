@@ -1,7 +1,10 @@
 /* What the driver needs of the job around it, and of the stand-ins. */
 #include "base/counters.h"
-#include "fortran_iface/standins/sampler.h"
+#include "fortran_iface/standins/cuts.h"
+#include "fortran_iface/standins/scales.h"
 #include "fortran_iface/standins/standins.h"
+#include "fortran_iface/standins/vector/choice.h"
+#include "fortran_iface/standins/vector/sampler.h"
 #include "tests/driver/toy.h"
 
 madwarp_settings toy_settings;
@@ -11,6 +14,12 @@ bool madwarp_job_features[MADWARP_FEATURE_COUNT] = {[MADWARP_FEATURE_helicities]
 madwarp_summary madwarp_job_summary;
 long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
 uint64_t madwarp_sampler_trials;
+bool madwarp_scales_are_skipped;
+
+double madwarp_choice_dsig(double *legs, double *weight, int *mode)
+{
+    return madwarp_cuts_dsig(legs, weight, mode);
+}
 
 const madwarp_settings *madwarp_job_settings(void)
 {

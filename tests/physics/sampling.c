@@ -1,5 +1,6 @@
 /* The pieces of stock's sampling: RANMAR, a VEGAS axis, the peaks, and discrete choices. */
 #include "physics/sampling/discrete.h"
+#include "physics/sampling/luminosity.h"
 #include "physics/sampling/peak.h"
 #include "physics/sampling/ranmar.h"
 #include "physics/sampling/vegas.h"
@@ -169,6 +170,26 @@ static void choices_follow_their_weights(void)
         madwarp_discrete_draw((madwarp_discrete_bins){factors + 1, 1}, 0, none, NULL, 0.5, &choice));
 }
 
+/* g u and g c, then g b, whose density is still zero. */
+static void every_subprocess_keeps_a_chance(void)
+{
+    madwarp_parton_pair pairs[3];
+    double values[2];
+    madwarp_luminosities group = {.pairs = pairs, .subprocess_count = 2, .values = values};
+    g_assert_true(madwarp_luminosities_add(&group, 0, 21, 2) && madwarp_luminosities_add(&group, 0, 21, 4) &&
+                  madwarp_luminosities_add(&group, 1, 21, 5));
+    g_assert_false(madwarp_luminosities_add(&group, 1, 22, 5));
+    g_assert_true(group.needs[0][MADWARP_GLUON_SLOT] && !group.needs[1][MADWARP_GLUON_SLOT]);
+    madwarp_luminosities_update(&group);
+    g_assert_true(values[0] == 1 && values[1] == 1);
+    group.densities[0][MADWARP_GLUON_SLOT] = 10;
+    group.densities[1][MADWARP_GLUON_SLOT + 2] = 3;
+    group.densities[1][MADWARP_GLUON_SLOT + 4] = -1;
+    madwarp_luminosities_update(&group);
+    assert_near(values[0] - values[1], 40, 1e-12);
+    g_assert_true(values[1] > 0 && values[1] < 0.1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -178,5 +199,6 @@ int main(int argc, char **argv)
     g_test_add_func("/peaks/declined", unusual_peaks_are_declined);
     g_test_add_func("/discrete/moments", bins_keep_their_moments);
     g_test_add_func("/discrete/choices", choices_follow_their_weights);
+    g_test_add_func("/sampling/luminosities", every_subprocess_keeps_a_chance);
     return g_test_run();
 }

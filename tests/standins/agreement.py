@@ -17,8 +17,11 @@ LEAST_PROBABILITY = 0.005
 def observables(event: str) -> Tuple[float, Dict[str, float]]:
     heading, *rows = [line.split() for line in event.strip().splitlines()]
     legs = [[float(word) for word in row[6:10]] for row in rows[: int(heading[0])] if row[1] == "1"]
+    first, second = (int(row[0]) for row in rows[:2])
     x, y, z, energy = (sum(column) for column in zip(*legs))
     return abs(float(heading[2])), {
+        "flavours": 100 * first + second,
+        "scale": float(heading[3]),
         "mass": math.sqrt(energy**2 - x**2 - y**2 - z**2),
         "velocity": z / energy,
         "first pT": math.hypot(*legs[0][:2]),

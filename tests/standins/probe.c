@@ -1,7 +1,7 @@
 /* Compares stand-ins with the routines that they replace, on arguments that a short job never reaches.
  * common.sh links it into a madevent, and it runs when the integration is over and everything is set up. */
 #include "fortran_iface/host/vegas.h"
-#include "fortran_iface/standins/nnpdf.h"
+#include "fortran_iface/standins/pdf/nnpdf.h"
 #include "fortran_iface/standins/random.h"
 #include "fortran_iface/standins/standins.h"
 

@@ -5,6 +5,7 @@
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
 . "$srcdir/tests/standins/common.sh"
+wanted long "vector sampling in jobs" || finish
 need_madgraph
 export MADWARP_BACKEND=cpp MADWARP_FALLBACK=error MADWARP_SAMPLING=vector
 
@@ -68,6 +69,8 @@ done
 check "over those seeds, cross-sections and distributions agree with stock's" \
     python3 "$srcdir/tests/standins/agreement.py" "${groups[@]}"
 sed 's/^/# /' .tap/output
+check "those jobs chose their subprocesses by estimated luminosities" \
+    test "$(grep -l 'chosen by estimated luminosities' {dy,tt}/SubProcesses/P*/vector.1/log.txt | wc -l)" -eq 6
 check "that comparison tells two processes apart" \
     exits 1 'distributions differ' python3 "$srcdir/tests/standins/agreement.py" --other tt/SubProcesses/P*
 
@@ -83,6 +86,18 @@ batch_sizes() {
     done
 }
 check "the batch size changes no byte" batch_sizes
+
+# Without the stand-in pdf, both jobs choose their subprocesses as stock does.
+lockstep_cuts() {
+    local group channel
+    for group in dy/SubProcesses/P*_gq_llq ee/SubProcesses/P*; do
+        channel=$(leading_channel "$group")
+        MADWARP_STANDINS=-pdf job "$group" "$channel" madevent ours && grep 'cut in lockstep' "$group/ours/log.txt" &&
+            MADWARP_STANDINS=-pdf,-cuts job "$group" "$channel" madevent uncut && ! grep lockstep "$group/uncut/log.txt" &&
+            same_bytes "$group/ours" "$group/uncut" || return
+    done
+}
+check "nor do the cuts in lockstep" lockstep_cuts
 
 split_jobs() {
     echo 1 >"$group/ours/moffset.dat"

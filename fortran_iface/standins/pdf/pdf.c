@@ -1,17 +1,18 @@
 /* The `pdf` stand-in. madevent asks for one flavour at a time, again for every subprocess, permutation and
  * mirror of a trial. This remembers the last few (x, scale) pairs, whichever library answers. It
  * interpolates the built-in NNPDF grids itself, and asks LHAPDF for all flavours at once. */
+#include "fortran_iface/standins/pdf/pdf.h"
+
 #include "base/counters.h"
 #include "fortran_iface/host/commons.h"
-#include "fortran_iface/standins/lhapdf.h"
-#include "fortran_iface/standins/nnpdf.h"
+#include "fortran_iface/standins/pdf/lhapdf.h"
+#include "fortran_iface/standins/pdf/nnpdf.h"
 #include "fortran_iface/standins/standins.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef double density_routine(int *beam_type, int *pdg, int *beam, double *x, double *scale);
-density_routine pdg2pdf_, madwarp_stock_pdg2pdf;
+madwarp_density_routine madwarp_stock_pdg2pdf;
 void getnmem_(int *set, int *member) __attribute__((weak));
 
 extern struct {

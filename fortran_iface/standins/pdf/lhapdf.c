@@ -1,7 +1,7 @@
 /* MadGraph's interface keeps its LHAPDF::PDF objects to itself, so a wrapper learns them from its calls. The
  * C++ members are named by their symbols, and are weak because most directories have no LHAPDF. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): strverscmp */
-#include "fortran_iface/standins/lhapdf.h"
+#include "fortran_iface/standins/pdf/lhapdf.h"
 
 #include <stdlib.h>
 #include <string.h>

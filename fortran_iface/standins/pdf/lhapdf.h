@@ -1,6 +1,6 @@
 /* All flavours of a point from LHAPDF in one call, for which MadGraph's Fortran interface has no routine. */
-#ifndef MADWARP_FORTRAN_IFACE_STANDINS_LHAPDF_H
-#define MADWARP_FORTRAN_IFACE_STANDINS_LHAPDF_H
+#ifndef MADWARP_FORTRAN_IFACE_STANDINS_PDF_LHAPDF_H
+#define MADWARP_FORTRAN_IFACE_STANDINS_PDF_LHAPDF_H
 
 #include <stdbool.h>
 

@@ -1,14 +1,16 @@
 /* The hook on GEN_MOM. Under madwarp_sampling=vector it hands out the trials of a warp one by one, and makes
- * the next warp when they run out, or when the grids or the channel have changed.
+ * the next warp when they run out, or when the grids or the channel have changed. A trial that fails a simple
+ * cut is handed out without momenta.
  *
  * Before a job relies on a channel's mapping, stock GEN_MOM is fed the same uniform numbers, and must agree.
  */
-#include "fortran_iface/standins/sampler.h"
+#include "fortran_iface/standins/vector/sampler.h"
 
 #include "base/counters.h"
 #include "fortran_iface/host/channel.h"
 #include "fortran_iface/host/job.h"
 #include "fortran_iface/host/vegas.h"
+#include "fortran_iface/standins/cuts.h"
 #include "fortran_iface/standins/random.h"
 
 #include <fenv.h>
@@ -16,11 +18,6 @@
 typedef void momenta_routine(int *channel, int *first_channel, int *last_channel, int *grids, double *weight,
                              double *variables, double (*momenta)[4]);
 momenta_routine gen_mom_, madwarp_stock_gen_mom;
-
-extern struct {
-    int is_set;
-    double rapidity;
-} to_cm_rap_;
 
 /* The comparison with stock uses trial numbers that no job reaches, so it leaves the job's own stream alone.
  */
@@ -44,18 +41,21 @@ static enum { UNSTARTED, STOCK, VECTOR } sampling;
 static madwarp_channel channel;
 static madwarp_stream stream;
 static madwarp_trials warp;
+static long cut_count;
 static struct {
     int channel, iteration;
     uint64_t first_trial;
 } held;
 
 /* Lanes that have failed compute with NaN, which must not trap or be reported when the job ends. */
-static void make_warp(uint64_t first_trial)
+static void make_warp(uint64_t first_trial, const madwarp_simple_cuts *cuts)
 {
     fenv_t environment;
     feholdexcept(&environment);
     madwarp_trials_draw(&warp, &stream, first_trial, madwarp_channel_variables(&channel));
     madwarp_trials_map(&warp, &channel);
+    if (cuts)
+        cut_count += madwarp_trials_cut(&warp, cuts);
     fesetenv(&environment);
     held.first_trial = first_trial;
 }
@@ -116,7 +116,7 @@ static bool agrees_with_stock(int *numbers[4])
     fenv_t environment;
     feholdexcept(&environment);
     for (uint64_t index = 0; index < CHECKED_WARPS; index++) {
-        make_warp(FIRST_CHECKED_TRIAL + index * MADWARP_SAMPLER_WARP);
+        make_warp(FIRST_CHECKED_TRIAL + index * MADWARP_SAMPLER_WARP, NULL);
         for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++) {
             const double deviation = deviation_from_stock(lane, numbers);
             large += !(deviation < LARGE_DEVIATION);
@@ -174,7 +174,7 @@ static void sample(int *number, int *first_channel, int *last_channel, int *grid
     }
     const uint64_t trial = madwarp_sampler_trials++, lane = trial % MADWARP_SAMPLER_WARP;
     if (trial - lane != held.first_trial)
-        make_warp(trial - lane);
+        make_warp(trial - lane, madwarp_cuts_simple());
     hand_out((int)lane, weight, variables, momenta);
 }
 
@@ -193,4 +193,6 @@ void madwarp_sampler_report(void)
                          "the job keeps stock's sampling: calls of gen_mom cannot be redirected");
     if (madwarp_sampler_trials)
         madwarp_job_log("vector sampling: %llu trials", (unsigned long long)madwarp_sampler_trials);
+    if (cut_count)
+        madwarp_job_log("vector sampling: %ld of them cut in lockstep", cut_count);
 }

@@ -1,6 +1,6 @@
 /* The `pdf_file` stand-in, READPDFSET, which runs at the start of every job; and the `pdf` stand-in's
  * NNEVOLVEPDF. A file with anything unusual in it is left to stock. */
-#include "fortran_iface/standins/nnpdf.h"
+#include "fortran_iface/standins/pdf/nnpdf.h"
 
 #include "fortran_iface/standins/standins.h"
 
