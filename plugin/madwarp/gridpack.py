@@ -64,6 +64,20 @@ def program_for(group: Path, job: Job) -> Path:
     return group / "madevent" if (group / "madevent").exists() else Path(job["Ppath"], "madevent")
 
 
+def start_program(group: Path, job: Job, environment: Dict[str, str]) -> int:
+    """madevent finds its process number and its PDFs by the name that it is called by. It cuts that at a blank or at
+    300 characters, and then silently writes the number 0. So the name is short, wherever the gridpack is."""
+    folder, program = group / job["directory"], program_for(group, job)
+    home = os.open(program.parent, os.O_PATH)
+    try:
+        with open(folder / "input_sg.txt", "rb") as given:
+            name = "../madevent" if program.parent == group else f"/proc/self/fd/{home}/madevent"
+            return subprocess.call([name], executable=program, cwd=folder, env=environment, stdin=given,
+                                   stdout=subprocess.DEVNULL, stderr=1, pass_fds=[home])
+    finally:
+        os.close(home)
+
+
 def run_job(group: Path, job: Job, environment: Dict[str, str]) -> None:
     """A job starts from the grid in ftn25, and leaves a better one in ftn26."""
     folder = group / job["directory"]
@@ -80,9 +94,7 @@ def run_job(group: Path, job: Job, environment: Dict[str, str]) -> None:
     lines = [f"    {job['nevents']}       {job['maxiter']}       {job['miniter']}", f"    {job['precision']}",
              job["grid_refinment"] if first_grid.exists() else 2, 1, job["nhel"], job["channel"]]
     (folder / "input_sg.txt").write_text("".join(f"{line}\n" for line in lines))
-    with open(folder / "input_sg.txt", "rb") as given:
-        status = subprocess.call([str(program_for(group, job))], cwd=folder, env=environment, stdin=given,
-                                 stdout=subprocess.DEVNULL, stderr=1)
+    status = start_program(group, job, environment)
     if status != 0:
         print("ERROR DETECTED", flush=True)
         (folder / "results.dat").write_text(f"end-code not correct {status if status > 0 else 128 - status}\n")
@@ -118,7 +130,7 @@ def queue_jobs(_: Launch, stock: Any, pool: Any, script: str, *__: Any, **___: A
 
 
 def is_job_script(_: Launch, __: Any, program: Any, arguments: Sequence[str] = (), *___: Any, **____: Any) -> bool:
-    return isinstance(program, str) and not arguments and Path(program).resolve() in scripts
+    return bool(scripts) and isinstance(program, str) and not arguments and Path(program).resolve() in scripts
 
 
 def pack_bytecode(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:

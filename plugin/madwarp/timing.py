@@ -82,9 +82,14 @@ def entering(host: Host, command: Any) -> Iterator[Optional[Launch]]:
     launch.stack.append(own)
     try:
         yield own
+    except Exception as error:
+        # This gives run.sh its status.
+        if own and own.is_gridpack:
+            own.note(f"stopped: the run has failed with {type(error).__name__}, and has written no events")
+        raise
     finally:
         launch.stack.pop()
-        if own and set(clock.steps) - {"other", "source"}:
+        if own and (own.is_gridpack or set(clock.steps) - {"other", "source"}):
             clock.hand_over(own)
         if own:
             clock.steps.clear()

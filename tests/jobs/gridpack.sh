@@ -92,6 +92,25 @@ stops_visibly() {
 check "a job that is stopped fails run.sh, and leaves no events" stops_visibly
 check "the next run is not held up by it" generates pack 9
 
+dies_visibly() {
+    mv "$group"/madevent kept && printf '#!/bin/sh\nexit 3\n' >"$group"/madevent && chmod +x "$group"/madevent &&
+        (cd pack && exits 1 'madwarp: stopped: the run has failed' ./run.sh 200 9)
+    local status=$?
+    mv kept "$group"/madevent && return "$status"
+}
+check "so does a job that dies" dies_visibly
+
+# madevent finds that number by the name that it was called by.
+has_process_number() {
+    gzip -cd "$1/events.lhe.gz" | awk 'first { wrong += $2 != 1; events++ } { first = /^<event/ } END { exit wrong || !events }'
+}
+long_name=$(printf 'long%.0s' {1..40})
+in_odd_place() {
+    local place="a blank/$long_name/$long_name"
+    mkdir -p "$place" && cp -a pack/. "$place" && (cd "$place" && ./run.sh 200 10) && has_process_number "$place"
+}
+check "events keep their process number under a long path with a blank" in_odd_place
+
 # Modes do not stop root.
 unprivileged=()
 ((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
@@ -108,7 +127,12 @@ runs_read_only() {
 }
 check "it runs read-only, twice at once" runs_read_only
 check "and runs each job once" diff <(grep '^job ' first/madwarp.log | sort) <(grep '^job ' first/madwarp.log | sort -u)
-chmod -R u+w pack
+read_only_from_afar() {
+    mkdir -p "$long_name/$long_name" && cp -a pack "$long_name/$long_name" && mkdir -m 777 third &&
+        (cd third && "${unprivileged[@]}" "../$long_name/$long_name/pack/run.sh" 200 13) && has_process_number third
+}
+check "and keeps the process number from a long path" read_only_from_afar
+chmod -R u+w pack "$long_name"
 
 runs_on_nehalem() {
     printf '%s\n' '#!/bin/sh' 'exec qemu-x86_64 -cpu Nehalem ../madevent' >"$group"/emulated && chmod +x "$group"/emulated &&
