@@ -81,12 +81,28 @@ static gboolean check_installation(const char *top, GError **error)
                error, "%s is read-only: use a copy of it, or each directory's own bin/generate_events", top);
 }
 
+/* Users also clone or link sources into PLUGIN. What an installation leaves, even one that was cut short, is
+ * an empty folder or has the file `command`. */
+static gboolean check_ownership(const char *folder, GError **error)
+{
+    static const char *const own_names[] = {"command", "imports.py", "__init__.py", "__pycache__", NULL};
+    g_autofree char *note = g_build_filename(folder, "command", NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    gboolean is_own =
+        !g_file_test(folder, G_FILE_TEST_IS_SYMLINK) && (listing || !g_file_test(folder, G_FILE_TEST_EXISTS));
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        is_own &= g_strv_contains(own_names, name) && g_file_test(note, G_FILE_TEST_IS_REGULAR);
+    return is_own ||
+           command_fail(error, "%s holds what `madwarp plugin` did not write: move it elsewhere", folder);
+}
+
 gboolean plugin_install(const char *top, GError **error)
 {
     g_autofree char *folder = g_build_filename(top, INSTALLED, NULL);
     g_autofree char *note = g_build_filename(folder, "command", NULL);
-    g_autofree char *command =
-        check_installation(top, error) ? g_file_read_link("/proc/self/exe", error) : NULL;
+    g_autofree char *command = check_installation(top, error) && check_ownership(folder, error)
+                                   ? g_file_read_link("/proc/self/exe", error)
+                                   : NULL;
     return command && start_package(folder, error) && g_file_set_contents(note, command, -1, error) &&
            copy_source("plugin/madwarp/imports.py", folder, error) &&
            copy_source("plugin/installation/__init__.py", folder, error) &&
@@ -96,6 +112,6 @@ gboolean plugin_install(const char *top, GError **error)
 gboolean plugin_remove(const char *top, GError **error)
 {
     g_autofree char *folder = g_build_filename(top, INSTALLED, NULL);
-    return check_installation(top, error) && insertion_set(&loader, top, FALSE, error) &&
-           files_remove(folder, error);
+    return check_installation(top, error) && check_ownership(folder, error) &&
+           insertion_set(&loader, top, FALSE, error) && files_remove(folder, error);
 }

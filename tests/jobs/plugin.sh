@@ -18,6 +18,15 @@ copy_installation() {
 check "MadGraph is copied" copy_installation || finish
 before=$(fingerprint own/bin && fingerprint own/PLUGIN)
 check "another folder is refused" exits 2 'is no MadGraph installation' madwarp plugin own/bin
+# spares FILE: the user's own, which PLUGIN/madwarp holds.
+spares() {
+    exits 2 'did not write' madwarp plugin own && exits 2 'did not write' madwarp plugin own --remove &&
+        [[ -e own/PLUGIN/madwarp/$1 ]] && rm -r own/PLUGIN/madwarp
+}
+mkdir own/PLUGIN/madwarp sources && touch own/PLUGIN/madwarp/notes sources/{__init__.py,command}
+check "a folder of the user's in its place is left alone" spares notes
+ln -s "$PWD/sources" own/PLUGIN/madwarp
+check "so is a link" spares __init__.py
 check "the plugin is installed" madwarp plugin own && check "also twice" madwarp plugin own || finish
 check "once" prints '^1$' grep -c 'madwarp: load' own/bin/mg5_aMC
 
