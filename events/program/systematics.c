@@ -1,13 +1,17 @@
 /* `systematics` adds the weights for other scales and PDFs, and prints their summary. */
-#include "events/systematics/systematics.h"
+#include "config.h"
+
 #include "events/file/progress.h"
 #include "events/program/subcommands.h"
 #include "events/systematics/summary.h"
+#include "events/systematics/systematics.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,11 +57,18 @@ static int report(const madwarp_systematics *job, madwarp_error *error)
     return path && !is_written ? MADWARP_FAILED : MADWARP_DONE;
 }
 
-static bool is_same_file(const char *first, const char *second)
+static bool is_same_node(const char *first, const char *second)
 {
     struct stat a, b;
-    return strcmp(first, second) == 0 ||
-           (stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* Also if it does not exist yet. */
+static bool is_same_file(const char *first, const char *second)
+{
+    char *copies[] = {strdupa(first), strdupa(second), strdupa(first), strdupa(second)};
+    return is_same_node(first, second) || (strcmp(basename(copies[0]), basename(copies[1])) == 0 &&
+                                           is_same_node(dirname(copies[2]), dirname(copies[3])));
 }
 
 static bool loses_events(const madwarp_options *options, const char *input, const char *output,

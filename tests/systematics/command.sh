@@ -87,6 +87,7 @@ check "a format with an unknown field" refuses 3 'weight_format.* not understood
 check "a name that would break the file" refuses 3 "break the file" '' "--weight_format=a'%(id)i"
 check "a summary that cannot be written" refuses 1 'cannot write none/log' '' --result=none/log
 check "a summary in the events' place" refuses 1 'would overwrite' '' --result=bad/../bad/in.lhe
+check "or in that of a new output" exits 1 'would overwrite' madwarp systematics many.lhe new.lhe --result=./new.lhe
 check "a part of a file in its own place" refuses 1 'only a part' '' --stop_event=10
 keeps_mode() {
     cp one.lhe private.lhe && chmod 640 private.lhe && madwarp systematics private.lhe private.lhe --dyn=-1 &&
