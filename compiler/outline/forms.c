@@ -182,12 +182,13 @@ gboolean forms_has_bounds(const declared_name *array)
                              (array->block && forms_is_model_block(array->block)));
 }
 
+/* For identical particles with different polarisations, MadGraph writes the integer IDEN as a real. */
 gboolean forms_has_data(const char *data)
 {
     static GRegex *table;
     return g_regex_match(
-        compiled(&table, "^\\(?" TABLES "[^/]*/(?:[-+]?\\d++,?|\\.true\\.,?|\\.false\\.,?)++/$"), data, 0,
-        NULL);
+        compiled(&table, "^\\(?" TABLES "[^/]*/(?:[-+]?\\d++(?:\\.0)?,?|\\.true\\.,?|\\.false\\.,?)++/$"),
+        data, 0, NULL);
 }
 
 gboolean forms_is_table(const declared_name *array)
