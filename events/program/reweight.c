@@ -17,8 +17,8 @@ static void report(const madwarp_reweight_pass *pass, const madwarp_reweigher *w
            weigher->first_ambiguous == MADWARP_NO_EVENT ? 0 : weigher->first_ambiguous,
            madwarp_module_backend(*weigher->teams->modules));
     for (const madwarp_weight_sums *sums = pass->sums; sums < pass->sums + weigher->job->point_count; sums++)
-        printf("%.17g %.17g %.17g %.17g %.17g\n", sums->weights, sums->magnitudes, sums->squares,
-               sums->ratios, sums->squared_ratios);
+        printf("%.17g %.17g %.17g %.17g %.17g %zu\n", sums->weights, sums->magnitudes, sums->squares,
+               sums->ratios, sums->squared_ratios, sums->zeros);
 }
 
 static int run(const madwarp_reweight_job *job, const madwarp_reweight_options *options,

@@ -125,6 +125,7 @@ static void add_to_sums(stream *self)
             sums->weights += weight;
             sums->magnitudes += fabs(weight);
             sums->squares += weight * weight;
+            sums->zeros += weight == 0;
             sums->ratios += ratio;
             sums->squared_ratios += ratio * ratio;
         }

@@ -7,6 +7,7 @@
 /* Over all events, of their weights at one point and of the ratios to their own. */
 typedef struct madwarp_weight_sums {
     double weights, magnitudes, squares, ratios, squared_ratios;
+    size_t zeros;
 } madwarp_weight_sums;
 
 typedef struct madwarp_reweight_pass {

@@ -21,7 +21,7 @@ in_place() {
 check "a second time nothing is built, and a compressed file is rewritten in place on threads, with the same result" in_place
 
 as_saved() {
-    printf '\xef\xbb\xbf# A card\r\n\r\nLaunch  --rwgt_name = double\r\n\tSET aEWM1 = 65 # twice\r\nchange Helicity false\r\n' >saved.card &&
+    printf '\xef\xbb\xbf# A card\r\n\r\nLaunch  --rwgt_name = double\r\n\tSET aEWM1 = 65 ! twice\r\nchange Helicity false\r\n' >saved.card &&
         printf 'launch\r\nset SMINPUTS 1 scan:[260, 13]' >>saved.card && sed 's/$/\r/' ee.lhe >windows.lhe &&
         reweights ee windows.lhe saved.lhe saved && cmp saved.lhe first.lhe
 }
@@ -54,9 +54,15 @@ separate_files() {
 check "output 2.0 gives each point a file" separate_files
 unweighted() {
     card unweight 'change output unweight' launch 'set aewm1 65' && madwarp reweight ee ee.lhe unweighted.lhe --card unweight.card &&
-        own_weights unweighted.lhe | all_near "$(own_weights ee.lhe | awk 'NR == 1 { printf "%.9g", 4 * $1 }')"
+        { own_weights unweighted.lhe && sed -n '/^<init>/ { n; n; p; }' unweighted.lhe; } |
+        all_near "$(own_weights ee.lhe | awk 'NR == 1 { printf "%.9g", 4 * $1 }')"
 }
-check "output unweight gives equal weights" unweighted
+check "output unweight gives each event, and <init>, the new cross-section" unweighted
+
+repairs() {
+    : >ee/lib/madwarp/reweight/module.so && reweights ee ee.lhe repaired.lhe
+}
+check "a damaged module is built again" repairs
 
 # refuses PATTERN EVENTS CARD [DIR]: nothing is written, even in place.
 refuses() {
@@ -90,6 +96,18 @@ check "and the events of another process" refuses "not of this directory's proce
 card mass launch 'set mass 13 1'
 check "a new mass needs output 2.0" refuses 'event 1: rwgt_1 changes the mass.*change output 2.0' ee.lhe mass
 check "which never replaces the input" refuses 'would replace the events' ee.lhe unweight
+check "nor is its file reweighted again" refuses 'comes from .change output' unweighted.lhe double
+card nothing 'change output unweight' 'change allow_missing_finalstate True' 'change process e+ e- > ta+ ta- / z' launch
+if wanted long "weights that are all 0"; then
+    check "weights that are all 0 are not unweighted" exits 2 'nothing to unweight' madwarp reweight ee ee.lhe none.lhe --card nothing.card
+fi
+sed '/# aEWM1/Id' ee/Cards/param_card.dat >partial_card.dat && card partial 'launch --rwgt_info=partial' "$PWD/partial_card.dat"
+check "a param_card must be whole" refuses 'partial_card.dat has no .sminputs 1' ee.lhe partial
+card numbered 'launch --rwgt_name=1' 'set aewm1 65'
+check "a number is no name beside rwgt_1" refuses 'would be confused' first.lhe numbered
+sed "s|^</initrwgt>|<weightgroup name='scales'>\n<weight id=\"low\" MUR=\"0.5\"> </weight>\n</weightgroup>\n&|" first.lhe >scales.lhe
+card low 'launch --rwgt_name=low' 'set aewm1 65'
+check "nor is that of a systematic weight" refuses 'would be confused' scales.lhe low
 card process 'change process e+ e- > nothing' launch
 check "MadGraph's error about another process is shown" refuses 'does not generate.*No particle nothing in model$' ee.lhe process
 card boost 'change boost True' launch

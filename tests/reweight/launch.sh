@@ -112,4 +112,13 @@ check "heavier tops from protons have the direct cross-section" like_direct heav
     'generate p p > t t~'
 check "so have neutralinos, of which one has a negative mass" like_direct neutralinos '' 'set nmix 3 3 0.3' \
     'import model MSSM_SLHA2' 'generate e+ e- > n1 n3'
+
+# The third neutralino interferes with the others, so the sign of its width shows.
+takes_sign_of_mass() {
+    card signs 'launch --rwgt_name=plus' 'set width 1000025 30' 'launch --rwgt_name=minus' 'set width 1000025 -30' &&
+        sample signs '' '' 'import model MSSM_SLHA2' 'generate e+ e- > z > n1 n1 z / h01 h2 h3' &&
+        madwarp reweight signs signs.lhe signs.new.lhe --card signs.card && (($(weights signs.new.lhe plus | sort -u | wc -l) > 100)) &&
+        cmp <(weights signs.new.lhe plus) <(weights signs.new.lhe minus)
+}
+check "the width of a negative mass gives the same weights with either sign" takes_sign_of_mass
 finish

@@ -34,6 +34,17 @@ check "or the largest is taken" agrees ee largest ee.lhe
 check "or they keep their order" agrees ee ordered ee.lhe
 check "output 2.0" agrees ee separate muons.lhe rwgt_events_wide.lhe.gz
 check "with other masses" agrees ee heavy tops.lhe rwgt_events_heavy.lhe.gz
+# Each event survives with the chance of its weight over the largest.
+unweights() {
+    card thinned 'change output unweight' launch 'set wz 6' && card whole 'change output 2.0' launch 'set wz 6' &&
+        repeated 19 muons.lhe muons.lhe >more.lhe &&
+        madwarp reweight ee more.lhe whole.lhe --card whole.card && madwarp reweight ee more.lhe thinned.lhe --card thinned.card &&
+        own_weights thinned.lhe | all_near "$(own_weights whole.lhe | awk '{ sum += $1 } END { printf "%.9g", sum / NR }')" &&
+        own_weights whole.lhe | awk -v kept="$(count_events thinned.lhe)" '
+            { sum += $1; if ($1 > most) most = $1 }
+            END { print kept, "of", NR, "against", sum / most; exit (kept - sum / most) ^ 2 > 16 * sum / most || 2 * kept > NR }'
+}
+check "output unweight keeps events in proportion to their new weights" unweights
 check "a sum over the helicities of polarised beams gets a warning" \
     prints "leaves out the beams' polarisation" madwarp reweight ee muons.lhe out.lhe --card sets.card
 card far 'launch --rwgt_name=far' 'set mz 200' 'set wz 0.5'

@@ -13,6 +13,8 @@ SUMMED, OWN_UNTIL_AMBIGUOUS, OWN_UNLESS_AMBIGUOUS = range(3)
 
 # These choose among the ways of NLO, or say where and on how many cores MadGraph's own step works.
 WITHOUT_EFFECT = ("mode", "soft_threshold", "multicore", "rwgt_dir")
+# The examples in MadGraph's own card end a `set` with the second kind.
+COMMENT = re.compile(r"#.*|(?<=[\d\]])\s+!(?!=)[^'\"]*$")
 LAUNCH_OPTION = re.compile("--rwgt_(name|info)=")
 TRUE, FALSE = ("true", ".true.", "t", "1", "on", "yes"), ("false", ".false.", "f", "0", "off", "no", "none")
 
@@ -68,7 +70,7 @@ class Card:
             raise Declined(f"cannot read {path}: {error.strerror}") from error
         for number, line in enumerate(lines, 1):
             try:
-                self.read(number, line.partition("#")[0].strip())
+                self.read(number, COMMENT.sub("", line).strip())
             except Declined as reason:
                 raise Declined(f"{path}, line {number}: {reason}") from reason
         if not self.requests:

@@ -10,7 +10,7 @@ from typing import Any, Optional, Sequence
 
 from ..launch import Declined, call_events, manifest_of
 from .run import Reweighting
-from .site import Site, Tools
+from .site import Site, Stopped, Tools
 
 BAD_INPUT_STATUS = 2
 INTERRUPTED_STATUS = 130
@@ -82,7 +82,7 @@ def main(command: str, program: str, library: str, backend: str, cores: str, dir
         with tempfile.TemporaryDirectory(prefix="madwarp-") as scratch:
             site = site_of(Path(directory), Path(scratch), Tools(Path(command), Path(library)), program, backend, int(cores))
             reweight(site, Path(events), Path(output), Path(card))
-    except (Declined, OSError) as reason:
+    except (Declined, Stopped, OSError) as reason:
         print(f"madwarp: {reason}", file=sys.stderr)
         return BAD_INPUT_STATUS
     except KeyboardInterrupt:

@@ -124,6 +124,11 @@ def build(directory: Path, tools: Tools, backend: str, folder: Path) -> Dict[str
             "subprocesses": [line for entry in listing for line in describe_subprocess(directory, *entry.split())]}
 
 
+def checksum_of_module(folder: Path) -> str:
+    path = folder / "module.so"
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else ""
+
+
 def opened(folder: Path, description: Dict[str, Any]) -> Module:
     if "refusal" in description:
         raise Declined(description["refusal"])
@@ -138,7 +143,11 @@ def module_of(directory: Path, tools: Tools, backend: str, home: Optional[Path],
     if kept:
         with contextlib.suppress(FileNotFoundError, json.JSONDecodeError):
             description = json.loads(kept.read_text())
-            if is_cleaned or (description["sources"] == sources and description["target"] in (ANY_PROCESSOR, target_of(backend))):
+            is_current = description["sources"] == sources and description["target"] in (ANY_PROCESSOR, target_of(backend))
+            is_whole = "refusal" in description or description.get("module") == checksum_of_module(kept.parent)
+            if is_cleaned and not is_whole:
+                raise Declined(f"{kept.with_name('module.so')} is damaged: unpack the gridpack again")
+            if is_whole and (is_cleaned or is_current):
                 return opened(kept.parent, description)
     if not home or not kept or not os.access(home, os.W_OK):
         folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -147,7 +156,8 @@ def module_of(directory: Path, tools: Tools, backend: str, home: Optional[Path],
             (scratch / tools.library.name).symlink_to(tools.library)
         return opened(folder, build(directory, tools, backend, folder))
     with tempfile.TemporaryDirectory(prefix="building-", dir=home) as draft:
-        description = {**build(directory, tools, backend, Path(draft)), "sources": sources}
+        description = {**build(directory, tools, backend, Path(draft)), "sources": sources,
+                       "module": checksum_of_module(Path(draft))}
         Path(draft, kept.name).write_text(json.dumps(description))
         kept.parent.mkdir(exist_ok=True)
         with contextlib.suppress(FileNotFoundError):

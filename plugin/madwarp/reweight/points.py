@@ -12,7 +12,7 @@ from typing import Any, Callable, Dict, Iterator, List, NamedTuple
 from ..launch import Declined
 from .card import OWN_UNLESS_AMBIGUOUS, SUMMED, Request, Theory
 from .sample import Sample
-from .site import Site
+from .site import Site, Stopped
 from .theories import Theories
 
 SCAN = re.compile(r"^(decay)?[\s\d]*scan", re.IGNORECASE | re.MULTILINE)
@@ -50,10 +50,14 @@ def only_warnings(logger: logging.Logger, hear: Callable[[str], None]) -> Iterat
         logger.setLevel(before[2])
 
 
+def entry_in(card: Any, block: str, indices: List[int]) -> Any:
+    return card[block].param_dict.get(tuple(indices)) if block in card else None
+
+
 def number_in(cards: List[Any], block: str, indices: List[int]) -> float:
     """From the first card that has it. MadGraph writes the scale of loop models into no card."""
     for card in cards:
-        entry = card[block].param_dict.get(tuple(indices)) if block in card else None
+        entry = entry_in(card, block, indices)
         if entry is not None:
             if isinstance(entry.value, str) or not math.isfinite(entry.value):
                 raise Declined(f"`{block} {' '.join(map(str, indices))}` is {entry.value}, which is no number")
@@ -99,6 +103,14 @@ class Points:
     def own(self) -> Point:
         return self.point("the sample", Request(), self.sample.own_card)
 
+    def whole_card(self, request: Request, path: str) -> Any:
+        """Only another model's parameters, which the sample lacks too, may come from their defaults."""
+        card = self.parse(Path(path).read_text("utf-8-sig", "surrogateescape"))
+        for block, indices in self.theories[request.theory].module.parameters:
+            if entry_in(card, block, indices) is None and entry_in(self.sample.own_card, block, indices) is not None:
+                raise Stopped(f"{path} has no `{block} {' '.join(map(str, indices))}`: a param_card must be whole")
+        return card
+
     def edited(self, request: Request) -> str:
         """The card's text, in which MadGraph has rounded each number to seven digits."""
         dialogue = self.dialogue(request.theory)
@@ -111,7 +123,7 @@ class Points:
                 if edit.startswith("set "):
                     dialogue.do_set(edit[len("set "):])
                 elif self.interface.CommonRunCmd.detect_card_type(edit) == "param_card.dat":
-                    dialogue.param_card = self.parse(Path(edit).read_text("utf-8-sig", "surrogateescape"))
+                    dialogue.param_card = self.whole_card(request, edit)
                 else:
                     raise Declined(f"{edit} is no param_card")
         return str(dialogue.param_card.write())
@@ -164,6 +176,8 @@ class Points:
                     if points.pop(point.name, None):
                         self.site.warn(f"two points are named {point.name}, and only the last is kept")
                     points[point.name] = point
+            except Stopped:
+                raise
             # MadGraph's parsers raise anything, and a scan is the user's own Python.
             except Exception as error:
                 cause = f"its param_card lacks {error}" if isinstance(error, KeyError) else " ".join(str(error).split())

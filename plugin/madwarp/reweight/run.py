@@ -1,13 +1,13 @@
 """Reweights one event file: hands the card's points to madwarp-events, and reports what it finds."""
 import math
 from pathlib import Path
-from typing import Callable, List, NamedTuple
+from typing import Any, Callable, List, NamedTuple, Tuple
 
 from ..launch import Declined
 from .card import IDENTICAL_RULES, SUMMED, Card
 from .points import Z_MASS, Point, Points
 from .sample import Sample, starting
-from .site import Site
+from .site import Site, Stopped
 from .theories import Theories
 
 HALF_TRANSVERSE_MASS = 3
@@ -22,6 +22,7 @@ class Sums(NamedTuple):
     squares: float
     ratios: float
     squared_ratios: float
+    zeros: float
 
     @property
     def effective_events(self) -> float:
@@ -83,7 +84,8 @@ class Reweighting:
                       " ".join(["masses", *(f"{code} {mass!r}" for code, mass in point.masses.items())])]
         return "\n".join(lines) + "\n"
 
-    def run_pass(self, points: List[Point], header: str, output: Path) -> None:
+    def run_pass(self, points: List[Point], header: str, output: Path) -> Tuple[int, Sums]:
+        """Returns the number of events, and the sums at the last point."""
         site = self.site
         for name, text in (("job", self.job(points)), ("header", header)):
             (site.scratch / name).write_text(text, "utf-8", "surrogateescape")
@@ -101,10 +103,16 @@ class Reweighting:
         own, *others = (Sums(*map(float, line.split())) for line in rest)
         for point, sums in zip(points, others):
             self.add_row(point.name, sums, own, int(count))
+        return int(count), others[-1]
+
+    @property
+    def is_averaged(self) -> bool:
+        """Whether the cross-section is the weights' mean, and not their sum."""
+        return self.sample.setting("event_norm", "average") in ("average", "bias")
 
     def add_row(self, name: str, sums: Sums, own: Sums, count: int) -> None:
         """The error is MadGraph's own estimate."""
-        norm = count if self.sample.setting("event_norm", "average") in ("average", "bias") else 1
+        norm = count if self.is_averaged else 1
         cross_section, error = self.sample.cross_section
         mean = sums.ratios / count
         spread = math.sqrt(max(sums.squared_ratios / count - mean ** 2, 0) / math.sqrt(count))
@@ -120,16 +128,27 @@ class Reweighting:
     def write_events(self, weighted: Callable[[str], Path], unweighted: Callable[[str], Path]) -> None:
         """For `change output`. Each function gives the file for a point's name."""
         for point in self.points:
-            self.run_pass([point], self.sample.header(only=point.name), weighted(point.name))
+            count, sums = self.run_pass([point], self.sample.header(only=point.name), weighted(point.name))
             if self.rules.output == "unweight":
-                self.unweight(weighted(point.name), unweighted(point.name))
+                self.unweight(weighted(point.name), unweighted(point.name), count if self.is_averaged else 1, sums)
+            elif sums.zeros and self.is_averaged:
+                self.site.warn(f"as in MadGraph, {weighted(point.name)} leaves out the {sums.zeros:.0f} events whose weight "
+                               f"is 0. Its cross-section is the sum of its weights over {count}, and not their mean")
 
-    def unweight(self, weighted: Path, output: Path) -> None:
-        """MadGraph's own Python does it. Its get_banner() would need the installation."""
+    def unweight(self, weighted: Path, output: Path, norm: int, sums: Sums) -> None:
+        """MadGraph's own Python does it, and takes the cross-section for the sum of what it is given. Its get_banner()
+        would need the installation."""
+        def reweighting(event: Any) -> float:
+            return float(event.wgt) / norm
+
+        if not sums.magnitudes:
+            raise Stopped(f"every weight is 0, so there is nothing to unweight into {output}")
         site, draft = self.site, self.site.scratch / "unweighted.lhe"
         events = site.module("lhe_parser").EventFile(str(weighted))
         events.get_banner = lambda: site.module("banner").Banner(events.banner)
-        count = events.unweight(str(draft))
+        if self.is_averaged:
+            events.written_weight = sums.magnitudes / norm
+        count = events.unweight(str(draft), reweighting, normalization="average" if self.is_averaged else "sum")
         site.run_events(["copy", str(draft), str(output)])
         site.say(f"{count} of them are unweighted, into {output}")
 

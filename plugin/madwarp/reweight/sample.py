@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, Dict, List
 
 from ..launch import Declined
-from .site import Site
+from .site import Site, Stopped
 
 GROUP = re.compile(r"""<weightgroup name=['"]mg_reweighting['"][^>]*>(.*?)</weightgroup>""", re.IGNORECASE | re.DOTALL)
-WEIGHT = re.compile(r"""<weight id=['"]([^'"]+)['"]\s*>(.*?)</weight>""", re.IGNORECASE | re.DOTALL)
+WEIGHT = re.compile(r"""<weight id=['"]([^'"]+)['"][^>]*>(.*?)</weight>""", re.IGNORECASE | re.DOTALL)
+# What `change output` writes.
+OWN_GROUP = re.compile(r"""<weightgroup name=['"]main['"]""")
 NUMBERED = re.compile(r"rwgt_(\d+)(_\w+)?$")
 # The options of mg5_aMC that change a matrix element, with their defaults.
 OPTIONS = {"complex_mass_scheme": "false", "gauge": "unitary", "zerowidth_tchannel": "true", "default_unset_couplings": "99"}
@@ -73,6 +75,9 @@ class Sample:
                 raise Declined(f"the header of {path} has no {title} of MadGraph's")
         if "madspin" in self.banner:
             raise Declined(f"{path} has been through MadSpin: reweight the events before it")
+        if "initrwgt" in self.banner and OWN_GROUP.search(self.banner["initrwgt"]):
+            raise Stopped(f"{path} comes from `change output`, and its header has the param_card of the first sample: "
+                          "reweight that sample")
         self.commands = commands_of(self.banner["mg5proccard"])
         own = physics_of(commands_of((site.directory / "Cards/proc_card_mg5.dat").read_text("utf-8", "surrogateescape")))
         for key, value in physics_of(self.commands).items():
@@ -98,6 +103,8 @@ class Sample:
     def declare(self, name: str, description: str) -> str:
         """Returns the name, which is the next free rwgt_N if none is given."""
         name = name or f"rwgt_{self.last_number + 1}"
+        if name in dict(WEIGHT.findall(self.other_groups)) or (name.isdigit() and declared_name(name) in self.weights):
+            raise Stopped(f"the name `{name}` would be confused with another weight of the file: choose another")
         self.last_number = max(self.last_number, number_of(declared_name(name)))
         self.weights.pop(declared_name(name), None)
         self.weights[declared_name(name)] = description.replace("&", "&amp;").replace("<", "&lt;")

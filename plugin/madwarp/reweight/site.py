@@ -10,6 +10,10 @@ from ..launch import Declined
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
+class Stopped(Exception):
+    """For input from which MadGraph's own step would make wrong weights, so that it is no fallback."""
+
+
 @dataclass
 class Tools:
     command: Path  # madwarp

@@ -8,7 +8,7 @@ from ..host import Host
 from ..launch import Declined, Launch, logger, manifest_of
 from .module import module_of
 from .run import Reweighting
-from .site import Site, Tools
+from .site import Site, Stopped, Tools
 
 CARD = "Cards/reweight_card.dat"
 # In the installation, where there is one.
@@ -65,6 +65,8 @@ def reweight_run(present: Launch, command: Any, line: str) -> None:
 def do_reweight(present: Launch, _: Any, command: Any, line: str) -> None:
     try:
         reweight_run(present, command, line)
+    except Stopped as reason:
+        raise present.stop(str(reason)) from reason
     except Declined:
         card = getattr(command, "run_card", None) or {}
         if "me_frame" in card and set(card["me_frame"]) != {1, 2}:
