@@ -20,6 +20,12 @@ typedef struct request {
     uint32_t helicity_count;
 } request;
 
+/* Work for the host that a backend may do while it waits for a device. `run` does it for the events before
+ * `end`. */
+typedef struct errand {
+    void (*run)(struct errand *self, size_t end);
+} errand;
+
 /* Some events of a batch that the bridge has checked, with the settings that may change between calls. */
 typedef struct selection {
     const madwarp_batch *batch;
@@ -29,6 +35,7 @@ typedef struct selection {
     double tmin;
     int threads;
     size_t events_to_come; /* after this batch, as far as the caller has said */
+    errand *errand;        /* or NULL */
 } selection;
 
 /* The arrays that a GPU may read where they lie: the momenta, and then the parameters. */

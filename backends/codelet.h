@@ -16,7 +16,6 @@
 #define LOAD_KINEMATICS(operand, index) (*wide_at(operand, index, part))
 #define STORE_KINEMATICS(result, index, value) (*wide_at(result, index, part) = (value))
 #define LOAD_SETUP LOAD_KINEMATICS
-#define LOAD_CURRENT real_at
 #define STORE_COLOUR STORE_CURRENT
 
 #if GPU_LANES
@@ -26,6 +25,7 @@
  * A thread has only one part of the lanes, so the colour sum uses `part` to say how its operand lies: it is
  * the bytes from one flow to the next, plus 1 to read the imaginary parts. */
 #define STORE_SETUP(result, index, value) (((narrow *)(void *)(result))[index] = (narrow)(value))
+#define LOAD_CURRENT real_at
 #define STORE_CURRENT STORE_SETUP
 #define LOAD_COLOUR(operand, index)                                                                          \
     (narrow_at(operand + (index) / 2 * (uint32_t)(part & ~1), (index) % 2)[part & 1])
@@ -57,8 +57,10 @@
 #else
 #define STORE_SETUP(result, index, value)                                                                    \
     (*narrow_part_at(result, index, part) = lanes_convert(value, narrow_part))
-#define STORE_CURRENT(result, index, value) (*narrow_at(result, index) = (value))
-#define LOAD_COLOUR real_at
+/* These are what narrow_at() does. A compiler takes long to inline thousands of calls. */
+#define LOAD_CURRENT(operand, index) (((const narrow *)(const void *)(operand))[index])
+#define STORE_CURRENT(result, index, value) (((narrow *)(void *)(result))[index] = (value))
+#define LOAD_COLOUR LOAD_CURRENT
 #define LOAD_SINGLE_COLOUR(operand, index) floats_from(operand, index)
 #define STORE_SINGLE_COLOUR(result, index, value)                                                            \
     (*(packed_float *)(void *)narrow_at(result, index) = (value))

@@ -174,6 +174,11 @@ LANES_FUNCTION float float_in(coefficient given)
     return value;
 }
 
+LANES_FUNCTION real real_in(coefficient given)
+{
+    return SINGLE_CURRENTS ? (real)float_in(given) : (real)double_in(given);
+}
+
 /* A GPU moves this in one instruction. */
 typedef struct __attribute__((aligned((GPU_LANES ? 2 : 1) * sizeof(narrow)))) narrow_complex {
     narrow re, im;

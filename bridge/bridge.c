@@ -292,35 +292,34 @@ static int check_batch(const madwarp_bridge *self, const madwarp_batch *batch, m
 }
 
 static int run(madwarp_bridge *self, const madwarp_batch *batch, size_t kind, const size_t *events,
-               size_t count, madwarp_error *error)
+               size_t count, errand *meanwhile, madwarp_error *error)
 {
     if (count == 0)
         return 0;
     program *prepared = program_for(self, kind, batch->channels != NULL, error);
-    selection chosen = {batch, events, count, self->weights, self->tmin, self->threads, self->events_to_come};
+    selection chosen = {
+        batch, events, count, self->weights, self->tmin, self->threads, self->events_to_come, meanwhile};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
-/* Sets `sum_kind` for an event that fixes no helicity. Returns the end of the events from `first` on for
- * which that holds, or 0 after a failure. */
-static size_t find_sum_kind(madwarp_bridge *self, const madwarp_batch *batch, size_t first,
-                            madwarp_error *error)
+/* Sets `sum_kind` for an event that fixes no helicity. Its pattern is NULL if that makes no difference. */
+static int find_sum_kind(madwarp_bridge *self, const madwarp_batch *batch, size_t event,
+                         const zero_pattern **pattern, madwarp_error *error)
 {
-    bool has_parity = false;
-    const size_t end = self->may_have_parity ? zero_patterns_judge(&self->patterns, &self->plan,
-                                                                   self->strategy, batch, first, &has_parity)
-                                             : batch->event_count;
-    self->sum_kind = has_parity ? half_sum_kind(self) : WHOLE_SUM_KIND;
-    if (!end)
-        madwarp_error_set(error, "out of memory");
-    return end;
+    *pattern = NULL;
+    if (self->may_have_parity &&
+        !(*pattern = zero_patterns_find(&self->patterns, &self->plan, self->strategy, batch, event)))
+        return madwarp_error_set(error, "out of memory");
+    self->sum_kind = *pattern && (*pattern)->has_parity ? half_sum_kind(self) : WHOLE_SUM_KIND;
+    return 0;
 }
 
 static int find_kinds(madwarp_bridge *self, const madwarp_batch *batch, size_t *kinds, madwarp_error *error)
 {
-    for (size_t i = 0, end = 0; i < batch->event_count; i++) {
+    const zero_pattern *pattern;
+    for (size_t i = 0; i < batch->event_count; i++) {
         kinds[i] = batch->fixed_helicities ? (size_t)batch->fixed_helicities[i] : 0;
-        if (!kinds[i] && i >= end && !(end = find_sum_kind(self, batch, i, error)))
+        if (!kinds[i] && find_sum_kind(self, batch, i, &pattern, error) != 0)
             return -1;
         kinds[i] = kinds[i] ? kinds[i] : self->sum_kind;
     }
@@ -343,7 +342,7 @@ static int run_by_kind(madwarp_bridge *self, const madwarp_batch *batch, madwarp
     for (size_t i = 0; i < batch->event_count; i++)
         events[ends[kinds[i]]++] = i;
     for (size_t kind = 0, first = 0; kind < count && status == 0; first = ends[kind++])
-        status = run(self, batch, kind, events + first, ends[kind] - first, error);
+        status = run(self, batch, kind, events + first, ends[kind] - first, NULL, error);
     free(ends);
     return status;
 }
@@ -358,10 +357,14 @@ int madwarp_bridge_evaluate(madwarp_bridge *bridge, const madwarp_batch *batch, 
         return 0;
     if (batch->fixed_helicities)
         return run_by_kind(bridge, batch, error);
-    const size_t end = find_sum_kind(bridge, batch, 0, error);
-    if (end == batch->event_count)
-        return run(bridge, batch, bridge->sum_kind, NULL, end, error);
-    return end ? run_by_kind(bridge, batch, error) : -1;
+    const zero_pattern *pattern;
+    if (find_sum_kind(bridge, batch, 0, &pattern, error) != 0)
+        return -1;
+    /* Nearly always all events are like the first. A batch that turns out otherwise is done again. */
+    zero_survey survey = zero_survey_begin(pattern, batch);
+    if (run(bridge, batch, bridge->sum_kind, NULL, batch->event_count, &survey.base, error) != 0)
+        return -1;
+    return zero_survey_finish(&survey) ? 0 : run_by_kind(bridge, batch, error);
 }
 
 double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch *batch, int repeats,
@@ -371,11 +374,12 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
         return -1;
     if (!bridge->backend->time_on_device || batch->event_count == 0)
         return 0;
-    const size_t end = find_sum_kind(bridge, batch, 0, error);
-    if (!end)
+    const zero_pattern *pattern;
+    if (find_sum_kind(bridge, batch, 0, &pattern, error) != 0)
         return -1;
-    program *prepared = program_for(bridge, end < batch->event_count ? WHOLE_SUM_KIND : bridge->sum_kind,
+    zero_survey survey = zero_survey_begin(pattern, batch);
+    program *prepared = program_for(bridge, zero_survey_finish(&survey) ? bridge->sum_kind : WHOLE_SUM_KIND,
                                     batch->channels != NULL, error);
-    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0};
+    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0, NULL};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }

@@ -4,16 +4,10 @@
 
 #include <stdlib.h>
 
-struct zero_pattern {
-    zero_pattern *next;
-    bool has_parity;
-    bool zeros[];
-};
-
-static bool matches(const zero_pattern *self, const madwarp_batch *batch, size_t event, uint32_t count)
+static bool matches(const zero_pattern *self, const madwarp_batch *batch, size_t event)
 {
     unsigned differences = 0;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < self->count; i++)
         differences |= (batch->parameters[event * batch->parameter_stride + i] == 0) ^ self->zeros[i];
     return !differences;
 }
@@ -25,6 +19,7 @@ static zero_pattern *new_pattern(const plan *of, plan_strategy strategy, const m
     zero_pattern *made = calloc(1, sizeof *made + count * sizeof *made->zeros);
     if (!made)
         return NULL;
+    made->count = count;
     for (uint32_t i = 0; i < count; i++)
         made->zeros[i] = batch->parameters[event * batch->parameter_stride + i] == 0;
     const int verdict = parity_holds(of, strategy, made->zeros);
@@ -35,21 +30,32 @@ static zero_pattern *new_pattern(const plan *of, plan_strategy strategy, const m
     return NULL;
 }
 
-size_t zero_patterns_judge(zero_pattern **known, const plan *of, plan_strategy strategy,
-                           const madwarp_batch *batch, size_t first, bool *has_parity)
+const zero_pattern *zero_patterns_find(zero_pattern **known, const plan *of, plan_strategy strategy,
+                                       const madwarp_batch *batch, size_t event)
 {
-    const uint32_t count = of->header->parameter_count;
     zero_pattern **link = known;
-    while (*link && !matches(*link, batch, first, count))
+    while (*link && !matches(*link, batch, event))
         link = &(*link)->next;
-    if (!*link && !(*link = new_pattern(of, strategy, batch, first)))
-        return 0;
-    const zero_pattern *found = *link;
-    *has_parity = found->has_parity;
-    size_t end = batch->parameter_stride ? first + 1 : batch->event_count;
-    while (end < batch->event_count && matches(found, batch, end, count))
-        end++;
-    return end;
+    return *link ? *link : (*link = new_pattern(of, strategy, batch, event));
+}
+
+static void survey_until(errand *base, size_t end)
+{
+    zero_survey *self = (zero_survey *)base;
+    while (self->alike < end && matches(self->pattern, self->batch, self->alike))
+        self->alike++;
+}
+
+zero_survey zero_survey_begin(const zero_pattern *pattern, const madwarp_batch *batch)
+{
+    return (zero_survey){
+        {survey_until}, pattern, batch, pattern && batch->parameter_stride ? 1 : batch->event_count};
+}
+
+bool zero_survey_finish(zero_survey *self)
+{
+    survey_until(&self->base, self->batch->event_count);
+    return self->alike == self->batch->event_count;
 }
 
 void zero_patterns_free(zero_pattern **known)

@@ -3,15 +3,33 @@
 #ifndef MADWARP_BRIDGE_ZEROS_H
 #define MADWARP_BRIDGE_ZEROS_H
 
-#include "plan/load.h"
+#include "backends/backend.h"
 
 /* A list, which starts as NULL. */
-typedef struct zero_pattern zero_pattern;
+typedef struct zero_pattern {
+    struct zero_pattern *next;
+    bool has_parity;
+    uint32_t count;
+    bool zeros[];
+} zero_pattern;
 
-/* Returns the first event from `first` on whose zeros are not those of event `first`, or the batch's count.
- * Returns 0 if memory runs out. */
-size_t zero_patterns_judge(zero_pattern **known, const plan *of, plan_strategy strategy,
-                           const madwarp_batch *batch, size_t first, bool *has_parity);
+/* Returns an event's pattern, or NULL if memory runs out. */
+const zero_pattern *zero_patterns_find(zero_pattern **known, const plan *of, plan_strategy strategy,
+                                       const madwarp_batch *batch, size_t event);
+
+/* Finds how many of a batch's first events have a pattern. That reads all their parameters, which takes a
+ * host a good part of the time that a GPU needs for the events. */
+typedef struct zero_survey {
+    errand base;
+    const zero_pattern *pattern;
+    const madwarp_batch *batch;
+    size_t alike; /* so far */
+} zero_survey;
+
+/* `pattern` is the first event's. With NULL, all events count as alike. */
+zero_survey zero_survey_begin(const zero_pattern *pattern, const madwarp_batch *batch);
+/* Returns whether all events are alike. */
+bool zero_survey_finish(zero_survey *self);
 
 void zero_patterns_free(zero_pattern **known);
 

@@ -10,7 +10,7 @@ enum {
     /* Colour flows in one Walsh-Hadamard transform, which a kernel does in registers. */
     PLAN_LARGEST_ORBIT = 16,
     /* Groups of whole rows of the colour matrix, which a GPU gives to different threads. */
-    PLAN_MOST_COLOUR_GROUPS = 8,
+    PLAN_MOST_COLOUR_GROUPS = 16,
     /* Colour flows of a process whose colour sum is codelets. */
     PLAN_MOST_FLOWS_IN_LINE = 128,
     /* Flops of each such codelet, if a GPU is to have it. More would not fit in its registers. */

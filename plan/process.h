@@ -7,7 +7,7 @@
 
 /* Compiled kernels also hold all that codelet_headers in backends/local.am say about rows, places and a GPU's
  * work. A change to the meaning of any of those needs a new version. */
-#define PROCESS_VERSION 3u
+#define PROCESS_VERSION 4u
 
 /* Runs once for each row. A row lists byte offsets into the scratch memory: the result's, then each
  * operand's. */

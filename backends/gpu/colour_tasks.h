@@ -107,8 +107,7 @@ LANES_FUNCTION void run_mixture(worker *self)
         LOADS_AHEAD
         for (uint32_t next = 0; next < term_count; next++) {
             const mixture_term term = terms[next];
-            const narrow by =
-                SINGLE_CURRENTS ? (narrow)float_in(term.factor) : (narrow)double_in(term.factor);
+            const narrow by = real_in(term.factor);
             UNROLLED
             for (int i = 0; i < QUAD_WORDS; i++)
                 mixed[i] = add_multiple(mixed[i], by,

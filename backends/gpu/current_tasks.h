@@ -37,12 +37,16 @@ LANES_FUNCTION void load_parameter(worker *self)
         which ? *input_at(self, batch->parameters + which - 1, batch->parameter_stride) : self->work->tmin;
 }
 
+LANES_FUNCTION char *read_stored_place(worker *self, uint32_t field)
+{
+    return value_at(self->work->scratch + self->block * self->work->store_size, read_offset(self, field));
+}
+
 /* Copies a value to the block's store, or back. */
 LANES_FUNCTION void copy_current(worker *self, int saves)
 {
     char *value = read_place(self, FIELD(store_task, value));
-    char *stored = value_at(self->work->scratch + self->block * self->work->store_size,
-                            read_offset(self, FIELD(store_task, stored)));
+    char *stored = read_stored_place(self, FIELD(store_task, stored));
     const uint32_t count = read_field(self, FIELD(store_task, components));
     narrow_complex held[HELD_COMPONENTS];
     UNROLLED
@@ -78,9 +82,10 @@ LANES_FUNCTION void add_two_terms(worker *self, narrow_complex *sums, uint32_t c
 
 LANES_FUNCTION void run_sum(worker *self, uint32_t components)
 {
-    look_ahead(self);
     char *result = read_place(self, FIELD(sum_task, result));
     const uint32_t items = read_field(self, FIELD(sum_task, item_count));
+    if (items > 1)
+        look_ahead(self);
     narrow_complex sums[HELD_COMPONENTS] = {{0, 0}};
     FOR_ITEMS(self, WORDS_IN(sum_task), items, sum_item, add_two_terms(self, sums, components));
     UNROLLED
@@ -91,10 +96,12 @@ LANES_FUNCTION void run_sum(worker *self, uint32_t components)
 /* Below, `side` is 2 for a block_task and 1 for a dot_task. */
 #define SIDE_FIELD(side, member) ((side) == 2 ? FIELD(block_task, member) : FIELD(dot_task, member))
 
-/* `base` is added to each position. Returns the number of targets. */
+/* Positions are distances within a flow if the task has targets, and else places. Returns the number of
+ * targets. */
 LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_complex *products,
-                                      uint32_t *positions, uint32_t base)
+                                      uint32_t *positions, int has_targets)
 {
+    const uint32_t base = has_targets ? 0 : self->own_offset;
     uint32_t states[4];
     look_ahead(self);
     UNROLLED
@@ -106,8 +113,8 @@ LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_comple
     const uint32_t norm = read_field(self, SIDE_FIELD(side, norm));
     if (side == 1)
         positions[0] = read_scaled(self, FIELD(dot_task, position), PAIR_BYTES, base);
-    /* This asks for the third packet. Nothing waits for the second until the products are made. */
-    turn_packet(self);
+    /* A list of targets needs the third packet. Nothing waits for the second until the products are made. */
+    turn_packet(self, has_targets);
     if (shape.components == 4)
         multiply_states(self->scratch, states, side, 4, products);
     else
@@ -125,7 +132,7 @@ LANES_FUNCTION void store_products(worker *self, uint32_t side)
 {
     narrow_complex products[4];
     uint32_t positions[4];
-    make_products(self, side, products, positions, self->own_offset);
+    make_products(self, side, products, positions, 0);
     UNROLLED
     for (uint32_t i = 0; i < side * side; i++)
         set_component(value_at(self->scratch, positions[i]), 0, products[i]);
@@ -152,9 +159,104 @@ LANES_FUNCTION void add_products(worker *self, uint32_t side)
 {
     narrow_complex products[4];
     uint32_t positions[4];
-    const uint32_t targets = make_products(self, side, products, positions, 0);
+    const uint32_t targets = make_products(self, side, products, positions, 1);
     FOR_ITEMS(self, side == 2 ? WORDS_IN(block_task) : WORDS_IN(dot_task), targets, target_item,
               add_to_target(self, positions, products, side * side));
+}
+
+/* The place of a panel_item's member among the task's fields, with the head's. */
+#define ITEM_FIELD(item, member)                                                                             \
+    (HEAD_FIELDS + WORDS_IN(panel_task) + (item)*WORDS_IN(panel_item) + FIELD(panel_item, member))
+
+enum { PANEL_PACKETS = (ITEM_FIELD(MOST_PANEL_LEFTS, left) - 1) / PACKET_FIELDS + 1 };
+
+LANES_FUNCTION uint32_t offset_in(const worker *self, const packet *packets, uint32_t field, uint32_t base)
+{
+    return scaled_field(packets[field / PACKET_FIELDS], self->is_short, field % PACKET_FIELDS, PAIR_BYTES,
+                        base);
+}
+
+/* `right` is [component][state]. `count` is a constant if it is HELD_COMPONENTS. */
+LANES_FUNCTION void multiply_left(const worker *self, const packet *packets, uint32_t item,
+                                  const narrow_complex *right, uint32_t count)
+{
+    const char *left =
+        value_at(self->scratch, offset_in(self, packets, ITEM_FIELD(item, left), self->own_offset));
+    narrow_complex products[2] = {{0, 0}};
+    UNROLLED
+    for (uint32_t i = 0; i < 2 * HELD_COMPONENTS; i++)
+        if (i / 2 < count)
+            add_component(&products[i % 2], component_at(left, i / 2), right[i], i < 2);
+    UNROLLED
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint32_t position = offset_in(self, packets, ITEM_FIELD(item, positions) + i, 0);
+        if (position)
+            set_component(value_at(self->scratch, position - PAIR_BYTES + self->own_offset), 0, products[i]);
+    }
+}
+
+LANES_FUNCTION void multiply_panel(worker *self, uint32_t items, uint32_t count)
+{
+    const char *states[] = {read_stored_place(self, FIELD(panel_task, right)),
+                            read_stored_place(self, FIELD(panel_task, right) + 1)};
+    narrow_complex right[2 * HELD_COMPONENTS];
+    UNROLLED
+    for (uint32_t i = 0; i < 2 * HELD_COMPONENTS; i++)
+        right[i] = component_at(states[i % 2], i / 2 < count ? i / 2 : 0);
+    packet packets[PANEL_PACKETS] = {self->now};
+    UNROLLED
+    for (uint32_t i = 1; i < PANEL_PACKETS; i++)
+        if (i * PACKET_FIELDS < ITEM_FIELD(items, left))
+            packets[i] = load_packet(self, packets_later(self, self->last, (int32_t)i));
+    UNROLLED
+    for (uint32_t item = 0; item < MOST_PANEL_LEFTS; item++)
+        if (item < items)
+            multiply_left(self, packets, item, right, count);
+}
+
+LANES_FUNCTION void run_panel(worker *self)
+{
+    const task_shape shape = read_shape(self, FIELD(panel_task, shape));
+    if (shape.components == HELD_COMPONENTS)
+        multiply_panel(self, shape.item_count, HELD_COMPONENTS);
+    else
+        multiply_panel(self, shape.item_count, shape.components);
+}
+
+LANES_FUNCTION narrow_complex factor_in(uint32_t term)
+{
+    const uint32_t bits = term & ~(uint32_t)TERM_DISTANCE_MASK;
+    const coefficient given = {{SINGLE_CURRENTS ? bits : 0, bits}};
+    const narrow_complex factor = {term % 2 ? 0 : real_in(given), term % 2 ? real_in(given) : 0};
+    return factor;
+}
+
+/* It takes a quad of terms at a time. Those that fill up the last are zero. */
+LANES_FUNCTION void run_gather(worker *self)
+{
+    char *result = read_place(self, FIELD(gather_task, result));
+    const uint32_t column = read_offset(self, FIELD(gather_task, column));
+    const uint32_t second_line = read_distance(self, FIELD(gather_task, second_line));
+    const quad *terms = (const quad *)read_coefficients(self, FIELD(gather_task, terms));
+    narrow_complex sums[2] = {{0, 0}};
+    ROLLED
+    for (int left = (int)read_field(self, FIELD(gather_task, term_count)); left > 0;
+         left -= QUAD_WORDS, terms++) {
+        const quad four = *terms;
+        narrow_complex products[2 * QUAD_WORDS] = {{0, 0}};
+        UNROLLED
+        for (int i = 0; i < 2 * QUAD_WORDS; i++) {
+            const uint32_t offset = (four.words[i / 2] & TERM_DISTANCE_MASK) / 2 * PAIR_BYTES + column +
+                                    (i % 2 ? second_line : 0);
+            if (i / 2 < left)
+                products[i] = component_at(value_at(self->scratch, offset), 0);
+        }
+        UNROLLED
+        for (int i = 0; i < 2 * QUAD_WORDS; i++)
+            sums[i % 2] = add_scaled(sums[i % 2], factor_in(four.words[i / 2]), products[i]);
+    }
+    set_component(result, 0, sums[0]);
+    set_component(value_at(result, second_line), 0, sums[1]);
 }
 
 #endif

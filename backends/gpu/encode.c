@@ -152,9 +152,39 @@ static void encode_sum(table_maker *self, const sum_row *row, uint32_t component
     encode_terms(self, row, term_of_sum, row->real_count + row->imaginary_count, row->result, components);
 }
 
-static void encode_gather(table_maker *self, const gather_row *row, uint32_t lines)
+/* Returns false if some term does not fit in a word. */
+static bool pack_terms(const table_maker *self, const gather_row *row, uint32_t column, uint32_t *words)
 {
-    encode_terms(self, row, term_of_gather, row->term_count, row->result, lines);
+    const bool is_single = self->pair_bytes < 2 * sizeof(double);
+    for (uint32_t i = 0; i < row->term_count; i++) {
+        const flow_target *term = &row->terms[i];
+        const uint32_t factor = term->factor.words[!is_single],
+                       distance = (term->flow - column) / self->pair_bytes;
+        if (factor & TERM_DISTANCE_MASK || (!is_single && term->factor.words[0]) ||
+            distance > TERM_DISTANCE_MASK / 2)
+            return false;
+        words[i] = factor + 2 * distance + (term->flags & TARGET_IMAGINARY);
+    }
+    return true;
+}
+
+static void encode_gather(table_maker *self, const schedule *slice, const gather_row *row, uint32_t lines)
+{
+    enum { MOST_PACKED_TERMS = 256 };
+    const uint32_t column = row->result % slice->colour.flow_stride, count = row->term_count;
+    uint32_t words[MOST_PACKED_TERMS] = {0};
+    if (count > MOST_PACKED_TERMS || !pack_terms(self, row, column, words)) {
+        encode_terms(self, row, term_of_gather, count, row->result, lines);
+        return;
+    }
+    const factor_field terms = find_coefficients(self, words, (count + QUAD_WORDS - 1) / QUAD_WORDS);
+    for (uint32_t line = 0; line < lines; line += 2) {
+        begin_task(self, TASK_GATHER, 90 * count);
+        PUT_FIELDS(self, gather_task, .result = place_of(self, row->result + line * GPU_LINE),
+                   .column = place_of(self, column + line * GPU_LINE),
+                   .second_line = line + 1 < lines ? place_of(self, GPU_LINE) : 0, .terms = terms,
+                   .term_count = count);
+    }
 }
 
 /* What the rows of a step of dot products have in common. */
@@ -162,7 +192,6 @@ typedef struct dots {
     const dots_header *header;
     uint32_t components, target_count;
     bool stores;
-    uint32_t shift; /* of each position: where the products are stored */
 } dots;
 
 static dots dots_of(const schedule *slice, const step *rows)
@@ -172,8 +201,7 @@ static dots dots_of(const schedule *slice, const step *rows)
     return (dots){.header = header,
                   .components = rows->detail,
                   .target_count = stores ? 0 : header->target_count,
-                  .stores = stores,
-                  .shift = stores ? header->targets[0].flow : 0};
+                  .stores = stores};
 }
 
 static uint32_t cycles_of_dots(dots all, uint32_t products)
@@ -200,10 +228,8 @@ static void encode_block(table_maker *self, const block_row *row, dots all)
                .right = {place_of(self, row->right[0]), place_of(self, row->right[1])},
                .shape = shape_of(self, all.components, all.target_count),
                .norm = optional_place(self, all.header->makes_norms, row->norm),
-               .positions = {place_of(self, row->positions[0] + all.shift),
-                             place_of(self, row->positions[1] + all.shift),
-                             place_of(self, row->positions[2] + all.shift),
-                             place_of(self, row->positions[3] + all.shift)});
+               .positions = {place_of(self, row->positions[0]), place_of(self, row->positions[1]),
+                             place_of(self, row->positions[2]), place_of(self, row->positions[3])});
     put_targets(self, all);
 }
 
@@ -213,8 +239,19 @@ static void encode_dot(table_maker *self, const dot_row *row, dots all)
     PUT_FIELDS(self, dot_task, .left = place_of(self, row->left), .right = place_of(self, row->right),
                .shape = shape_of(self, all.components, all.target_count),
                .norm = optional_place(self, all.header->makes_norms, row->norm),
-               .position = place_of(self, row->position + all.shift));
+               .position = place_of(self, row->position));
     put_targets(self, all);
+}
+
+static void encode_panel(table_maker *self, const panel_row *row, uint32_t components)
+{
+    begin_task(self, TASK_PANEL, 2 * MEMORY_CYCLES + row->left_count * (100 + 50 * components));
+    PUT_FIELDS(self, panel_task, .right = {place_of(self, row->right[0]), place_of(self, row->right[1])},
+               .shape = shape_of(self, components, row->left_count));
+    for (const panel_left *left = row->lefts; left < row->lefts + row->left_count; left++)
+        PUT_FIELDS(self, panel_item, .left = place_of(self, left->state),
+                   .positions = {optional_place(self, left->positions[0] != PLAN_NONE, left->positions[0]),
+                                 optional_place(self, left->positions[1] != PLAN_NONE, left->positions[1])});
 }
 
 static void encode_gram(table_maker *self, const gram_row *row, uint32_t components)
@@ -310,6 +347,9 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
     case STEP_DOT:
         encode_dot(self, row, dots_of(slice, rows));
         break;
+    case STEP_PANEL:
+        encode_panel(self, row, rows->detail);
+        break;
     case STEP_GRAM:
         encode_gram(self, row, rows->detail);
         break;
@@ -329,7 +369,7 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
         encode_export(self, row);
         break;
     case STEP_GATHER:
-        encode_gather(self, row, rows->detail);
+        encode_gather(self, slice, row, rows->detail);
         break;
     case STEP_SAVE:
     case STEP_RESTORE:

@@ -1,6 +1,6 @@
 /* The two levels of a slice's colour sum. All currents are used up by then, so their place takes a *copy* of
  * the flows, for the colour matrix to read. It lies behind the prologue's values, which the next tile makes
- * meanwhile.
+ * meanwhile. Where slices overlap, it lies behind all values.
  *
  * With the plan's own codelets, the first level makes that copy from the stored products. With tables it
  * transforms the flows, and in shared memory puts the matrix behind them. */
@@ -110,8 +110,13 @@ static void encode_colour_codelet(table_maker *self, const schedule *slice)
     }
 }
 
+/* Slices that overlap share one. */
 static void put_matrix(table_maker *self, const schedule *slice)
 {
+    const schedule *earlier = self->matrix_owner;
+    self->matrix_owner = slice;
+    if (earlier && gpu_overlap(earlier, slice))
+        return;
     const uint32_t parts = matrix_parts(slice), source = self->words.count / QUAD_WORDS;
     for (uint32_t i = 0; i < parts * STAGED_QUADS * QUAD_WORDS; i++)
         *LIST_APPEND(self, words, uint32_t) =
@@ -149,7 +154,7 @@ static void encode_groups(table_maker *self, const schedule *slice)
     const bool is_atomic = self->options->colour_atomic;
     for (uint32_t group = 0; group < self->accumulators->group_count; group++)
         for (uint32_t i = 0; i < slice->colour.helicity_count; i++) {
-            begin_task(self, TASK_GROUP, 8 * (groups[group + 1] - groups[group]));
+            begin_task(self, TASK_GROUP, 16 * (groups[group + 1] - groups[group]));
             PUT_FIELDS(self, group_task, .entry = first_square(self, slice, i) + (is_atomic ? 0 : group),
                        .copies = place_of(self, slice->prologue_size + positions_of(slice)[i]),
                        .first_quad = field_of(self, self->matrix + (groups[group] - groups[0]) / QUAD_WORDS),
@@ -165,8 +170,11 @@ void encode_colour_level(table_maker *self, const schedule *slice, uint32_t leve
     } else if (level == 0) {
         put_matrix(self, slice);
         encode_orbits(self, slice);
+        encode_products(self, slice, 0);
+    } else if (slice->in_line.is_used) {
+        encode_products(self, slice, slice->prologue_size);
+        encode_colour_codelet(self, slice);
     } else {
-        encode_products(self, slice, slice->in_line.is_used ? slice->prologue_size : 0);
-        (slice->in_line.is_used ? encode_colour_codelet : encode_groups)(self, slice);
+        encode_groups(self, slice);
     }
 }

@@ -48,11 +48,13 @@ LANES_FUNCTION void look_ahead(worker *self)
     self->ahead = load_packet(self, self->last);
 }
 
-LANES_FUNCTION void turn_packet(worker *self)
+/* A packet that nothing reads would cost the load pipe as much as a complex number does. */
+LANES_FUNCTION void turn_packet(worker *self, int has_more)
 {
     self->now = self->ahead;
     self->origin -= PACKET_FIELDS;
-    look_ahead(self);
+    if (has_more)
+        look_ahead(self);
 }
 
 /* Indexing the array with a variable would move it from registers to memory. */
@@ -74,7 +76,7 @@ LANES_FUNCTION uint32_t scaled_field(packet fields, int is_short, uint32_t index
 LANES_FUNCTION uint32_t read_scaled(worker *self, uint32_t field, uint32_t scale, uint32_t base)
 {
     if (self->origin + (int32_t)field >= PACKET_FIELDS)
-        turn_packet(self);
+        turn_packet(self, 1);
     const uint32_t index = (uint32_t)self->origin + field;
 #ifdef IS_EMULATED
     /* The field's packet is gone, or has not come. */
@@ -153,10 +155,10 @@ LANES_FUNCTION wide *read_entry(worker *self, uint32_t field)
 }
 
 /* Goes to the packet in whose middle the list starts, after a task of this many fields. */
-LANES_FUNCTION void reach_list(worker *self, uint32_t task_fields)
+LANES_FUNCTION void reach_list(worker *self, uint32_t task_fields, int has_more)
 {
     if (self->origin + (int32_t)task_fields > HALF_PACKET)
-        turn_packet(self);
+        turn_packet(self, has_more);
 }
 
 #define FOR_HALF_PACKET(self, first, left, item_type, action)                                                \
@@ -172,7 +174,7 @@ LANES_FUNCTION void reach_list(worker *self, uint32_t task_fields)
     do {                                                                                                     \
         static_assert(HALF_PACKET % WORDS_IN(item_type) == 0, "no item may straddle half a packet");         \
         int left = (int)(count);                                                                             \
-        reach_list(self, task_fields);                                                                       \
+        reach_list(self, task_fields, left > HALF_PACKET / (int)WORDS_IN(item_type));                        \
         ROLLED                                                                                               \
         for (int is_whole = 0; left > 0; is_whole = 1) {                                                     \
             if (is_whole) {                                                                                  \
@@ -181,7 +183,7 @@ LANES_FUNCTION void reach_list(worker *self, uint32_t task_fields)
             FOR_HALF_PACKET(self, HALF_PACKET, left, item_type, action)                                      \
             if (left <= 0)                                                                                   \
                 break;                                                                                       \
-            turn_packet(self);                                                                               \
+            turn_packet(self, left > PACKET_FIELDS / (int)WORDS_IN(item_type));                              \
         }                                                                                                    \
     } while (0)
 

@@ -140,7 +140,8 @@ LANES_FUNCTION finished_events finished_event(const gpu_work *work, const size_t
     return made;
 }
 
-/* A block's threads are roles by events. Shared memory takes what each role but the last has found. */
+/* A block's threads are workers by events, and the first workers have a role each. Shared memory takes what
+ * each role but the last has found. */
 KERNEL(make_results, gpu_work, MOST_BLOCK_THREADS)
 {
     SHARED_MEMORY(shared);
@@ -149,6 +150,14 @@ KERNEL(make_results, gpu_work, MOST_BLOCK_THREADS)
     for (uint32_t i = group_rank() * SECTOR_WORDS; i < work.layout.diagram_configs;
          i += group_size() * SECTOR_WORDS)
         pretend_to_use(work.layout_words[i]);
+    const uint32_t threads = group_size() * parts_played();
+    for (uint32_t rank = group_rank(); rank < threads; rank += group_size()) {
+        const size_t event = first + rank % events;
+        const finished_events self = finished_event(&work, &event);
+        if (event < work.batch.event_count)
+            combine_entries(&self, rank / events, threads / events);
+    }
+    group_wait();
     for (uint32_t rank = group_rank(); rank < RESULT_ROLES * events; rank += group_size()) {
         const size_t event = first + rank % events;
         const finished_events self = finished_event(&work, &event);

@@ -13,7 +13,6 @@ enum {
     USUAL_COEFFICIENTS_SIZE = 1024,
     MOST_LEVEL_ROUNDS = 3, /* tasks for each worker */
     PROLOGUE_LEVELS = 5,
-    MOST_SLICES = 65,
     MOST_SHARED_SLICES = 8,
     GLOBAL_WINDOW = 1 << 20 /* bytes for a line of events: levels are made no wider than this */
 };
@@ -29,7 +28,7 @@ typedef struct planner {
     uint32_t slice_count;
     value_store store;
     uint32_t threads;           /* 0 for as many as the device allows */
-    uint32_t coefficients_size; /* the shared memory that is kept for them */
+    uint32_t coefficients_size; /* the shared memory that is kept for them, besides that for gathers */
     madwarp_error *error;
 } planner;
 
@@ -57,6 +56,24 @@ static void forget_slices(planner *self)
 {
     while (self->slice_count > 0)
         schedule_free(&self->slices[--self->slice_count]);
+}
+
+/* The colour sum's copy usually takes the place of the values. Slices can overlap only if it lies behind
+ * them. */
+static void separate_copies(planner *self)
+{
+    schedule *const end = self->slices + self->slice_count;
+    size_t values_end = 0, colour_size = 0;
+    for (const schedule *slice = self->slices; slice < end; slice++)
+        if (slice->has_panels) {
+            values_end = larger(values_end, slice->scratch_size);
+            colour_size = larger(colour_size, gpu_colour_size(slice, true) - slice->prologue_size);
+        }
+    if (values_end + colour_size > self->format.level_budget)
+        return;
+    for (schedule *slice = self->slices; slice < end; slice++)
+        slice->prologue_size = slice->has_panels ? values_end : slice->prologue_size;
+    self->result->scratch_size = larger(self->result->scratch_size, values_end + colour_size);
 }
 
 /* Splits the helicities into `parts` slices. If there are several, one more comes first, for the channel
@@ -95,6 +112,7 @@ static int make_slices(planner *self, uint32_t parts, bool in_shared_memory, boo
         if (in_shared_memory && result->scratch_size > self->format.level_budget)
             break;
     }
+    separate_copies(self);
     return 0;
 }
 
@@ -104,7 +122,8 @@ static double guess_cycles(const planner *self)
     enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
     double cycles = 0;
     for (const schedule *slice = self->slices; slice < self->slices + self->slice_count; slice++)
-        cycles += (double)LEVEL_CYCLES * gpu_period(slice) +
+        cycles += (double)LEVEL_CYCLES *
+                      (gpu_period(slice) - (slice > self->slices ? gpu_overlap(slice - 1, slice) : 0)) +
                   (double)(slice->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * slice->warp_count;
     return cycles;
 }
@@ -119,6 +138,17 @@ typedef struct tiling {
     double rate;
 } tiling;
 
+/* The shared memory that is kept for the coefficients, with a word for each term of a gather_task. */
+static size_t room_for_coefficients(const planner *self)
+{
+    const plan *of = self->request->plan;
+    const plan_range pairings = of->header->recipes[self->request->strategy].pairings;
+    size_t words = (QUAD_WORDS - 1) * (size_t)of->header->flow_count;
+    for (uint32_t i = pairings.first; i < pairings.first + pairings.count; i++)
+        words += of->pairings[i].targets.count;
+    return self->coefficients_size + (self->format.gathers_flows ? words * sizeof(uint32_t) : 0);
+}
+
 /* The rate is 0 if the tile does not fit. */
 static int try_shared(planner *self, tiling *tried)
 {
@@ -128,7 +158,9 @@ static int try_shared(planner *self, tiling *tried)
     uint32_t lines = (tried->events + result->line_events - 1) / result->line_events;
     uint32_t size =
         smaller(card->block_shared_size, card->processor_shared_size / result->blocks - RESERVED_SHARED_SIZE);
-    size -= smaller(size, self->coefficients_size);
+    self->format.inlines_colours = tried->method == FLOWS_IN_LINE;
+    self->format.gathers_flows = tried->method == FLOWS_GATHERED;
+    size -= smaller(size, room_for_coefficients(self));
     const plan *of = self->request->plan;
     const uint64_t products = tried->method == FLOWS_ADDED ? 0 : schedule_count_products(self->request);
     const uint64_t flows = larger(of->header->flow_count, products) * self->request->helicity_count;
@@ -138,8 +170,6 @@ static int try_shared(planner *self, tiling *tried)
         return 0;
     result->tile_events = tried->events;
     self->format.level_budget = size / lines;
-    self->format.inlines_colours = tried->method == FLOWS_IN_LINE;
-    self->format.gathers_flows = tried->method == FLOWS_GATHERED;
     if (make_slices(self, tried->parts, true, lines == 1 && !self->options->recomputes_currents) != 0)
         return -1;
     /* A field must reach all of the store. */
@@ -170,6 +200,26 @@ static int find_tiling(planner *self, uint32_t fixed_events, flow_method method,
     return 0;
 }
 
+/* Slices leave room for more events, which fill the warps of the narrow levels. A store serves only the
+ * events of one line. */
+static int widen_tiling(planner *self, tiling *best)
+{
+    while (2 * best->events <= self->result->line_events) {
+        tiling next = {2 * best->events, best->parts > 1 ? best->parts : 2, best->method, 0};
+        if (try_shared(self, &next) != 0)
+            return -1;
+        if (next.rate == 0 && next.parts == best->parts && next.parts < MOST_SHARED_SLICES) {
+            next.parts *= 2;
+            if (try_shared(self, &next) != 0)
+                return -1;
+        }
+        if (next.rate <= best->rate)
+            break;
+        *best = next;
+    }
+    return 0;
+}
+
 /* Stored products take room. Adding them to flows needs less, but long chains of such tasks leave most
  * workers idle, so it comes last. */
 static int fit_shared(planner *self, uint32_t fixed_events, bool may_inline)
@@ -177,7 +227,8 @@ static int fit_shared(planner *self, uint32_t fixed_events, bool may_inline)
     tiling best = {0};
     if ((may_inline && find_tiling(self, fixed_events, FLOWS_IN_LINE, &best) != 0) ||
         (!self->options->adds_to_flows && find_tiling(self, fixed_events, FLOWS_GATHERED, &best) != 0) ||
-        (best.rate == 0 && find_tiling(self, fixed_events, FLOWS_ADDED, &best) != 0))
+        (best.rate == 0 && find_tiling(self, fixed_events, FLOWS_ADDED, &best) != 0) ||
+        (best.rate > 0 && !fixed_events && !self->options->slices && widen_tiling(self, &best) != 0))
         return -1;
     self->result->in_shared_memory = best.rate > 0;
     return best.rate > 0 ? try_shared(self, &best) : 0;
@@ -246,7 +297,7 @@ static int try_layout(planner *self)
     if (status < 0 || (status && !result->in_shared_memory))
         return madwarp_error_set(self->error, "out of memory for the GPU's tasks");
     if (!result->in_shared_memory ||
-        (status == 0 && gpu_coefficients_size(result) <= self->coefficients_size))
+        (status == 0 && gpu_coefficients_size(result) <= room_for_coefficients(self)))
         return 0;
     self->coefficients_size = status ? UINT32_MAX : gpu_coefficients_size(result);
     free(result->words);

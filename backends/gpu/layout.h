@@ -10,6 +10,8 @@
 /* Besides 0 and -1. */
 enum { TABLE_OVERFLOWS = 1 };
 
+enum { MOST_SLICES = 65 };
+
 typedef struct gpu_layout {
     uint32_t tile_events, threads, blocks; /* blocks on one processor at once */
     uint32_t line_events;
@@ -44,6 +46,22 @@ static inline uint32_t gpu_period(const schedule *slice)
     const uint32_t least =
         slice->kept_span > slice->prologue_levels ? slice->kept_span : slice->prologue_levels;
     return rest > least ? rest : least;
+}
+
+/* How many of a slice's last levels run beside the first of the next. That takes slices with panels, whose
+ * products, flows, values and copy each have the same place in both, and none another's. The next slice then
+ * restores its values while this one makes flows of its products, and makes its own products a level later.
+ */
+static inline uint32_t gpu_overlap(const schedule *slice, const schedule *next)
+{
+    const uint32_t levels = COLOUR_LEVELS + !next->in_line.is_used;
+    const bool lie_apart =
+        slice->prologue_size >= slice->scratch_size && next->prologue_size >= next->scratch_size;
+    return slice->has_panels && lie_apart && slice->prologue_size == next->prologue_size &&
+                   slice->flows_size == next->flows_size && next->level_count >= levels &&
+                   slice->level_count >= levels
+               ? levels
+               : 0;
 }
 
 static inline uint32_t gpu_largest_field(const gpu_layout *self)

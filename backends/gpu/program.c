@@ -168,6 +168,18 @@ static int send(gpu_program *self, int number, madwarp_error *error)
     return transfer_send(&own->part, card, number, own->pinned.memory, there, error);
 }
 
+/* More than the roles need, where each event has many entries to combine. */
+static uint32_t result_workers(const gpu_program *self)
+{
+    enum { ENTRIES_EACH = 16 };
+    const accumulator_layout *layout = &self->accumulators;
+    const uint32_t entries =
+        layout->multiplier_count + (layout->written_groups > 1 ? layout->helicity_count : 0);
+    const uint32_t wanted = entries / ENTRIES_EACH,
+                   most = owner_of(self)->card->most_threads / owner_of(self)->card->warp_size;
+    return wanted < RESULT_ROLES ? RESULT_ROLES : wanted < most ? wanted : most;
+}
+
 static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
 {
     device *card = owner_of(self)->card;
@@ -185,7 +197,7 @@ static int launch_kernels(gpu_program *self, int number, madwarp_error *error)
                          error))
             return -1;
     }
-    grid shape = {(uint32_t)parts_of(events, work->result_events), RESULT_ROLES * work->result_events,
+    grid shape = {(uint32_t)parts_of(events, work->result_events), result_workers(self) * work->result_events,
                   (RESULT_ROLES - 1) * work->result_events * (uint32_t)sizeof(double)};
     return card->launch(card, number, KERNEL_RESULTS, shape, work, error) ? -1 : 0;
 }
@@ -252,6 +264,8 @@ static int run_parts(gpu_program *self, const selection *events, madwarp_error *
         part->count = events->count - first < size ? events->count - first : size;
         if ((status = send(self, number, error)) == 0)
             status = launch_kernels(self, number, error) ? -1 : fetch(owner, number, error);
+        if (events->errand)
+            events->errand->run(events->errand, first + part->count);
     }
     /* The oldest part is done first. */
     for (size_t end = turn + STREAM_COUNT; turn < end; turn++)

@@ -16,11 +16,6 @@ typedef struct queue {
     uint64_t start;
 } queue;
 
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_tasks(const void *left, const void *right)
 {
     const task *a = left, *b = right;

@@ -8,30 +8,62 @@ static void encode_level(table_maker *self, const schedule *slice, uint32_t leve
         encode_step(self, slice, *next);
 }
 
+/* Takes a slice's level, which may be one of the colour sum. */
+static void encode_own_level(table_maker *self, const schedule *slice, uint32_t level, const step **next)
+{
+    self->is_for_next_tile = false;
+    encode_level(self, slice, level, next);
+    if (level >= slice->level_count && level < slice->level_count + COLOUR_LEVELS &&
+        (slice->colour.helicity_count || self->accumulators->helicity_count == 0))
+        encode_colour_level(self, slice, level - slice->level_count);
+}
+
+/* How far the table has come in a slice. */
+typedef struct progress {
+    uint32_t level;
+    const step *own, *following; /* the next step of this tile, and of the one after it */
+} progress;
+
+static uint32_t levels_in(const schedule *slice)
+{
+    return slice->prologue_levels + gpu_period(slice);
+}
+
 /* The first levels keep few workers busy. So only a block's first tile has its prologue alone, and the others
  * have theirs beside the last levels of the tile before. */
-static void encode_slice(table_maker *self, const schedule *slice)
+static void advance(table_maker *self, const schedule *slice, progress *at)
 {
-    const step *own = slice->steps, *following = slice->steps;
-    const uint32_t period = gpu_period(slice), colour_level = slice->level_count;
-    for (uint32_t level = 0; level < slice->prologue_levels + period; level++) {
-        if (level == slice->prologue_levels && level > 0)
-            begin_loop(self);
-        if (self->options->colour_kernel && level == colour_level)
-            end_launch(self);
-        self->is_for_next_tile = false;
-        encode_level(self, slice, level, &own);
-        if (level >= colour_level && level < colour_level + COLOUR_LEVELS &&
-            (slice->colour.helicity_count || self->accumulators->helicity_count == 0))
-            encode_colour_level(self, slice, level - colour_level);
-        self->is_for_next_tile = true;
-        if (level >= period)
-            encode_level(self, slice, level - period, &following);
-        if (!has_one_worker(self->result) || level + 1 >= colour_level)
-            end_level(self);
-    }
-    if (self->options->colour_kernel)
+    if (at->level == slice->prologue_levels && at->level > 0)
+        begin_loop(self);
+    if (self->options->colour_kernel && at->level == slice->level_count)
         end_launch(self);
+    encode_own_level(self, slice, at->level, &at->own);
+    self->is_for_next_tile = true;
+    if (at->level >= gpu_period(slice))
+        encode_level(self, slice, at->level - gpu_period(slice), &at->following);
+    at->level++;
+}
+
+/* The slices from `first` to `newest` are under way: see gpu_overlap(). */
+static void encode_slices(table_maker *self, const schedule *slices, uint32_t count)
+{
+    progress all[MOST_SLICES];
+    for (uint32_t i = 0; i < count; i++)
+        all[i] = (progress){0, slices[i].steps, slices[i].steps};
+    for (uint32_t first = 0, newest = 0; first < count;) {
+        for (uint32_t i = first; i <= newest; i++)
+            advance(self, &slices[i], &all[i]);
+        if (!has_one_worker(self->result) || all[first].level >= slices[first].level_count)
+            end_level(self);
+        if (newest + 1 < count && all[newest].level + gpu_overlap(&slices[newest], &slices[newest + 1]) ==
+                                      levels_in(&slices[newest]))
+            newest++;
+        if (all[first].level < levels_in(&slices[first]))
+            continue;
+        first++;
+        if (self->options->colour_kernel)
+            end_launch(self);
+    }
 }
 
 static int build(table_maker *self, const schedule *slices, uint32_t slice_count)
@@ -39,8 +71,7 @@ static int build(table_maker *self, const schedule *slices, uint32_t slice_count
     if (setjmp(self->out_of_memory))
         return -1;
     find_coefficients(self, (const uint32_t[QUAD_WORDS]){0}, 1);
-    for (uint32_t i = 0; i < slice_count; i++)
-        encode_slice(self, &slices[i]);
+    encode_slices(self, slices, slice_count);
     end_launch(self);
     write_table(self);
     return self->overflows ? TABLE_OVERFLOWS : 0;

@@ -17,10 +17,11 @@ typedef struct table_maker {
     const request *request;
     const accumulator_layout *accumulators;
     const gpu_options *options;
-    uint32_t pair_bytes;   /* of a complex number */
-    bool overflows;        /* a field is too large */
-    bool is_for_next_tile; /* of inputs */
-    uint64_t matrix;       /* the first quad of the colour matrix */
+    uint32_t pair_bytes;          /* of a complex number */
+    bool overflows;               /* a field is too large */
+    bool is_for_next_tile;        /* of inputs */
+    const schedule *matrix_owner; /* the slice whose colour matrix is in place, or NULL */
+    uint64_t matrix;              /* the first quad of the colour matrix */
     jmp_buf out_of_memory;
 
     list tasks, fields, coefficients, words;

@@ -43,7 +43,9 @@ typedef enum task_kind {
     TASK_STORED_DOT,
     TASK_GRAM,          /* gram_task, with one state in each item */
     TASK_GRAM_BY_FOURS, /* with four, for 2 or 4 components */
-    TASK_TRACE,         /* this and the following have the struct of their name */
+    TASK_PANEL,         /* this and the following have the struct of their name */
+    TASK_GATHER,
+    TASK_TRACE,
     TASK_SQUARE,
     TASK_TOTAL,
     TASK_CLEAR,
@@ -108,6 +110,31 @@ typedef struct target_item {
     place_field flow;
     weight_field weight;
 } target_item;
+
+typedef struct panel_item {
+    place_field left;
+    optional_field positions[2];
+} panel_item;
+
+/* As panel_row. Its items follow with no gap, and their packets are all asked for at once. */
+typedef struct panel_task {
+    place_field right[2];
+    shape_field shape;
+    panel_item items[];
+} panel_task;
+
+/* As gather_row, for two lines of a flow. The terms are among gpu_work's coefficients, where all columns and
+ * slices share them. */
+typedef struct gather_task {
+    place_field result, column; /* the second is added to each term's distance */
+    distance_field second_line;
+    factor_field terms;
+    task_field term_count;
+} gather_task;
+
+/* A term is one word. Its upper half holds the leading bits of its factor, which are all that a number such
+ * as 1 or -0.5 has. Its lower half is twice its distance_field, plus 1 if the factor is times i. */
+enum { TERM_DISTANCE_MASK = 0xffff };
 
 typedef struct gram_task {
     place_field result;

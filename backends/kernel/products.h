@@ -24,6 +24,13 @@ LANES_FUNCTION narrow norm_of(narrow_complex a)
     return narrow_fma(a.re, a.re, a.im * a.im);
 }
 
+LANES_FUNCTION void add_component(narrow_complex *product, narrow_complex left, narrow_complex right,
+                                  int is_first)
+{
+    *product = is_first ? multiple(right.re, left, 0) : add_multiple(*product, right.re, left, 0);
+    *product = add_multiple(*product, right.im, left, 1);
+}
+
 /* Adds one component's share to the products of `side` left states with `side` right ones. */
 LANES_FUNCTION void multiply_component(const char *const *states, uint32_t side, uint32_t index, int is_first,
                                        narrow_complex *products)
@@ -36,11 +43,8 @@ LANES_FUNCTION void multiply_component(const char *const *states, uint32_t side,
     for (uint32_t j = 0; j < side; j++) {
         narrow_complex right = component_at(states[side + j], index);
         UNROLLED
-        for (uint32_t i = 0; i < side; i++) {
-            narrow_complex *sum = &products[side * i + j];
-            *sum = is_first ? multiple(right.re, left[i], 0) : add_multiple(*sum, right.re, left[i], 0);
-            *sum = add_multiple(*sum, right.im, left[i], 1);
-        }
+        for (uint32_t i = 0; i < side; i++)
+            add_component(&products[side * i + j], left[i], right, is_first);
     }
 }
 

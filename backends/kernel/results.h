@@ -1,6 +1,7 @@
 /* From accumulators to results, for every backend and in double precision: the sum over helicities, the
  * channel weights, and the choice of a helicity and a colour flow. It works on as many events as a `wide` has
- * lanes. sum_helicities, channel_shares and report_colours share no entry, so they may run at once.
+ * lanes. After combine_entries, which several workers may share, sum_helicities, channel_shares and
+ * report_colours have no entry in common, so they may run at once.
  *
  * A GPU's thread would wait for memory at every entry. So loops take a *run* of entries at once, and then
  * work through it. Past the end of a list a run holds zeros. */
@@ -69,29 +70,37 @@ LANES_FUNCTION wide choose(const finished_events *self, uint32_t entry, uint32_t
     return wide_select(total, (double)count - passed, total);
 }
 
-/* One group's part of the squares. A helicity that was not computed has those of its opposite. */
-LANES_FUNCTION void read_group(const finished_events *self, uint32_t first, uint32_t group, wide *run)
+/* Does one worker's share of adding each helicity's groups to its first, and of multiplying the channel
+ * factors. */
+LANES_FUNCTION void combine_entries(const finished_events *self, uint32_t rank, uint32_t workers)
 {
     const accumulator_layout *layout = self->layout;
-    FOR_RUN (i) {
-        const uint32_t own = first + i,
-                       computed = own < layout->helicity_count ? own : layout->live_count - 1 - own;
-        run[i] = own < layout->live_count
-                     ? *entry_at(self, layout->squares + computed * layout->group_count + group)
-                     : wide_splat(0);
+    const uint32_t groups = layout->written_groups;
+    for (uint32_t helicity = rank; groups > 1 && helicity < layout->helicity_count; helicity += workers) {
+        const uint32_t entry = layout->squares + helicity * layout->group_count;
+        wide square = wide_splat(0);
+        for (uint32_t first = 0; first < groups; first += RUN_LENGTH) {
+            wide parts[RUN_LENGTH];
+            read_run(self, entry + first, groups - first, parts);
+            FOR_RUN (i)
+                square += parts[i];
+        }
+        *entry_at(self, entry) = square;
     }
+    for (uint32_t i = rank; self->batch->channels && i < layout->multiplier_count; i += workers)
+        *entry_at(self, layout->channel_factors + i) *= *entry_at(self, self->words[layout->multipliers + i]);
 }
 
+/* A helicity that was not computed has the square of its opposite. */
 LANES_FUNCTION void read_squares(const finished_events *self, uint32_t first, wide *squares)
 {
     const accumulator_layout *layout = self->layout;
     const uint32_t left = layout->live_count - first;
-    read_group(self, first, 0, squares);
-    for (uint32_t group = 1; group < layout->written_groups; group++) {
-        wide parts[RUN_LENGTH];
-        read_group(self, first, group, parts);
-        FOR_RUN (i)
-            squares[i] += parts[i];
+    FOR_RUN (i) {
+        const uint32_t own = first + i,
+                       computed = own < layout->helicity_count ? own : layout->live_count - 1 - own;
+        squares[i] =
+            i < left ? *entry_at(self, layout->squares + computed * layout->group_count) : wide_splat(0);
     }
     FOR_RUN (i)
         squares[i] *= i < left ? self->helicity_weights[self->words[layout->helicities + first + i]] : 0;
@@ -136,8 +145,6 @@ LANES_FUNCTION wide channel_shares(const finished_events *self)
     wide total = wide_splat(0), own = total, weighed = total;
     *entry_at(self, layout->zero) = total;
     *entry_at(self, layout->one) = one;
-    for (uint32_t i = 0, count = layout->multiplier_count; i < count; i++)
-        *entry_at(self, layout->channel_factors + i) *= *entry_at(self, self->words[layout->multipliers + i]);
     const uint32_t *entries = self->words + layout->channel_weights;
     for (uint32_t first = 0, count = layout->channel_count; first < count; first += RUN_LENGTH) {
         wide weights[RUN_LENGTH];

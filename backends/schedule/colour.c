@@ -2,9 +2,8 @@
  * loads serves both. */
 #include "backends/schedule/scheduler.h"
 
-/* With fewer helicities, many dot products find no others to make a block with. Tables, whose steps
- * list their flows again in each round, need twice as many. */
-enum { SHORTEST_ROUND = 16 };
+/* With fewer helicities, a round reads a state for nearly every dot product. */
+enum { SHORTEST_ROUND = 8 };
 
 /* An odd number of lines apart, values that are used together do not compete for a set of the cache. */
 static uint64_t odd_stride(const schedule_format *format, uint64_t pairs)
@@ -76,8 +75,9 @@ static uint32_t round_length(const scheduler *self, uint64_t count)
     const uint32_t all = self->slice.helicity_count, budget = self->format.round_budget;
     if (!budget || all * helicity_size <= budget)
         return all;
-    uint32_t length = self->result->stores_products ? SHORTEST_ROUND : 2 * SHORTEST_ROUND;
-    while (2 * length * helicity_size <= budget)
+    /* Tables, whose steps list their flows again in each round, gain more from long ones. */
+    uint32_t length = SHORTEST_ROUND;
+    while (2 * length * helicity_size <= (self->result->stores_products ? budget / 2 : budget))
         length *= 2;
     return length < all ? length : all;
 }
@@ -241,6 +241,7 @@ static uint32_t put_row_pair(scheduler *self, uint32_t first, uint32_t end)
 
 void end_round(scheduler *self)
 {
+    put_panels(self);
     clear_unused_flows(self);
     if (self->result->stores_products && !self->result->in_line.is_used && self->round.helicity_count)
         gather_flows(self);

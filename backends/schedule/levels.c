@@ -32,6 +32,8 @@ typedef struct level_load {
 static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
 {
     draft_step *steps = self->steps.items;
+    /* Levels are kept narrow so that few values are alive, and panels make none. */
+    const uint32_t most_warps = self->result->has_panels ? UINT32_MAX : self->format.level_warps;
     const uint32_t warp_rows = self->format.warp_rows, rows = next->step.row_count;
     for (;; level++) {
         while (self->levels.count <= level)
@@ -43,7 +45,7 @@ static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
             mate = steps[mate - 1].level_mate;
         uint32_t spare = mate ? steps[mate - 1].spare_rows : 0;
         uint32_t warps = rows > spare ? (rows - spare + warp_rows - 1) / warp_rows : 0;
-        if (warps && load->warps && load->warps + warps > self->format.level_warps)
+        if (warps && load->warps && load->warps + warps > most_warps)
             continue;
         self->result->warp_count += warps;
         next->spare_rows = spare + warps * warp_rows - rows;
@@ -93,6 +95,15 @@ static void list_by_level(scheduler *self, uint32_t level_count)
         order[starts[steps[i].step.level]++] = i;
 }
 
+/* The levels that run beside another tile or slice must leave its products and flows alone. */
+static uint32_t first_level_for(const scheduler *self, step_kind kind)
+{
+    if (self->result->has_panels)
+        return kind != STEP_RESTORE;
+    const bool makes_value = kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM;
+    return makes_value ? 0 : self->format.prologue_levels;
+}
+
 static uint64_t try_window(scheduler *self, uint64_t window)
 {
     for (uint32_t i = 0; i < self->slots.count; i++) {
@@ -109,11 +120,9 @@ static uint64_t try_window(scheduler *self, uint64_t window)
             floor = later(floor, steps[oldest].step.level);
         }
         /* Steps that prepare have a row or two each, and fill warps only if they all go together. */
-        const step_kind kind = steps[i].step.kind;
-        const bool makes_value = kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM;
         floor = steps[i].follows_all ? level_count : floor;
         const uint32_t earliest =
-            steps[i].prepares ? 0 : later(floor, makes_value ? 0 : self->format.prologue_levels);
+            steps[i].prepares ? 0 : later(floor, first_level_for(self, steps[i].step.kind));
         level_count = later(level_count, 1 + settle(self, &steps[i], earliest));
         overtaken += bytes_written(self, &steps[i]);
     }

@@ -27,6 +27,12 @@ static inline void *list_append(jmp_buf out_of_memory, list *to, size_t item_siz
     return memset((char *)to->items + item_size * to->count++, 0, item_size);
 }
 
+/* For sorting. */
+static inline int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
 #define LIST_APPEND(self, to, type) ((type *)list_append((self)->out_of_memory, &(self)->to, sizeof(type)))
 
 #endif

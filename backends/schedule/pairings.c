@@ -14,12 +14,8 @@ typedef struct dots {
     bool makes_norms;
     uint32_t kind, components; /* of the step that is open */
     long flops;                /* of each of its products */
+    uint32_t shift;            /* of each position: where the products are stored, if they are */
 } dots;
-
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
 
 static int compare_components(const state_pair *a, const state_pair *b)
 {
@@ -51,6 +47,11 @@ state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *
         next.components = plan_overlap(next.left, next.right);
         if (!next.components.count)
             continue;
+        if (suits_panel(self, &next)) {
+            keep_for_panel(self, &next,
+                           product_offset(self, self->product_count) + position_offset(self, position));
+            continue;
+        }
         *LIST_APPEND(self, state_pairs, state_pair) = next;
         want_value(self, next.left->value);
         want_value(self, next.right->value);
@@ -92,9 +93,10 @@ static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 
 static void clear_products(scheduler *self, uint32_t pairing)
 {
-    begin_step(self, STEP_CLEAR, 0);
-    for (uint32_t position = 0; position < self->round.helicity_count; position++)
+    for (uint32_t position = 0, count = 0; position < self->round.helicity_count; position++)
         if (vanishes(self, pairing, position)) {
+            if (count++ == 0)
+                begin_step(self, STEP_CLEAR, 0);
             clear_row *row = add_row(self, sizeof *row, 0);
             row->place = product_offset(self, self->product_count) + position_offset(self, position);
         }
@@ -145,8 +147,7 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
     const plan_target *all = &self->plan->targets[targets.first];
     uint32_t count = 0;
     if (self->result->stores_products && targets.count) {
-        put_target(self,
-                   (flow_target){.flow = product_offset(self, self->product_count), .flags = TARGET_FIRST});
+        put_target(self, (flow_target){.flags = TARGET_FIRST});
         return 1;
     }
     for (uint32_t i = 0; i < targets.count; i++) {
@@ -169,6 +170,19 @@ static uint32_t put_targets(scheduler *self, plan_range targets)
     return count;
 }
 
+/* Stored products all have the same header, so on a CPU one step can take those of many pairings. */
+static bool continues_last_step(const dots *self)
+{
+    const scheduler *owner = self->scheduler;
+    if (!owner->format.copy_size || !owner->result->stores_products || !self->targets.count)
+        return false;
+    const step *last = &((const draft_step *)owner->steps.items)[owner->steps.count - 1].step;
+    if (last->kind != self->kind || last->detail != self->components)
+        return false;
+    const dots_header *header = (const dots_header *)word_at(owner, last->first_word);
+    return header->target_count && header->makes_norms == self->makes_norms;
+}
+
 /* Starts a step with its header, unless the open one is of this kind and size. */
 static void open_step(dots *self, step_kind kind, uint32_t components)
 {
@@ -177,13 +191,15 @@ static void open_step(dots *self, step_kind kind, uint32_t components)
         return;
     self->kind = kind;
     self->components = components;
+    self->flops = 8L * components - 2 + (self->makes_norms ? 4 : 0);
+    if (continues_last_step(self))
+        return;
     const uint32_t first_word = begin_step(owner, kind, components)->step.first_word;
     add_words(owner, sizeof(dots_header));
     const uint32_t count = put_targets(owner, self->targets);
     *(dots_header *)word_at(owner, first_word) =
         (dots_header){.makes_norms = self->makes_norms, .target_count = count};
-    self->flops =
-        8L * components - 2 + (owner->result->stores_products ? 0 : 4L * count) + (self->makes_norms ? 4 : 0);
+    self->flops += owner->result->stores_products ? 0 : 4L * count;
 }
 
 static void put_dot(dots *self, const state_pair *pair)
@@ -193,7 +209,7 @@ static void put_dot(dots *self, const state_pair *pair)
     dot_row *row = add_row(owner, sizeof *row, self->flops);
     set_state(owner, &row->left, pair->left, pair->components.first);
     set_state(owner, &row->right, pair->right, pair->components.first);
-    row->position = position_offset(owner, pair->position);
+    row->position = self->shift + position_offset(owner, pair->position);
     if (self->makes_norms)
         set_norm(owner, &row->norm);
 }
@@ -211,7 +227,7 @@ static void put_block(dots *self, state_pair *const pairs[2][2])
         set_state(owner, &row->right[j], pairs[0][j]->right, components.first);
     for (uint32_t i = 0; i < 2; i++)
         for (uint32_t j = 0; j < 2; j++) {
-            row->positions[2 * i + j] = position_offset(owner, pairs[i][j]->position);
+            row->positions[2 * i + j] = self->shift + position_offset(owner, pairs[i][j]->position);
             pairs[i][j]->scheduled = true;
         }
     if (self->makes_norms)
@@ -285,7 +301,9 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
     self->turn++;
     if (!self->result->stores_products)
         begin_flows(self, pairing, targets);
-    dots writer = {self, targets, makes_norms, STEP_CLEAR, 0, 0};
+    dots writer = {.scheduler = self, .targets = targets, .makes_norms = makes_norms, .kind = STEP_CLEAR};
+    if (targets.count && self->result->stores_products)
+        writer.shift = product_offset(self, self->product_count);
     for (state_pair *first = state_pairs, *end = state_pairs + count; first < end;)
         if (!put_blocks(&writer, first, end))
             first += run_length(first, end);

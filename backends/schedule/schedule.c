@@ -116,6 +116,8 @@ static int build(scheduler *self)
     for (uint32_t i = 0; i < of->header->flow_count + of->header->diagram_count; i++)
         add_slot(self, 0, false);
     reserve_flows(self);
+    self->result->has_panels =
+        self->result->stores_products && self->slice.store && self->slice.helicity_count;
     walk(self);
     schedule_colour_sum(self);
     order_steps(self);
@@ -140,7 +142,8 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
     void *temporary[] = {maker.steps.items,       maker.references.items,  maker.slots.items,
                          maker.wanted.items,      maker.state_pairs.items, maker.grams.items,
                          maker.norms.items,       maker.order.items,       maker.levels.items,
-                         maker.free_stacks.items, maker.terms.items,       maker.newest_grams};
+                         maker.free_stacks.items, maker.terms.items,       maker.panel_products.items,
+                         maker.newest_grams};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
     if (status == 0)

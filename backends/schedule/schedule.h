@@ -57,7 +57,9 @@ typedef struct schedule_format {
 } schedule_format;
 
 /* Slower memory, laid out like the scratch memory, through which slices share the currents of the pairings. A
- * first slice with no helicities makes and *saves* them, and each of the others *restores* those it needs. */
+ * first slice with no helicities makes and *saves* them, and each of the others *restores* those it needs.
+ * Where products are stored, it restores only the left ones, and has nothing else in its first level: see
+ * panels.c. */
 typedef struct value_store {
     uint32_t *offsets; /* of each of the plan's values, or PLAN_NONE */
     uint64_t size;
@@ -71,10 +73,10 @@ typedef struct schedule_slice {
     value_store *store; /* if NULL, it makes its own currents */
 } schedule_slice;
 
-/* Where the plan's own codelets sum colours, dot products are stored and not added to flows. A dots_header
- * then has one target, which names the pairing's place. The products of a helicity lie together at the start
- * of the scratch memory, and those that vanish must read as zero: a CPU clears that memory once, and on a GPU
- * or with several rounds, rows of STEP_CLEAR do. A GPU puts the flows where the currents were. */
+/* Where the plan's own codelets sum colours, dot products are stored and not added to flows. The products of
+ * a helicity lie together at the start of the scratch memory, and those that vanish must read as zero: a CPU
+ * clears that memory once, and on a GPU or with several rounds, rows of STEP_CLEAR do. A GPU puts the flows
+ * where the currents were. */
 typedef struct inline_colours {
     bool is_used;
     uint32_t helicity_stride;
@@ -91,12 +93,12 @@ typedef struct schedule {
     inline_colours in_line;
 
     size_t scratch_size, flows_size;
-    size_t prologue_size;                  /* what has been used when the prologue ends */
+    size_t prologue_size; /* what a GPU's colour sum leaves alone: all that the prologue uses */
     uint32_t level_count, prologue_levels; /* the first is no less than the second */
     uint32_t kept_span;                    /* the most levels for which a kept place is in use */
     uint32_t warp_count;                   /* of all levels */
     long flops;
-    bool calls_libm, stores_products;
+    bool calls_libm, stores_products, has_panels;
 } schedule;
 
 static inline coefficient coefficient_of(double value, bool single)

@@ -60,7 +60,7 @@ typedef struct scheduler {
     jmp_buf out_of_memory;
 
     list steps, words, row_words, references, slots;
-    list wanted, state_pairs, grams, norms, free_stacks, order, levels, terms;
+    list wanted, state_pairs, grams, norms, free_stacks, order, levels, terms, panel_products;
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
@@ -114,11 +114,17 @@ void save_currents(scheduler *self, uint32_t pairing);
 bool is_restored(const scheduler *self, uint32_t value);
 void put_restore(scheduler *self, uint32_t value);
 
+/* panels.c. The products are kept for put_panels(), which ends a slice's pairings. */
+bool suits_panel(const scheduler *self, const state_pair *pair);
+void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position);
+void put_panels(scheduler *self);
+
 /* ahead.c. Makes the values of the pairings from `first` on, as far as that pays. Returns the first one left.
  */
 uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
 
-/* pairings.c. Lists the state pairs by components, then by left state, and makes their values. */
+/* pairings.c. Lists the state pairs by components, then by left state, and makes their values. It leaves out
+ * those that go to panels. */
 state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
 void set_state(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component);
 /* Makes the member write a new slot, and lists that in `norms`. */

@@ -45,6 +45,7 @@ typedef enum step_kind {
     STEP_EXPORT,  /* export_row, with no detail */
     STEP_COLOURS, /* colours_row, with no detail; on a CPU only */
     STEP_GATHER,  /* gather_row; on a GPU only */
+    STEP_PANEL,   /* panel_row; on a GPU only */
     STEP_SAVE,    /* store_row; on a GPU only */
     STEP_RESTORE  /* the same */
 } step_kind;
@@ -91,7 +92,8 @@ typedef struct flow_target {
     coefficient factor;
 } flow_target;
 
-/* The colour flows to which each of the step's dot products is added. */
+/* The colour flows to which each of the step's dot products is added. Where products are stored it has one
+ * target, which only says so, and positions are places in the scratch memory. */
 typedef struct dots_header {
     uint32_t makes_norms; /* whether each row also stores the sum of its products' squared moduli */
     uint32_t target_count;
@@ -116,6 +118,20 @@ typedef struct block_row {
     uint32_t positions[4]; /* the right state changes first */
     uint32_t norm;
 } block_row;
+
+/* Longer panels would leave workers idle. */
+enum { MOST_PANEL_LEFTS = 4 };
+
+typedef struct panel_left {
+    uint32_t state;
+    uint32_t positions[2]; /* where its product with each right state is stored, or PLAN_NONE */
+} panel_left;
+
+/* The dot products of two right states with several left ones. The right ones are offsets into the store. */
+typedef struct panel_row {
+    uint32_t right[2], left_count;
+    panel_left lefts[];
+} panel_row;
 
 /* The Gram matrix of a current: its component i times the conjugate of component j, summed over states. */
 typedef struct gram_row {

@@ -7,7 +7,7 @@
 
 LANES_FUNCTION narrow splat_coefficient(coefficient given)
 {
-    return narrow_splat(SINGLE_CURRENTS ? (real)float_in(given) : (real)double_in(given));
+    return narrow_splat(real_in(given));
 }
 
 /* Sums `count` components, from `first` on. */
@@ -82,25 +82,29 @@ LANES_FUNCTION void add_to_targets(char *scratch, const flow_target *target, uin
     }
 }
 
-/* The products of `side` left states with as many right ones. With `stores`, they go to the only target as
- * they are. The arrays are copies of the row's members, since a store to the scratch memory would make the
- * compiler load those again. */
+/* With `stores`, the products go to their positions as they are. That array is a copy of the row's members,
+ * since a store to the scratch memory would make the compiler load those again. */
+LANES_FUNCTION void put_products(char *scratch, const dots_header *header, const uint32_t *positions,
+                                 const narrow_complex *products, uint32_t count, int stores)
+{
+    if (!stores) {
+        add_to_targets(scratch, header->targets, header->target_count, positions, products, count);
+        return;
+    }
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        set_component(value_at(scratch, positions[i]), 0, products[i]);
+}
+
+/* The products of `side` left states with as many right ones. */
 LANES_FUNCTION void do_products(char *scratch, const dots_header *header, const uint32_t *states,
                                 const uint32_t *positions, const uint32_t *norm, uint32_t side,
                                 uint32_t components, int stores)
 {
-    const uint32_t count = side * side, makes_norms = header->makes_norms,
-                   target_count = header->target_count;
-    char *place = stores ? value_at(scratch, header->targets[0].flow) : scratch;
+    const uint32_t makes_norms = header->makes_norms;
     narrow_complex products[4];
     multiply_states(scratch, states, side, components, products);
-    if (stores) {
-        UNROLLED
-        for (uint32_t i = 0; i < count; i++)
-            set_component(value_at(place, positions[i]), 0, products[i]);
-    } else {
-        add_to_targets(scratch, header->targets, target_count, positions, products, count);
-    }
+    put_products(scratch, header, positions, products, side * side, stores);
     if (makes_norms)
         *narrow_at(value_at(scratch, *norm), 0) = norm_of_products(products, side);
 }
@@ -118,6 +122,21 @@ LANES_FUNCTION void do_dot(char *scratch, const dots_header *header, const dot_r
 {
     const uint32_t states[] = {row->left, row->right}, position = row->position;
     do_products(scratch, header, states, &position, &row->norm, 1, components, stores);
+}
+
+/* Rows that make no norms. They share the walk through the targets, as a block's products do. */
+LANES_FUNCTION void do_four_dots(char *scratch, const dots_header *header, const dot_row *rows,
+                                 uint32_t components, int stores)
+{
+    uint32_t positions[4];
+    narrow_complex products[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const uint32_t states[] = {rows[i].left, rows[i].right};
+        multiply_states(scratch, states, 1, components, &products[i]);
+        positions[i] = rows[i].position;
+    }
+    put_products(scratch, header, positions, products, 4, stores);
 }
 
 LANES_FUNCTION const void *do_clear(char *scratch, const clear_row *row)

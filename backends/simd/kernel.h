@@ -45,65 +45,42 @@ static void run_inputs(const warp *self, const step *work, const void *row)
         load_rows(self, work, row, &self->selection->tmin, 0, 1);
 }
 
-/* Flows of this many bytes push each other out of the second cache, so a block prefetches those of a later
- * row. */
-enum { SECOND_CACHE_SHARE = 1500 << 10, ROWS_AHEAD = 2 };
-
 LANES_FUNCTION const void *rows_after(const dots_header *header)
 {
     return header->targets + header->target_count;
 }
 
-LANES_FUNCTION void fetch_flows(const char *scratch, const dots_header *header, const block_row *row)
-{
-    for (size_t target = 0; target < header->target_count; target++) {
-        const char *flow = scratch + header->targets[target].flow;
-        UNROLLED
-        for (size_t i = 0; i < 4; i++)
-            for (size_t line = 0; line < sizeof(narrow_complex); line += CACHE_LINE)
-                __builtin_prefetch(flow + row->positions[i] + line, 1);
-    }
-}
-
 LANES_FUNCTION void do_blocks(const warp *self, const step *work, const dots_header *header,
-                              uint32_t components)
+                              uint32_t components, int stores)
 {
     char *scratch = self->scratch;
-    const block_row *row = rows_after(header), *end = row + work->row_count;
-    if (self->schedule->in_line.is_used && header->target_count)
-        for (; row < end; row++)
-            do_block(scratch, header, row, components, 1);
-    if (self->schedule->flows_size > SECOND_CACHE_SHARE)
-        for (; row < end; row++) {
-            if (row + ROWS_AHEAD < end)
-                fetch_flows(scratch, header, row + ROWS_AHEAD);
-            do_block(scratch, header, row, components, 0);
-        }
-    for (; row < end; row++)
-        do_block(scratch, header, row, components, 0);
+    for (const block_row *row = rows_after(header), *end = row + work->row_count; row < end; row++)
+        do_block(scratch, header, row, components, stores);
 }
 
 LANES_FUNCTION void do_dots(const warp *self, const step *work, const dots_header *header,
-                            uint32_t components)
+                            uint32_t components, int stores)
 {
     char *scratch = self->scratch;
     const dot_row *row = rows_after(header), *end = row + work->row_count;
-    if (self->schedule->in_line.is_used && header->target_count)
-        for (; row < end; row++)
-            do_dot(scratch, header, row, components, 1);
+    for (; end - row >= 4 && !header->makes_norms; row += 4)
+        do_four_dots(scratch, header, row, components, stores);
     for (; row < end; row++)
-        do_dot(scratch, header, row, components, 0);
+        do_dot(scratch, header, row, components, stores);
 }
 
+#define FOR_COMPONENTS(rows, stores)                                                                         \
+    (work->detail == 4   ? rows(self, work, header, 4, stores)                                               \
+     : work->detail == 2 ? rows(self, work, header, 2, stores)                                               \
+                         : rows(self, work, header, work->detail, stores))
 #define DEFINE_DOTS(name, rows)                                                                              \
-    static void name(const warp *self, const step *work, const void *header)                                 \
+    static void name(const warp *self, const step *work, const void *words)                                  \
     {                                                                                                        \
-        if (work->detail == 4)                                                                               \
-            rows(self, work, header, 4);                                                                     \
-        else if (work->detail == 2)                                                                          \
-            rows(self, work, header, 2);                                                                     \
+        const dots_header *header = words;                                                                   \
+        if (self->schedule->in_line.is_used && header->target_count)                                         \
+            FOR_COMPONENTS(rows, 1);                                                                         \
         else                                                                                                 \
-            rows(self, work, header, work->detail);                                                          \
+            FOR_COMPONENTS(rows, 0);                                                                         \
     }
 DEFINE_DOTS(run_blocks, do_blocks)
 DEFINE_DOTS(run_dots, do_dots)
@@ -158,6 +135,7 @@ static void evaluate_warp(const warp *self)
                                      self->accumulators,
                                      part,
                                      self->count - first < WIDE_LANES ? self->count - first : WIDE_LANES};
+        combine_entries(&end, 0, 1);
         report_matrix_elements(&end, sum_helicities(&end), channel_shares(&end));
         report_colours(&end);
     }

@@ -6,8 +6,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { SCRATCH_ALIGNMENT = 128, FLOPS_AT_A_TIME = 1 << 22 };
+enum { SCRATCH_ALIGNMENT = 128, HUGE_PAGE = 2 << 20, FLOPS_AT_A_TIME = 1 << 22 };
 
 typedef struct simd_program {
     program base;
@@ -104,11 +105,24 @@ static void *work(void *data)
     return NULL;
 }
 
+/* Small pages lie at random in the second cache, which then holds much less than its size. A system that
+ * refuses huge ones only leaves the kernels slower. */
+static char *allocate_scratch(size_t size)
+{
+    if (size < HUGE_PAGE / 4)
+        return aligned_alloc(SCRATCH_ALIGNMENT, size);
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    char *memory = aligned_alloc(HUGE_PAGE, size);
+    if (memory)
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 static int reserve_scratch(simd_program *self, size_t threads, madwarp_error *error)
 {
     if (threads <= self->thread_count)
         return 0;
-    char *larger = aligned_alloc(SCRATCH_ALIGNMENT, threads * self->thread_size);
+    char *larger = allocate_scratch(threads * self->thread_size);
     if (!larger)
         return madwarp_error_set(error, "out of memory for %zu bytes of scratch",
                                  threads * self->thread_size);

@@ -6,7 +6,8 @@
 #include "cli/support/progress.h"
 #include "cli/support/tool.h"
 
-#define COMMON_FLAGS "-std=gnu11 -O2 -fPIC -ffp-contract=off -I. -c"
+/* Codelets are straight-line code, which -O2 compiles for twice as long and makes no faster. */
+#define COMMON_FLAGS "-std=gnu11 -O1 -fPIC -ffp-contract=off -I. -c"
 
 typedef struct job {
     const char *folder;

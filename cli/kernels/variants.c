@@ -67,8 +67,7 @@ static gboolean add_backend(GArray *variants, const char *backend, const char *p
     if (!g_str_equal(name, "emulated"))
         return known;
     add(variants, precision,
-        (codelet_variant){"emulated", NULL, NULL,
-                          "-O1 -fno-strict-aliasing -include backends/gpu/emulation.h"});
+        (codelet_variant){"emulated", NULL, NULL, "-fno-strict-aliasing -include backends/gpu/emulation.h"});
     return TRUE;
 }
 

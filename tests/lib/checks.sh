@@ -10,7 +10,7 @@ native=cppnone
 # The GPU's kernels on the CPU: in shared memory with either colour sum, and in global memory. Threads that
 # raced would show in one of the two orders.
 emulated=
-for layout in '' :colour=tables :colour=tables:passes=2 :flows=added:passes=3 :events=1 :events=2 :flat; do
+for layout in '' :colour=tables :colour=tables:passes=4 :flows=added:passes=3 :events=1 :events=2 :flat; do
     emulated+=${emulated:+,}emulated$layout,emulated$layout:backwards
 done
 
