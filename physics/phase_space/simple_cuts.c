@@ -1,7 +1,7 @@
 /* Each test is written so that a NaN does not fail it. */
 #include "physics/phase_space/simple_cuts.h"
 
-#include "physics/phase_space/arithmetic.h"
+#include "physics/phase_space/kinematics.h"
 
 /* Far above any rounding error, and the 2e-8 that madevent's least angle adds to Delta R squared. */
 static const double MARGIN = 1e-6;
@@ -12,16 +12,10 @@ typedef struct bearing {
     lanes ahead, backward; /* exp(y) and exp(-y) */
 } bearing;
 
-LOCKSTEP momentum leg_in(const madwarp_trials *trials, int line, int lane)
-{
-    const lanes *components = trials->momenta[line];
-    return (momentum){components[0][lane], components[1][lane], components[2][lane], components[3][lane]};
-}
-
 LOCKSTEP void find_bearing(const madwarp_trials *trials, int line, bearing *found)
 {
     EACH_LANE {
-        const momentum leg = leg_in(trials, line, lane);
+        const momentum leg = load(trials, line, lane);
         const double per_pt = 1 / sqrt(transverse_product(leg, leg));
         const double per_mt = 1 / sqrt((leg.e + leg.z) * (leg.e - leg.z));
         found->cosine[lane] = leg.x * per_pt;
@@ -34,7 +28,7 @@ LOCKSTEP void find_bearing(const madwarp_trials *trials, int line, bearing *foun
 LOCKSTEP void cut_on_pt(madwarp_trials *trials, int line, double least)
 {
     EACH_LANE {
-        const momentum leg = leg_in(trials, line, lane);
+        const momentum leg = load(trials, line, lane);
         require(trials, lane, !(transverse_product(leg, leg) < square(least) * (1 - MARGIN)));
     }
 }
@@ -64,7 +58,7 @@ LOCKSTEP void cut_on_delta_r(madwarp_trials *trials, const bearing *one, const b
 LOCKSTEP void cut_on_mass(madwarp_trials *trials, int line, int other_line, double least_squared)
 {
     EACH_LANE {
-        const momentum p = leg_in(trials, line, lane), q = leg_in(trials, other_line, lane);
+        const momentum p = load(trials, line, lane), q = load(trials, other_line, lane);
         const double energy_squared = square(p.e + q.e);
         const double mass_squared =
             energy_squared - square(p.x + q.x) - square(p.y + q.y) - square(p.z + q.z);
@@ -78,7 +72,7 @@ MADWARP_FOR_EACH_CPU void cut_trials(madwarp_trials *trials, const madwarp_simpl
     lanes boosts;
     EACH_LANE
         boosts[lane] = exponential(trials->rapidity[lane]);
-    const int first_line = madwarp_line(cuts->incoming + 1);
+    const int first_line = cuts->incoming + 1;
     for (int leg = 0; leg < cuts->outgoing; leg++) {
         find_bearing(trials, first_line + leg, &bearings[leg]);
         if (cuts->least_pt[leg] > 0)
