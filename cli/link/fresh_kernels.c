@@ -11,11 +11,19 @@
 
 #define STAMP LINKING_KERNELS "/" STAMP_FILE
 
+/* The plugin knows where the jobs of the present command run. */
+static gboolean jobs_run(const char *where)
+{
+    return g_strcmp0(g_getenv("MADWARP_NODES"), where) == 0;
+}
+
 /* `--cluster`, `set run_mode 1` and the user's own configuration leave no trace in the directory. But with
  * each of them MadGraph needs the scheduler's command for submitting. A plugin's scheduler may have another.
  */
 gboolean linking_may_use_cluster(void)
 {
+    if (jobs_run("cluster"))
+        return TRUE;
     const char *const submitters[] = {"condor_submit",      "sbatch", "qsub", "bsub", "htcaas-job-submit",
                                       "htcaas-mgjob-submit"};
     for (size_t i = 0; i < G_N_ELEMENTS(submitters); i++) {
@@ -36,7 +44,8 @@ static kernels_options wanted_kernels(const linking *self)
         return (kernels_options){.backends = is_static ? "cpp" : "auto", .precisions = "double,mixed,single"};
     const char *name = self->in_force.of[MADWARP_KEY_BACKEND].value;
     if (!g_str_has_prefix(name, "cpp") || g_str_equal(name, "cpp")) {
-        g_autofree char *list = g_strconcat(linking_may_use_cluster() ? "cpp" : processor_best_backend(),
+        const gboolean may_travel = !jobs_run("here") && linking_may_use_cluster();
+        g_autofree char *list = g_strconcat(may_travel ? "cpp" : processor_best_backend(),
                                             g_str_equal(name, "cpp") ? NULL : ",gpu", NULL);
         name = g_intern_string(list);
     }

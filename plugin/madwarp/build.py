@@ -1,5 +1,6 @@
-"""Compiles the P directories side by side."""
+"""Compiles the P directories side by side, and tells their links where the jobs will run."""
 import contextlib
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -38,6 +39,16 @@ def start_survey(present: Launch, stock: Any, *args: Any, **kwargs: Any) -> Any:
     return stock(*args, **kwargs)
 
 
+def say_where_jobs_run(_: Launch, stock: Any, command: Any, *args: Any, **kwargs: Any) -> Any:
+    """Jobs that stay on this machine need kernels for its processor alone. The link cannot tell that by itself."""
+    os.environ["MADWARP_NODES"] = "cluster" if int(command.cluster_mode) == 1 else "here"
+    try:
+        return stock(command, *args, **kwargs)
+    finally:
+        os.environ.pop("MADWARP_NODES", None)
+
+
 def install(host: Host) -> None:
+    host.observe("madevent_interface.MadEventCmd.compile", say_where_jobs_run)
     host.replace("build", "gen_ximprove.gensym.get_helicity", find_helicities)
     host.replace("build", "gen_ximprove.gensym.launch", start_survey)
