@@ -16,7 +16,8 @@
 
 /* Each of these takes a few per cent of a job at most. With -Og it runs a fifth slower, and compiles in two
  * thirds of the time. */
-#define LITTLE_USED "(addmothers|cluster|cuts|unwgt|myamp|auto_dsig|DiscreteSampler|rw_events)\\.o$"
+#define LITTLE_USED                                                                                          \
+    "(addmothers|cluster|cuts|unwgt|myamp|auto_dsig|DiscreteSampler|rw_events|reweight|dsample)\\.o$"
 
 /* Kernels leave these only a job's first points. With a thousand diagrams even those few count, and most of
  * their time is in the vertices, which compile quickly. So DHELAS keeps its flags. */
