@@ -57,9 +57,11 @@ quietly() {
     "$@" >log 2>&1 </dev/null || { tail -n 20 log >&2 && exit 1; }
 }
 
-# timed NAME COMMAND...: leaves its seconds in NAME.time.
+# timed NAME COMMAND...: NAME.time keeps the seconds of the round that took the least CPU time.
 timed() {
-    { time quietly "${@:2}"; } 2>"$1.time" || { cat "$1.time" >&2 && exit 1; }
+    { time quietly "${@:2}"; } 2>round.time || { cat round.time >&2 && exit 1; }
+    cat round.time >>"$1.rounds"
+    awk 'NR == 1 || $1 + $2 < least { least = $1 + $2; best = $0 } END { print best }' "$1.rounds" >"$1.time"
 }
 
 print_titles() {
