@@ -54,7 +54,8 @@ typedef struct program {
     const backend *backend;
     request request;
     long flops;
-    bool calls_libm; /* whose functions round differently on a GPU */
+    bool calls_libm;    /* whose functions round differently on a GPU */
+    size_t lone_events; /* those that have had helicity lanes */
 } program;
 
 struct backend {

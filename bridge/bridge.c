@@ -383,3 +383,11 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
     selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0, NULL};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }
+
+size_t madwarp_bridge_lone_events(const madwarp_bridge *bridge)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < 2 * kind_count(bridge); i++)
+        count += bridge->programs[i] ? bridge->programs[i]->lone_events : 0;
+    return count;
+}

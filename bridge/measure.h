@@ -1,4 +1,4 @@
-/* For benchmarks only, and not installed. */
+/* For benchmarks and checks only, and not installed. */
 #ifndef MADWARP_BRIDGE_MEASURE_H
 #define MADWARP_BRIDGE_MEASURE_H
 
@@ -9,5 +9,8 @@
  * not used. */
 double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch *batch, int repeats,
                                      madwarp_error *error);
+
+/* The events that have had all of a vector's lanes for their helicities, since the live ones last changed. */
+size_t madwarp_bridge_lone_events(const madwarp_bridge *bridge);
 
 #endif

@@ -15,7 +15,7 @@
 #include <stdint.h>
 
 #define PLAN_MAGIC 0x5057444du
-#define PLAN_VERSION 2u
+#define PLAN_VERSION 3u
 #define PLAN_NONE 0xffffffffu
 
 typedef struct plan_range {
@@ -89,6 +89,12 @@ typedef struct plan_state {
     uint32_t value, offset;
     plan_range components;
 } plan_state;
+
+/* A value that holds the states of an external leg. If there are two with the same components, everything is
+ * made from one as it is from the other, and `state_size` is the reals of each. Otherwise that is 0. */
+typedef struct plan_external {
+    uint32_t leg, value, state_size;
+} plan_external;
 
 typedef struct plan_current {
     uint32_t state_map; /* where, in state_maps, its state for each helicity is listed */
@@ -171,6 +177,7 @@ typedef struct plan_recipe {
     SECTION(plan_codelet, codelets)                                                                          \
     SECTION(plan_value, values)                                                                              \
     SECTION(plan_operand, operands)                                                                          \
+    SECTION(plan_external, externals)                                                                        \
     SECTION(plan_state, states)                                                                              \
     SECTION(uint32_t, state_maps)                                                                            \
     SECTION(plan_current, currents)                                                                          \

@@ -128,6 +128,8 @@ static bool currents_are_sound(const plan *self)
     const plan_header *header = self->header;
     REQUIRE_EACH(codelets, codelet_is_sound(self, item))
     REQUIRE_EACH(values, value_is_sound(self, i))
+    REQUIRE_EACH(externals,
+                 item->value < header->values.count && item->state_size <= self->values[item->value].size / 2)
     REQUIRE_EACH(currents, current_is_sound(self, item))
     REQUIRE_EACH(pairings, item->left < header->currents.count && item->right < header->currents.count &&
                                within(item->targets, header->targets.count))

@@ -138,6 +138,7 @@ static int run(program *prepared, const selection *events, madwarp_error *error)
     int status = owner->cpu->run(self->on_cpu, events, error);
     double seconds = backend_clock() - start;
     self->cpu_event_seconds = seconds / (double)events->count;
+    self->base.lone_events = self->on_cpu->lone_events;
     self->cpu_seconds_since += seconds;
     owner->cpu_seconds += seconds;
     return status;
@@ -158,7 +159,7 @@ static program *prepare(const backend *base, const request *wanted, madwarp_erro
     program *on_cpu = cpu->prepare(cpu, wanted, error);
     automatic_program *self = on_cpu ? malloc(sizeof *self) : NULL;
     if (self) {
-        *self = (automatic_program){.base = {base, *wanted, on_cpu->flops, on_cpu->calls_libm},
+        *self = (automatic_program){.base = {base, *wanted, on_cpu->flops, on_cpu->calls_libm, 0},
                                     .on_cpu = on_cpu,
                                     .may_switch = cpu->fuses && !on_cpu->calls_libm};
         return &self->base;

@@ -376,6 +376,9 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
         encode_store(self, row, rows->kind == STEP_SAVE ? TASK_SAVE : TASK_RESTORE, rows->detail);
         break;
     case STEP_COLOURS:
+    case STEP_MIX:
+    case STEP_FETCH:
+    case STEP_SORT_OUT:
         break;
     }
 }

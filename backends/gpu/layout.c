@@ -101,7 +101,7 @@ static int make_slices(planner *self, uint32_t parts, bool in_shared_memory, boo
         const uint32_t first = part ? wanted->helicity_count * (part - 1) / parts : 0,
                        end = wanted->helicity_count * part / parts;
         const schedule_slice slice = {first, end - first,
-                                      wanted->weighs_channels && (parts == 1 || part == 0), store};
+                                      wanted->weighs_channels && (parts == 1 || part == 0), store, NULL};
         schedule *made = &self->slices[self->slice_count++];
         if (schedule_make(made, wanted, self->accumulators, &self->format, &slice, self->error) != 0)
             return -1;

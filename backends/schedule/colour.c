@@ -30,14 +30,13 @@ static uint64_t reserve_products(scheduler *self, const plan_recipe *recipe)
     uint64_t stride = self->format.copy_size ? odd_stride(&self->format, products) : products * pair_size;
     uint64_t flows = stride * ((self->round.helicity_count + columns - 1) / columns);
     uint64_t flows_size = (header->flow_count + (header->colour_products.count + 1ULL) / 2) * pair_size;
-    uint64_t totals = flows + LARGEST_HELICITY_CHUNK * flows_size;
+    const bool keeps_flows = self->slice.lanes != NULL;
+    uint64_t totals =
+        flows + (LARGEST_HELICITY_CHUNK + (keeps_flows ? self->round.helicity_count : 0)) * flows_size;
     uint64_t totals_size = header->colour_groups.count * pair_size / 2;
-    self->result->in_line = (inline_colours){true,
-                                             (uint32_t)stride,
-                                             (uint32_t)flows,
-                                             (uint32_t)flows_size,
-                                             (uint32_t)totals,
-                                             (uint32_t)totals_size};
+    self->result->in_line =
+        (inline_colours){true,        (uint32_t)stride, (uint32_t)flows,      (uint32_t)flows_size,
+                         keeps_flows, (uint32_t)totals, (uint32_t)totals_size};
     self->result->flops +=
         (recipe->flow_codelet.flops + 2L * header->colour_codelet.flops) * self->slice.helicity_count;
     return !self->format.copy_size ? flows : totals + 2 * totals_size * LARGEST_HELICITY_CHUNK;
@@ -73,7 +72,7 @@ static uint32_t round_length(const scheduler *self, uint64_t count)
 {
     const uint64_t helicity_size = count * self->format.pair_size;
     const uint32_t all = self->slice.helicity_count, budget = self->format.round_budget;
-    if (!budget || all * helicity_size <= budget)
+    if (!budget || (self->slice.lanes && !self->slice.lanes->is_in_order) || all * helicity_size <= budget)
         return all;
     /* Tables, whose steps list their flows again in each round, gain more from long ones. */
     uint32_t length = SHORTEST_ROUND;
@@ -102,7 +101,7 @@ void reserve_flows(scheduler *self)
 
 uint32_t flow_offset(const scheduler *self, uint32_t flow)
 {
-    return flow * self->flow_stride;
+    return flow * (self->result->in_line.keeps_flows ? self->format.pair_size : self->flow_stride);
 }
 
 uint32_t product_offset(const scheduler *self, uint32_t number)
@@ -253,6 +252,8 @@ void end_round(scheduler *self)
     begin_step(self, STEP_COLOURS, 0);
     colours_row *row = add_row(self, sizeof *row, 0);
     *row = (colours_row){self->round.first_position, self->round.helicity_count};
+    if (self->slice.lanes)
+        sort_out_lanes(self);
     for (uint32_t flow = 0; flow < self->plan->header->flow_count; flow++)
         slot_at(self, flow_slot(self, flow))->made = false;
 }
@@ -269,9 +270,10 @@ void schedule_colour_sum(scheduler *self)
     for (uint32_t i = 0; i < result->helicity_count; i++)
         put_word(self, strided_offset(self, i, self->format.pair_size));
     fill_quad(self);
+    if (!self->result->in_line.is_used || self->slice.lanes)
+        put_products(self, result);
     if (self->result->in_line.is_used)
         return;
-    put_products(self, result);
     put_orbits(self, result);
     fill_quad(self);
     uint32_t group_count = self->accumulators->group_count;

@@ -17,16 +17,10 @@ typedef struct dots {
     uint32_t shift;            /* of each position: where the products are stored, if they are */
 } dots;
 
-static int compare_components(const state_pair *a, const state_pair *b)
-{
-    int order = compare_numbers(a->components.count, b->components.count);
-    return order ? order : compare_numbers(a->components.first, b->components.first);
-}
-
 static int compare_state_pairs(const void *left, const void *right)
 {
     const state_pair *a = left, *b = right;
-    int order = compare_components(a, b);
+    int order = compare_ranges(a->components, b->components);
     order = order ? order : compare_numbers(a->left_number, b->left_number);
     order = order ? order : compare_numbers(a->right_number, b->right_number);
     return order ? order : compare_numbers(a->position, b->position);
@@ -85,7 +79,7 @@ static void clear(scheduler *self, uint32_t flow, uint32_t position)
 static bool vanishes(const scheduler *self, uint32_t pairing, uint32_t position)
 {
     const plan *of = self->plan;
-    const uint32_t helicity = self->request->helicities[self->round.first_position + position];
+    const uint32_t helicity = self->rows[self->round.first_position + position];
     return !plan_overlap(plan_state_at(of, of->pairings[pairing].left, helicity),
                          plan_state_at(of, of->pairings[pairing].right, helicity))
                 .count;
@@ -238,7 +232,8 @@ static void put_block(dots *self, state_pair *const pairs[2][2])
 static uint32_t run_length(const state_pair *first, const state_pair *end)
 {
     const state_pair *next = first;
-    while (next < end && compare_components(first, next) == 0 && next->left_number == first->left_number)
+    while (next < end && compare_ranges(first->components, next->components) == 0 &&
+           next->left_number == first->left_number)
         next++;
     return (uint32_t)(next - first);
 }
@@ -273,7 +268,7 @@ static bool put_blocks(dots *self, state_pair *first, const state_pair *end)
     for (uint32_t i = 0; i < length; i++)
         left += !first[i].scheduled;
     for (state_pair *other = first + length;
-         most + 1 < left && other < end && compare_components(first, other) == 0;
+         most + 1 < left && other < end && compare_ranges(first->components, other->components) == 0;
          other += run_length(other, end)) {
         const uint32_t count = find_common(first, other, end, common);
         partner = count > most ? other : partner;
@@ -292,7 +287,8 @@ void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, boo
 {
     uint32_t count = targets.count ? self->round.helicity_count : self->request->helicity_count;
     state_pair *state_pairs = find_state_pairs(
-        self, pairing, self->request->helicities + (targets.count ? self->round.first_position : 0), &count);
+        self, pairing, targets.count ? self->rows + self->round.first_position : self->request->helicities,
+        &count);
     if (targets.count && self->result->stores_products &&
         (!self->format.copy_size || self->round.helicity_count < self->slice.helicity_count))
         clear_products(self, pairing);

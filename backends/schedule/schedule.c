@@ -118,6 +118,8 @@ static int build(scheduler *self)
     reserve_flows(self);
     self->result->has_panels =
         self->result->stores_products && self->slice.store && self->slice.helicity_count;
+    if (self->slice.lanes)
+        begin_lanes(self);
     walk(self);
     schedule_colour_sum(self);
     order_steps(self);
@@ -133,7 +135,9 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
         .request = wanted,
         .accumulators = accumulators,
         .format = *format,
-        .slice = slice ? *slice : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels, NULL},
+        .slice =
+            slice ? *slice : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels, NULL, NULL},
+        .rows = slice && slice->lanes ? slice->lanes->rows : wanted->helicities,
         .result = self};
     int status = build(&maker);
     self->words = maker.words.items;

@@ -59,18 +59,35 @@ typedef struct schedule_format {
 /* Slower memory, laid out like the scratch memory, through which slices share the currents of the pairings. A
  * first slice with no helicities makes and *saves* them, and each of the others *restores* those it needs.
  * Where products are stored, it restores only the left ones, and has nothing else in its first level: see
- * panels.c. */
+ * gpu/panels.c. */
 typedef struct value_store {
     uint32_t *offsets; /* of each of the plan's values, or PLAN_NONE */
     uint64_t size;
 } value_store;
+
+/* Where a helicity's flows are: in those of which row, and in which lane. */
+typedef struct lane_place {
+    uint32_t position, lane;
+} lane_place;
+
+enum { MOST_LANE_LEGS = 4 };
+
+/* With *helicity lanes* a CPU's warp is one event. Its lanes differ in the helicities of a few legs, so flows
+ * are made only for the rows of NHEL in which those legs are in their first state. */
+typedef struct helicity_lanes {
+    uint32_t legs[MOST_LANE_LEGS], leg_count; /* each has a bit of a lane's number */
+    uint32_t *rows, row_count;
+    lane_place *places; /* of each helicity that is computed */
+    bool is_in_order;   /* their positions never fall, so they can go in rounds */
+} helicity_lanes;
 
 /* Where memory is short, the helicities are split into slices. These run one after another, and share nothing
  * but the accumulators and a store. */
 typedef struct schedule_slice {
     uint32_t first_position, helicity_count; /* the live helicities whose flows it makes */
     bool makes_channels;
-    value_store *store; /* if NULL, it makes its own currents */
+    value_store *store;          /* if NULL, it makes its own currents */
+    const helicity_lanes *lanes; /* or NULL. The positions are then those of its rows. */
 } schedule_slice;
 
 /* Where the plan's own codelets sum colours, dot products are stored and not added to flows. The products of
@@ -81,7 +98,8 @@ typedef struct inline_colours {
     bool is_used;
     uint32_t helicity_stride;
     uint32_t flows, flows_size;   /* results of the flow codelet, for LARGEST_HELICITY_CHUNK helicities */
-    uint32_t totals, totals_size; /* results of a colour codelet, for twice as many */
+    bool keeps_flows;             /* for all of a round, instead */
+    uint32_t totals, totals_size; /* results of a colour codelet, for twice LARGEST_HELICITY_CHUNK */
 } inline_colours;
 
 typedef struct schedule {

@@ -15,8 +15,9 @@
 typedef struct slot {
     uint32_t size, offset; /* in bytes */
     bool made, wanted, written;
-    uint32_t copy;  /* the slot that holds it now, if it was made a second time */
-    uint32_t depth; /* among the values that are being made together */
+    uint32_t copy;                /* the slot that holds it now, if it was made a second time */
+    uint32_t depth;               /* among the values that are being made together */
+    uint32_t origin, origin_lane; /* where it is fetched from, unless that lane is 0: see lanes.c */
     uint32_t uses, column, next_free;
     uint32_t ready_level, turn, turn_level; /* see levels.c */
 } slot;
@@ -56,6 +57,7 @@ typedef struct scheduler {
     schedule_format format;
     schedule_slice slice;
     schedule_slice round; /* the part of the slice whose flows are being made: see walk() */
+    const uint32_t *rows; /* of NHEL, for each position of the flows */
     schedule *result;
     jmp_buf out_of_memory;
 
@@ -79,6 +81,13 @@ void set_result(scheduler *self, uint32_t *member, uint32_t number);
 void set_operand(scheduler *self, uint32_t *member, uint32_t number, uint32_t real);
 /* Notes that the step adds to a flow or a diagram, in the present turn. */
 void add_to_sum(scheduler *self, uint32_t number);
+
+/* For sorting: the shorter comes first. */
+static inline int compare_ranges(plan_range a, plan_range b)
+{
+    const int order = compare_numbers(a.count, b.count);
+    return order ? order : compare_numbers(a.first, b.first);
+}
 
 static inline slot *slot_at(const scheduler *self, uint32_t number)
 {
@@ -109,15 +118,20 @@ static inline reference *references_of(const scheduler *self, const draft_step *
 void want_value(scheduler *self, uint32_t value);
 void make_wanted_values(scheduler *self);
 
-/* store.c */
+/* gpu/store.c */
 void save_currents(scheduler *self, uint32_t pairing);
 bool is_restored(const scheduler *self, uint32_t value);
 void put_restore(scheduler *self, uint32_t value);
 
-/* panels.c. The products are kept for put_panels(), which ends a slice's pairings. */
+/* gpu/panels.c. The products are kept for put_panels(), which ends a slice's pairings. */
 bool suits_panel(const scheduler *self, const state_pair *pair);
 void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position);
 void put_panels(scheduler *self);
+
+/* lanes.c */
+void begin_lanes(scheduler *self);
+void put_fetch(scheduler *self, uint32_t value);
+void sort_out_lanes(scheduler *self);
 
 /* ahead.c. Makes the values of the pairings from `first` on, as far as that pays. Returns the first one left.
  */
@@ -141,7 +155,7 @@ void schedule_square(scheduler *self, const plan_square *square, bool direct);
 void schedule_total(scheduler *self, const plan_square *square);
 void clear_unused_diagrams(scheduler *self);
 
-/* gather.c */
+/* gpu/gather.c */
 void gather_flows(scheduler *self);
 
 /* colour.c */

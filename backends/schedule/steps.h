@@ -32,22 +32,25 @@ typedef struct coefficient {
 
 /* A step's `detail` is the number of components of its currents, unless it is said here. */
 typedef enum step_kind {
-    STEP_INPUT,   /* input_row. The detail is a plan_value_kind. */
-    STEP_CODELET, /* codelet_row. The detail is the codelet's number. */
-    STEP_SUM,     /* sum_row */
-    STEP_BLOCK,   /* a dots_header, and then block_row */
-    STEP_DOT,     /* a dots_header, and then dot_row */
-    STEP_GRAM,    /* gram_row */
-    STEP_TRACE,   /* trace_row */
-    STEP_SQUARE,  /* square_row, with no detail */
-    STEP_TOTAL,   /* total_row, with no detail */
-    STEP_CLEAR,   /* clear_row, with no detail */
-    STEP_EXPORT,  /* export_row, with no detail */
-    STEP_COLOURS, /* colours_row, with no detail; on a CPU only */
-    STEP_GATHER,  /* gather_row; on a GPU only */
-    STEP_PANEL,   /* panel_row; on a GPU only */
-    STEP_SAVE,    /* store_row; on a GPU only */
-    STEP_RESTORE  /* the same */
+    STEP_INPUT,    /* input_row. The detail is a plan_value_kind. */
+    STEP_CODELET,  /* codelet_row. The detail is the codelet's number. */
+    STEP_SUM,      /* sum_row */
+    STEP_BLOCK,    /* a dots_header, and then block_row */
+    STEP_DOT,      /* a dots_header, and then dot_row */
+    STEP_GRAM,     /* gram_row */
+    STEP_TRACE,    /* trace_row */
+    STEP_SQUARE,   /* square_row, with no detail */
+    STEP_TOTAL,    /* total_row, with no detail */
+    STEP_CLEAR,    /* clear_row, with no detail */
+    STEP_EXPORT,   /* export_row, with no detail */
+    STEP_COLOURS,  /* colours_row, with no detail; on a CPU only */
+    STEP_MIX,      /* mix_row; with helicity lanes only. The detail is the reals of a state. */
+    STEP_FETCH,    /* fetch_row; with helicity lanes only */
+    STEP_SORT_OUT, /* sort_out_row, with no detail; with helicity lanes only */
+    STEP_GATHER,   /* gather_row; on a GPU only */
+    STEP_PANEL,    /* panel_row; on a GPU only */
+    STEP_SAVE,     /* store_row; on a GPU only */
+    STEP_RESTORE   /* the same */
 } step_kind;
 
 /* Reads a momentum or a parameter from the batch. */
@@ -188,6 +191,23 @@ typedef struct store_row {
 typedef struct colours_row {
     uint32_t first_position, helicity_count;
 } colours_row;
+
+/* Writes an external leg's second state over its first, in the lanes whose number has this bit. */
+typedef struct mix_row {
+    uint32_t value, lane_bit;
+} mix_row;
+
+/* Copies one lane of a value to every lane of the result. */
+typedef struct fetch_row {
+    uint32_t result, value, lane;
+} fetch_row;
+
+/* Takes one helicity out of its lanes: gives its square to the accumulators, and adds its flows to JAMP2. */
+typedef struct sort_out_row {
+    uint32_t helicity;       /* among those that are computed */
+    uint32_t position, lane; /* as lane_place */
+    uint32_t flows;
+} sort_out_row;
 
 /* A term of JAMP2, as plan_colour_product. */
 typedef struct product_row {

@@ -14,6 +14,8 @@ static wanted_value classify(const scheduler *self, uint32_t value, uint32_t dep
     const plan_value *source = &of->values[value];
     if (is_restored(self, value))
         return (wanted_value){depth, STEP_RESTORE, source->size / 2, value};
+    if (slot_at(self, value)->origin_lane)
+        return (wanted_value){depth, STEP_FETCH, source->size / 2, value};
     if (source->kind == PLAN_VALUE_SUM)
         return (wanted_value){depth, STEP_SUM, source->size / 2, value};
     if (source->kind == PLAN_VALUE_CODELET)
@@ -29,8 +31,10 @@ void want_value(scheduler *self, uint32_t value)
     const plan_value *source = &self->plan->values[value];
     own->wanted = true;
     self->wanted_size += own->size;
-    for (uint32_t i = 0; i < source->operands.count && !is_restored(self, value); i++) {
-        uint32_t operand = self->plan->operands[source->operands.first + i].value;
+    const uint32_t count = is_restored(self, value) ? 0 : own->origin_lane ? 1 : source->operands.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t operand =
+            own->origin_lane ? own->origin : self->plan->operands[source->operands.first + i].value;
         want_value(self, operand);
         const slot *needed = slot_at(self, operand);
         if (needed->wanted && needed->depth >= own->depth)
@@ -138,6 +142,8 @@ void make_wanted_values(scheduler *self)
             put_codelet(self, wanted[i].value);
         else if (wanted[i].kind == STEP_RESTORE)
             put_restore(self, wanted[i].value);
+        else if (wanted[i].kind == STEP_FETCH)
+            put_fetch(self, wanted[i].value);
         else
             put_input(self, wanted[i].value);
     }

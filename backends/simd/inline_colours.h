@@ -42,26 +42,26 @@ static __attribute__((noinline)) const void *sum_colours_in_line(const warp *sel
     codelet_function *make_flows = codelets[header->recipes[self->request->strategy].flow_codelet.number];
     codelet_function *sum_columns =
         codelets[(IS_MIXED ? header->single_colour_codelet : header->colour_codelet).number];
-    flow_codelet_row flow_rows[CHUNK];
-    colour_codelet_row colour_rows[CHUNK * HELICITY_COLUMNS];
-    UNROLLED
-    for (uint32_t i = 0; i < CHUNK; i++) {
-        flow_rows[i].flows = flow_rows[(i + 1) % CHUNK].previous = places.flows + i * places.flows_size;
-        UNROLLED
-        for (uint32_t column = 0, row = i * HELICITY_COLUMNS; column < HELICITY_COLUMNS; column++, row++) {
-            colour_rows[row].totals = places.totals + row * places.totals_size;
-            colour_rows[row].flows = flow_rows[i].flows + column * (uint32_t)sizeof(narrow);
-        }
-    }
-    char *scratch = self->scratch, *last = scratch + flow_rows[0].previous;
+    char *scratch = self->scratch, *last = scratch + places.flows + (size_t)(CHUNK - 1) * places.flows_size;
     for (uint32_t i = 0; i < term_count && round->first_position == 0; i++)
         *narrow_at(last, 2 * header->flow_count + i) = narrow_splat(0);
 
     for (uint32_t first = 0; first < helicity_count; first += CHUNK) {
         uint32_t count = helicity_count - first < CHUNK ? helicity_count - first : CHUNK;
+        flow_codelet_row flow_rows[CHUNK];
+        colour_codelet_row colour_rows[CHUNK * HELICITY_COLUMNS];
+        uint32_t flows = places.flows + (places.keeps_flows ? first * places.flows_size : 0);
         UNROLLED
-        for (uint32_t i = 0; i < CHUNK; i++)
-            flow_rows[i].products = (first + i) * places.helicity_stride;
+        for (uint32_t i = 0; i < CHUNK; i++, flows += places.flows_size) {
+            flow_rows[i] =
+                (flow_codelet_row){.flows = flows,
+                                   .products = (first + i) * places.helicity_stride,
+                                   .previous = i ? flows - places.flows_size : (uint32_t)(last - scratch)};
+            UNROLLED
+            for (uint32_t column = 0, row = i * HELICITY_COLUMNS; column < HELICITY_COLUMNS; column++, row++)
+                colour_rows[row] = (colour_codelet_row){.totals = places.totals + row * places.totals_size,
+                                                        .flows = flows + column * (uint32_t)sizeof(narrow)};
+        }
         make_flows(scratch, (const uint32_t *)flow_rows, count);
         sum_columns(scratch, (const uint32_t *)colour_rows, count * HELICITY_COLUMNS);
         accumulate_totals(self, scratch + places.totals, round->first_position + first, count);

@@ -6,6 +6,7 @@
 #include "backends/kernel/results.h"
 #include "backends/simd/colour_sum.h"
 #include "backends/simd/inline_colours.h"
+#include "backends/simd/lane_rows.h"
 #include "backends/simd/square_rows.h"
 
 _Static_assert((int)LANES <= (int)SIMD_MOST_LANES, "a warp lists an event for each lane");
@@ -103,7 +104,18 @@ DEFINE_ROWS(run_squares, do_square(held.scratch, row))
 DEFINE_ROWS(run_totals, do_total(held.scratch, held.accumulators, row))
 DEFINE_ROWS(run_clears, do_clear(held.scratch, row))
 DEFINE_ROWS(run_exports, do_export(held.scratch, held.accumulators, row))
-DEFINE_ROWS(run_colours, (held.schedule->in_line.is_used ? sum_colours_in_line : sum_colours)(&held, row))
+DEFINE_ROWS(run_mixes, do_mix(held.scratch, row, own.detail))
+DEFINE_ROWS(run_fetches,
+            own.detail == 4 ? do_fetch(held.scratch, row, 4) : do_fetch(held.scratch, row, own.detail))
+DEFINE_ROWS(run_sorting_out, do_sort_out(&held, row))
+
+static void run_colours(const warp *self, const step *work, const void *row)
+{
+    warp held = *self;
+    held.layout = self->colour_layout;
+    for (uint32_t i = 0; i < work->row_count; i++)
+        row = (held.schedule->in_line.is_used ? sum_colours_in_line : sum_colours)(&held, row);
+}
 
 static void run_sums(const warp *self, const step *work, const void *row)
 {
@@ -113,10 +125,13 @@ static void run_sums(const warp *self, const step *work, const void *row)
 static void evaluate_warp(const warp *self)
 {
     static step_function *const functions[] = {
-        [STEP_INPUT] = run_inputs,   [STEP_SUM] = run_sums,       [STEP_BLOCK] = run_blocks,
-        [STEP_DOT] = run_dots,       [STEP_GRAM] = run_grams,     [STEP_TRACE] = run_traces,
-        [STEP_SQUARE] = run_squares, [STEP_TOTAL] = run_totals,   [STEP_CLEAR] = run_clears,
-        [STEP_EXPORT] = run_exports, [STEP_COLOURS] = run_colours};
+        [STEP_INPUT] = run_inputs,    [STEP_SUM] = run_sums,
+        [STEP_BLOCK] = run_blocks,    [STEP_DOT] = run_dots,
+        [STEP_GRAM] = run_grams,      [STEP_TRACE] = run_traces,
+        [STEP_SQUARE] = run_squares,  [STEP_TOTAL] = run_totals,
+        [STEP_CLEAR] = run_clears,    [STEP_EXPORT] = run_exports,
+        [STEP_COLOURS] = run_colours, [STEP_MIX] = run_mixes,
+        [STEP_FETCH] = run_fetches,   [STEP_SORT_OUT] = run_sorting_out};
     const schedule *order = self->schedule;
     codelet_function *const *codelets = self->request->codelets;
     for (const step *work = order->steps, *end = work + order->step_count; work < end; work++) {

@@ -19,6 +19,9 @@ typedef struct warp {
     char *scratch, *accumulators;
     const schedule *schedule;
     const accumulator_layout *layout;
+    /* Where the colour sum leaves its results. That is `layout`, unless there are helicity lanes to sort out.
+     */
+    const accumulator_layout *colour_layout;
     const uint32_t *layout_words;
     const request *request;
     const selection *selection;
@@ -33,6 +36,10 @@ typedef struct simd_backend {
     schedule_format format;
     void (*evaluate)(const warp *events);
 } simd_backend;
+
+/* lane_legs.c. Returns false if no leg serves, or if memory is short. Free the lanes in either case. */
+bool helicity_lanes_choose(helicity_lanes *self, const request *wanted, uint32_t lanes);
+void helicity_lanes_free(helicity_lanes *self);
 
 /* program.c: the same for every instruction set. */
 program *simd_prepare(const backend *self, const request *wanted, madwarp_error *error);

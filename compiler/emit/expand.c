@@ -119,6 +119,10 @@ static void expand_external(emitter *self, const wavefunction *external, expansi
     for (guint i = 0; i < result->map->state_count; i++)
         if (result->states[i].nonzero)
             result->states[i].stored.value = block;
+    const gboolean are_alike =
+        result->map->state_count == 2 && result->states[0].nonzero == result->states[1].nonzero;
+    g_array_append_vals(self->externals,
+                        &(plan_external){external->leg, block, are_alike ? reals->len / 2 : 0}, 1);
 }
 
 static guint emit_momentum(emitter *self, leg_set legs)

@@ -1,4 +1,5 @@
 /* An event's results never depend on its batch: each gets, bit for bit, what it gets alone. */
+#include "bridge/measure.h"
 #include "tests/bridge/example.h"
 
 #include <math.h>
@@ -32,6 +33,27 @@ static void test_channels_differ(fixture *self)
     g_autofree result *alone = evaluate_alone(self, self->events, EVENT_COUNT);
     g_autofree result *together = evaluate(self, self->bridge, self->events, EVENT_COUNT);
     assert_identical(together, alone, EVENT_COUNT);
+}
+
+/* A vector backend that keeps getting lone events gives their helicities its lanes. The live rows are all,
+ * all but one, and those in which the first and last leg agree, whose lanes do not follow each other. */
+static void test_lone_events(fixture *self)
+{
+    const int rows = self->example->helicities;
+    for (int kind = 0; kind < 3; kind++) {
+        int live[MOST_HELICITIES];
+        for (int row = 0; row < rows; row++)
+            live[row] = kind == 0 || (kind == 1 ? row != 5 : row % 2 == row / (rows / 2));
+        g_assert_cmpint(madwarp_bridge_set_helicities(self->bridge, live, NULL, NULL), ==, 0);
+        g_autofree result *together = evaluate(self, self->bridge, self->events, EVENT_COUNT);
+        for (int i = 0; i < 2 * EVENT_COUNT; i++) {
+            g_autofree result *alone = evaluate(self, self->bridge, &self->events[i % EVENT_COUNT], 1);
+            assert_identical(alone, &together[i % EVENT_COUNT], 1);
+        }
+        if (g_str_has_prefix(self->backend, "cpp") &&
+            madwarp_bridge_count(self->bridge, MADWARP_COUNT_LANES) > 2 && self->example->legs == MOST_LEGS)
+            g_assert_cmpuint(madwarp_bridge_lone_events(self->bridge), >=, EVENT_COUNT);
+    }
 }
 
 static void test_ragged(fixture *self)
@@ -187,6 +209,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     example_add_precision_test("/channels-differ-inside-a-warp", test_channels_differ);
+    example_add_precision_test("/lone-events", test_lone_events);
     example_add_precision_test("/ragged-last-warp", test_ragged);
     example_add_precision_test("/shuffled-batch", test_shuffled);
     example_add_precision_test("/neighbours-with-zero-parameters", test_zero_parameters);

@@ -16,6 +16,7 @@ changes_work() { echo "$(flops), against $usual" && [[ $(flops) != "$usual" ]]; 
 passes=$(madwarp check process --disable-passes '?' 2>&1 | sed -n 's/.*they are //p' | tr -d ' ')
 check "the passes are listed" prints , echo "$passes"
 check "with every pass" agrees process --points 37
+check "lone events get helicity lanes in each subprocess" prints '^[3-9]$' grep -Ec '# +[1-9][0-9]* lone events' <(grep -A 3 "$native double" check.tap)
 usual=$(flops)
 # A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
 read -r gluons _ leptons _ <<<"$usual"

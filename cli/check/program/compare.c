@@ -1,6 +1,7 @@
 /* Compares each bridge with the directory's Fortran, event by event. */
 #include "cli/check/program/modes.h"
 
+#include "bridge/measure.h"
 #include "cli/check/program/scenarios.h"
 
 #include <float.h>
@@ -210,16 +211,37 @@ static bool report(const sample *events, const candidate *side, const finding *f
     return agrees;
 }
 
+/* Only a CPU's vectors take a lone event in another way. Returns how many tests it has printed. */
+static int report_lone_events(const sample *events, const candidate *side, const results *fortran,
+                              int *status)
+{
+    const size_t index = fortran[1].count ? 1 : 0;
+    if (strncmp(madwarp_bridge_backend(side->bridge), "cpp", strlen("cpp")) != 0 ||
+        madwarp_bridge_count(side->bridge, MADWARP_COUNT_LANES) == 1)
+        return 0;
+    const results batch = run_kernel(events, side, &scenarios[index], fortran[index].count, fortran);
+    const bool agrees = agrees_alone(events, side, &scenarios[index], &batch);
+    const size_t with_lanes = madwarp_bridge_lone_events(side->bridge);
+    if (agrees) {
+        printf("#   %zu lone events with helicity lanes\n", with_lanes);
+        return 0;
+    }
+    *status = 1;
+    return printf("not ok - %s %s %s: an event gets other results alone than in a batch\n", subject.name,
+                  side->name, side->precision) > 0;
+}
+
 int harness_compare(const sample *events, const candidate *candidates)
 {
     results fortran[SCENARIO_COUNT] = {results_new(events->count, 0)};
-    int skipped = 0;
+    int other_lines = 0;
     for (size_t i = 0; i < SCENARIO_COUNT; i++) {
         madwarp_error error;
         if (set_strategy(candidates, &scenarios[i], &error))
             fortran[i] = run_fortran(events, &scenarios[i], &fortran[0]);
         else
-            skipped += printf("ok - %s %s # SKIP %s\n", subject.name, scenarios[i].name, error.message) > 0;
+            other_lines +=
+                printf("ok - %s %s # SKIP %s\n", subject.name, scenarios[i].name, error.message) > 0;
     }
     size_t vanishing = 0;
     for (size_t event = 0; event < events->count; event++)
@@ -238,7 +260,8 @@ int harness_compare(const sample *events, const candidate *candidates)
         status |= !report(events, &candidates[count], found, excused, noisy);
         printf("#   checksum %016" PRIx64 " of %s in %s\n", checksum, subject.name,
                candidates[count].precision);
+        other_lines += report_lone_events(events, &candidates[count], fortran, &status);
     }
-    printf("1..%d\n", skipped + count);
+    printf("1..%d\n", other_lines + count);
     return status;
 }

@@ -2,9 +2,13 @@
 #include "cli/check/program/scenarios.h"
 
 #include <float.h>
+#include <math.h>
 
 /* Scenarios that do not visit every channel. The count is odd, so that the last warp is ragged. */
 enum { SHORT_SCENARIO = 37 };
+
+/* More than a backend waits for before it gives an event helicity lanes. */
+enum { LONE_EVENTS = 40 };
 
 /* The first gives the whole matrix element, of which the others' channel weights are shares. None has a
  * tmin_for_channel with sde_strategy=1, since stock then reads an unset variable. */
@@ -93,25 +97,57 @@ bool set_strategy(const candidate *side, const scenario *of, madwarp_error *erro
                                                of->tmin_for_channel, error) == 0;
 }
 
-results run_kernel(const sample *events, const candidate *side, const scenario *of, size_t count,
-                   const results *first)
+/* Fills in `count` of the results, from `start` on. */
+static void run_events(const sample *events, const candidate *side, const scenario *of, size_t start,
+                       size_t count, const results *first, const results *got)
 {
-    results got = results_new(count, (size_t)madwarp_bridge_count(side->bridge, MADWARP_COUNT_COLOUR_FLOWS));
-    madwarp_batch batch = sample_batch(events, 0, count);
+    madwarp_batch batch = sample_batch(events, start, count);
     /* Under the second strategy the bridge has to find the configuration from the channel. */
     batch.channels = of->sde_strategy ? batch.channels : NULL;
     batch.configs = of->sde_strategy == 1 ? batch.configs : NULL;
-    batch.fixed_helicities = of->fixes_helicity ? first->helicities : NULL;
-    batch.matrix_elements = got.values;
-    batch.helicities = got.helicities;
-    batch.colours = got.colours;
-    batch.colour_weights = got.colour_weights;
-    batch.channel_weights = got.channel_weights;
+    batch.fixed_helicities = of->fixes_helicity ? first->helicities + start : NULL;
+    batch.matrix_elements = got->values + start;
+    batch.helicities = got->helicities + start;
+    batch.colours = got->colours + start;
+    batch.colour_weights = got->colour_weights + start * got->flows;
+    batch.channel_weights = got->channel_weights + start;
     set_strategy(side, of, NULL);
     candidate_evaluate(side, &batch);
     /* Where every channel vanishes, the Fortran leaves its matrix element whole. */
-    for (size_t event = 0; event < count; event++)
-        if (got.channel_weights[event] == MADWARP_NO_CHANNEL_WEIGHT)
-            got.channel_weights[event] = 1;
+    for (size_t event = start; event < start + count; event++)
+        if (got->channel_weights[event] == MADWARP_NO_CHANNEL_WEIGHT)
+            got->channel_weights[event] = 1;
+}
+
+results run_kernel(const sample *events, const candidate *side, const scenario *of, size_t count,
+                   const results *first)
+{
+    const results got =
+        results_new(count, (size_t)madwarp_bridge_count(side->bridge, MADWARP_COUNT_COLOUR_FLOWS));
+    run_events(events, side, of, 0, count, first, &got);
     return got;
+}
+
+static bool are_equal(const double *a, const double *b, size_t count)
+{
+    size_t i = 0;
+    while (i < count && (a[i] == b[i] || (isnan(a[i]) && isnan(b[i]))))
+        i++;
+    return i == count;
+}
+
+bool agrees_alone(const sample *events, const candidate *side, const scenario *of, const results *batch)
+{
+    const results alone = results_new(LONE_EVENTS, batch->flows);
+    bool agrees = true;
+    for (size_t call = 0; call < LONE_EVENTS && batch->count; call++) {
+        const size_t event = call % batch->count, weights = event * batch->flows;
+        run_events(events, side, of, event, 1, NULL, &alone);
+        agrees = agrees && are_equal(alone.values + event, batch->values + event, 1) &&
+                 are_equal(alone.channel_weights + event, batch->channel_weights + event, 1) &&
+                 are_equal(alone.colour_weights + weights, batch->colour_weights + weights, batch->flows) &&
+                 alone.helicities[event] == batch->helicities[event] &&
+                 alone.colours[event] == batch->colours[event];
+    }
+    return agrees;
 }

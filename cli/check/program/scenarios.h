@@ -42,4 +42,7 @@ bool set_strategy(const candidate *side, const scenario *of, madwarp_error *erro
 results run_kernel(const sample *events, const candidate *side, const scenario *of, size_t count,
                    const results *first);
 
+/* Whether events that come one at a time get exactly their results in the `batch`. They fix no helicity. */
+bool agrees_alone(const sample *events, const candidate *side, const scenario *of, const results *batch);
+
 #endif

@@ -35,15 +35,9 @@ void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position)
                         .position = position};
 }
 
-static int compare_components(const panel_product *a, const panel_product *b)
-{
-    const int order = compare_numbers(a->components.count, b->components.count);
-    return order ? order : compare_numbers(a->components.first, b->components.first);
-}
-
 static int compare_rights(const panel_product *a, const panel_product *b)
 {
-    const int order = compare_components(a, b);
+    const int order = compare_ranges(a->components, b->components);
     return order ? order : compare_numbers(a->right, b->right);
 }
 
@@ -72,7 +66,7 @@ static product_run run_at(const panel_product *first, const panel_product *end)
 /* Whether they have a left state in common. */
 static bool go_together(product_run a, product_run b)
 {
-    while (a.next < a.end && b.next < b.end && compare_components(a.next, b.next) == 0) {
+    while (a.next < a.end && b.next < b.end && compare_ranges(a.next->components, b.next->components) == 0) {
         const int order = compare_lefts(a.next, b.next);
         if (order == 0)
             return true;
