@@ -76,12 +76,26 @@ static const backend *choose_automatically(const madwarp_process *process, int v
     return cpu;
 }
 
+static const platform *platform_named(const char *name)
+{
+    const platform *const *vendor = platforms;
+    while (*vendor && strcmp((*vendor)->name, name) != 0)
+        vendor++;
+    return *vendor;
+}
+
+device *madwarp_device_open(const char *vendor, const device_module *module, madwarp_error *error)
+{
+    if (platform_named(vendor))
+        return driver_open(platform_named(vendor), module, error);
+    madwarp_error_set(error, "this madwarp was built without the %s backend", vendor);
+    return NULL;
+}
+
 static const backend *choose_gpu(const madwarp_process *process, const char *kind, const char *options,
                                  int variant, const void **codelets, madwarp_error *error)
 {
-    gpu_choice choice = {.precision = precisions[variant]};
-    for (const platform *const *vendor = platforms; *vendor; vendor++)
-        choice.vendor = strcmp((*vendor)->name, kind) == 0 ? *vendor : choice.vendor;
+    gpu_choice choice = {.vendor = platform_named(kind), .precision = precisions[variant]};
     if (!choice.vendor && strcmp(kind, "emulated") != 0) {
         madwarp_error_set(error,
                           "this madwarp was built without the %s backend: use auto, or configure it with "

@@ -108,6 +108,9 @@ EACH_GPU(DECLARE_PLATFORM)
 /* driver.c. The vendor's library is opened only now, so a machine without one still runs on its CPU. */
 device *driver_open(const platform *vendor, const device_module *module, madwarp_error *error);
 
+/* choice.c: the same by the vendor's name. The library exports it for the kernels that a job brings along. */
+device *madwarp_device_open(const char *vendor, const device_module *module, madwarp_error *error);
+
 /* emulator.c: the same kernels on the CPU. With `backwards` its blocks and threads take their turns in
  * reverse. */
 device *emulator_open(const device_module *module, bool backwards, madwarp_error *error);

@@ -18,6 +18,7 @@
 #include "fortran_iface/driver/tallies.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/cuts.h"
+#include "fortran_iface/standins/vector/card.h"
 #include "fortran_iface/standins/vector/choice.h"
 #include "fortran_iface/standins/vector/sampler.h"
 #include "plan/backends.h"
@@ -211,9 +212,13 @@ static void make_batch(driver *self, const phase_space_arguments *arguments)
 {
     if (!self->batch_state_at_start)
         choose_what_to_save(self, arguments);
-    if (self->events_on_gpu > self->most_events &&
-        backend_is_gpu(madwarp_pipeline_summarise(self->pipeline).backend))
-        self->most_events = self->events_on_gpu;
+    const char *backend = madwarp_pipeline_summarise(self->pipeline).backend;
+    if (backend_is_gpu(backend)) {
+        self->most_events = self->events_on_gpu > self->most_events ? self->events_on_gpu : self->most_events;
+        const double trials_an_event =
+            ((double)self->summary.trials + 1) / ((double)self->summary.events + 1);
+        madwarp_card_offer(backend, events_to_come(self) * trials_an_event);
+    }
     madwarp_state_save(&self->batch_state, self->batch_state_at_start);
     run_ahead(self, arguments, MOST_TRIALS);
     madwarp_pipeline_expect(self->pipeline, (size_t)events_to_come(self));

@@ -1,6 +1,8 @@
 /* Gives the sampler's kernel its memory, and launches it. */
 #include "physics/phase_space/gpu.h"
 
+#include <string.h>
+
 /* The device's stream that it works on. */
 enum { OWN_STREAM = 0 };
 
@@ -25,9 +27,18 @@ int madwarp_gpu_sampler_open(madwarp_gpu_sampler *sampler, device *card, const m
         card->allocate(card, MEMORY_PINNED, size, (void **)&sampler->rows, error) ||
         card->allocate(card, MEMORY_DEVICE, size, (void **)&sampler->device_rows, error) ||
         card->allocate(card, MEMORY_DEVICE, sizeof *channel, (void **)&sampler->device_channel, error) ||
-        card->copy(card, OWN_STREAM, MEMORY_DEVICE, sampler->device_channel, channel, sizeof *channel,
-                   error) ||
-        card->wait(card, OWN_STREAM, error);
+        madwarp_gpu_sampler_set_channel(sampler, channel, error);
+    return failed ? -1 : 0;
+}
+
+int madwarp_gpu_sampler_set_channel(madwarp_gpu_sampler *sampler, const madwarp_channel *channel,
+                                    madwarp_error *error)
+{
+    device *card = sampler->card;
+    sampler->first = sampler->end = 0;
+    const bool failed = card->copy(card, OWN_STREAM, MEMORY_DEVICE, sampler->device_channel, channel,
+                                   sizeof *channel, error) ||
+                        card->wait(card, OWN_STREAM, error);
     return failed ? -1 : 0;
 }
 
@@ -51,5 +62,27 @@ int madwarp_gpu_sampler_run(madwarp_gpu_sampler *sampler, const madwarp_stream *
                         (copies && card->copy(card, OWN_STREAM, MEMORY_PINNED, sampler->rows,
                                               sampler->device_rows, sampler->size, error)) ||
                         card->wait(card, OWN_STREAM, error);
+    sampler->first = first;
+    sampler->end = first + (copies && !failed ? sampler->count : 0);
     return failed ? -1 : 0;
+}
+
+void madwarp_gpu_sampler_take(const madwarp_gpu_sampler *sampler, const madwarp_channel *channel,
+                              uint64_t first, madwarp_trials *warp)
+{
+    const size_t count = sampler->count, size = sizeof(madwarp_sampler_lanes), place = first - sampler->first;
+    const double *column = sampler->rows + place;
+    const uint8_t *bins = madwarp_rows_bins(channel, sampler->rows, count) + place;
+    memcpy(warp->weight, column + MADWARP_ROW_WEIGHT * count, size);
+    memcpy(warp->rapidity, column + MADWARP_ROW_RAPIDITY * count, size);
+    for (int beam = 0; beam < 2; beam++)
+        memcpy(warp->parton_x[beam], column + (MADWARP_ROW_PARTON_X + beam) * count, size);
+    for (int row = 0; row < 4 * channel->legs; row++)
+        memcpy(warp->momenta[madwarp_line(row / 4 + 1)][row % 4],
+               column + (MADWARP_ROW_MOMENTA + row) * count, size);
+    for (int variable = 0; variable < madwarp_channel_variables(channel); variable++) {
+        memcpy(warp->variables[variable], column + madwarp_row_of_variable(channel, variable) * count, size);
+        for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
+            warp->bins[variable][lane] = bins[variable * count + lane];
+    }
 }

@@ -12,10 +12,10 @@ enum { CHECKED_TRIALS = 4000 };
 static const uint64_t FIRST_TRIAL = 5000000000;
 
 static const madwarp_stream stream = {1, 2, 3, 4, 5};
-static madwarp_trials warp;
+static madwarp_trials warp, taken;
 
 extern void (*const sampler_for_emulated[])(madwarp_sampler_work, emulated_block);
-extern const char sampler_for_cuda[], sampler_for_hip[];
+extern const char madwarp_sampler_for_cuda[], madwarp_sampler_for_hip[];
 
 /* The emulator, or a kind of card that this build has. */
 typedef struct target {
@@ -28,10 +28,10 @@ typedef struct target {
 static target targets[] = {
     {"emulated", NULL, sampler_for_emulated, NULL},
 #if WITH_CUDA
-    {"cuda", &cuda_platform, sampler_for_cuda, NULL},
+    {"cuda", &cuda_platform, madwarp_sampler_for_cuda, NULL},
 #endif
 #if WITH_HIP
-    {"hip", &hip_platform, sampler_for_hip, NULL},
+    {"hip", &hip_platform, madwarp_sampler_for_hip, NULL},
 #endif
 };
 
@@ -72,25 +72,22 @@ static void map_on_cpu(const madwarp_channel *channel, uint64_t first)
 }
 
 /* A sum, so that a NaN anywhere shows. */
-static double deviation_of(const madwarp_gpu_sampler *gpu, const madwarp_channel *channel, size_t trial)
+static double deviation_of(const madwarp_channel *channel, size_t lane)
 {
-    const size_t count = gpu->count, lane = trial % MADWARP_SAMPLER_WARP;
-    const double *column = gpu->rows + trial, weight = column[MADWARP_ROW_WEIGHT * count];
     if (warp.weight[lane] == 0)
-        return weight != 0;
-    double deviation = fabs(weight / warp.weight[lane] - 1);
-    deviation += fabs(column[MADWARP_ROW_RAPIDITY * count] - warp.rapidity[lane]);
+        return taken.weight[lane] != 0;
+    double deviation = fabs(taken.weight[lane] / warp.weight[lane] - 1);
+    deviation += fabs(taken.rapidity[lane] - warp.rapidity[lane]);
     for (int beam = 0; beam < 2; beam++)
-        deviation += fabs(column[(MADWARP_ROW_PARTON_X + beam) * count] / warp.parton_x[beam][lane] - 1);
-    for (int row = 0; row < 4 * channel->legs; row++)
-        deviation += fabs(column[(MADWARP_ROW_MOMENTA + row) * count] -
-                          warp.momenta[madwarp_line(row / 4 + 1)][row % 4][lane]) /
+        deviation += fabs(taken.parton_x[beam][lane] / warp.parton_x[beam][lane] - 1);
+    for (int row = 0; row < 4 * channel->legs; row++) {
+        const int line = madwarp_line(row / 4 + 1);
+        deviation += fabs(taken.momenta[line][row % 4][lane] - warp.momenta[line][row % 4][lane]) /
                      warp.momenta[madwarp_line(1)][0][lane];
-    const uint8_t *bins = madwarp_rows_bins(channel, gpu->rows, count) + trial;
+    }
     for (int variable = 0; variable < madwarp_channel_variables(channel); variable++)
-        deviation += fabs(column[madwarp_row_of_variable(channel, variable) * count] -
-                          warp.variables[variable][lane]) +
-                     (bins[variable * count] != warp.bins[variable][lane]);
+        deviation += fabs(taken.variables[variable][lane] - warp.variables[variable][lane]) +
+                     (taken.bins[variable][lane] != warp.bins[variable][lane]);
     return deviation;
 }
 
@@ -108,13 +105,20 @@ static void agreement(gconstpointer data)
     int weighted = 0, wrong = 0;
     double worst = 0;
     for (size_t trial = 0; trial < CHECKED_TRIALS; trial++) {
-        if (trial % MADWARP_SAMPLER_WARP == 0)
+        if (trial % MADWARP_SAMPLER_WARP == 0) {
             map_on_cpu(channel, FIRST_TRIAL + trial);
-        const double deviation = deviation_of(&gpu, channel, trial);
+            g_assert_true(madwarp_gpu_sampler_holds(&gpu, FIRST_TRIAL + trial));
+            madwarp_gpu_sampler_take(&gpu, channel, FIRST_TRIAL + trial, &taken);
+        }
+        const double deviation = deviation_of(channel, trial % MADWARP_SAMPLER_WARP);
         weighted += warp.weight[trial % MADWARP_SAMPLER_WARP] > 0;
         wrong += deviation != 0;
         worst = fmax(worst, deviation);
     }
+    g_assert_false(madwarp_gpu_sampler_holds(&gpu, FIRST_TRIAL - MADWARP_SAMPLER_WARP));
+    g_assert_false(madwarp_gpu_sampler_holds(&gpu, FIRST_TRIAL + CHECKED_TRIALS));
+    assert_done(madwarp_gpu_sampler_set_channel(&gpu, channel, &error));
+    g_assert_false(madwarp_gpu_sampler_holds(&gpu, FIRST_TRIAL));
     madwarp_gpu_sampler_close(&gpu);
     g_test_message("%d trials with weight, %d that differ, the worst by %.1e", weighted, wrong, worst);
     g_assert_cmpint(weighted, >, CHECKED_TRIALS / 4);

@@ -12,6 +12,7 @@
 #include "fortran_iface/host/vegas.h"
 #include "fortran_iface/standins/cuts.h"
 #include "fortran_iface/standins/random.h"
+#include "fortran_iface/standins/vector/card.h"
 
 #include <fenv.h>
 
@@ -52,8 +53,10 @@ static void make_warp(uint64_t first_trial, const madwarp_simple_cuts *cuts)
 {
     fenv_t environment;
     feholdexcept(&environment);
-    madwarp_trials_draw(&warp, &stream, first_trial, madwarp_channel_variables(&channel));
-    madwarp_trials_map(&warp, &channel);
+    if (first_trial >= FIRST_CHECKED_TRIAL || !madwarp_card_makes(&warp, &channel, &stream, first_trial)) {
+        madwarp_trials_draw(&warp, &stream, first_trial, madwarp_channel_variables(&channel));
+        madwarp_trials_map(&warp, &channel);
+    }
     if (cuts)
         cut_count += madwarp_trials_cut(&warp, cuts);
     fesetenv(&environment);
@@ -138,6 +141,7 @@ static void take_channel(int *numbers[4])
     held.channel = *numbers[0];
     held.iteration = sample_common_.cur_it;
     held.first_trial = FIRST_CHECKED_TRIAL;
+    madwarp_card_forget_channel();
     const char *refusal = madwarp_host_read_channel(&channel, held.channel, *numbers[1]);
     if (!refusal && is_new) {
         stream = madwarp_host_stream(held.channel);
@@ -195,4 +199,5 @@ void madwarp_sampler_report(void)
         madwarp_job_log("vector sampling: %llu trials", (unsigned long long)madwarp_sampler_trials);
     if (cut_count)
         madwarp_job_log("vector sampling: %ld of them cut in lockstep", cut_count);
+    madwarp_card_report();
 }
