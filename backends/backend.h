@@ -35,6 +35,7 @@ typedef struct selection {
     double tmin;
     int threads;
     size_t events_to_come; /* after this batch, as far as the caller has said */
+    double other_flops;    /* see madwarp_bridge_expect_flops() */
     errand *errand;        /* or NULL */
 } selection;
 

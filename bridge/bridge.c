@@ -18,6 +18,7 @@ struct madwarp_bridge {
     double tmin;
     int threads;
     size_t events_to_come;
+    double other_flops;
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
@@ -179,6 +180,11 @@ void madwarp_bridge_expect(madwarp_bridge *bridge, size_t event_count)
     bridge->events_to_come = event_count;
 }
 
+void madwarp_bridge_expect_flops(madwarp_bridge *bridge, double flops)
+{
+    bridge->other_flops = flops;
+}
+
 static program *program_for(madwarp_bridge *self, size_t kind, bool weighs_channels, madwarp_error *error)
 {
     program **kept = &self->programs[2 * kind + weighs_channels];
@@ -297,8 +303,15 @@ static int run(madwarp_bridge *self, const madwarp_batch *batch, size_t kind, co
     if (count == 0)
         return 0;
     program *prepared = program_for(self, kind, batch->channels != NULL, error);
-    selection chosen = {
-        batch, events, count, self->weights, self->tmin, self->threads, self->events_to_come, meanwhile};
+    selection chosen = {batch,
+                        events,
+                        count,
+                        self->weights,
+                        self->tmin,
+                        self->threads,
+                        self->events_to_come,
+                        self->other_flops,
+                        meanwhile};
     return prepared ? self->backend->run(prepared, &chosen, error) : -1;
 }
 
@@ -380,7 +393,7 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
     zero_survey survey = zero_survey_begin(pattern, batch);
     program *prepared = program_for(bridge, zero_survey_finish(&survey) ? bridge->sum_kind : WHOLE_SUM_KIND,
                                     batch->channels != NULL, error);
-    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0, NULL};
+    selection all = {batch, NULL, batch->event_count, bridge->weights, bridge->tmin, 1, 0, 0, NULL};
     return prepared ? bridge->backend->time_on_device(prepared, &all, repeats, error) : -1;
 }
 

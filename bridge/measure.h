@@ -1,4 +1,4 @@
-/* For benchmarks and checks only, and not installed. */
+/* Measures of a bridge's work, for madwarp's own programs. This is not installed. */
 #ifndef MADWARP_BRIDGE_MEASURE_H
 #define MADWARP_BRIDGE_MEASURE_H
 
@@ -12,5 +12,9 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
 
 /* The events that have had all of a vector's lanes for their helicities, since the live ones last changed. */
 size_t madwarp_bridge_lone_events(const madwarp_bridge *bridge);
+
+/* Beside madwarp_bridge_expect(): work of the caller's own that is to come, and that an open GPU would take.
+ */
+void madwarp_bridge_expect_flops(madwarp_bridge *bridge, double flops);
 
 #endif

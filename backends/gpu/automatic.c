@@ -97,8 +97,9 @@ static bool prefers_gpu(automatic_program *self, const selection *events)
     const bool is_eager = owner->choice.options.automatic == AUTOMATIC_AT_ONCE;
     if (!self->may_switch)
         return self->base.flops >= flops_worth_a_gpu && gpu_is_ready(owner, true);
-    if ((double)self->base.flops * (double)events->events_to_come >= flops_worth_opening * events->threads ||
-        owner->cpu_seconds >= seconds_before_opening)
+    const double flops_to_come =
+        (double)self->base.flops * (double)events->events_to_come / events->threads + events->other_flops;
+    if (flops_to_come >= flops_worth_opening || owner->cpu_seconds >= seconds_before_opening)
         start_opening(owner, true);
     if (!gpu_is_ready(owner, is_eager))
         return false;

@@ -18,7 +18,6 @@
 #include "fortran_iface/driver/tallies.h"
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/standins/cuts.h"
-#include "fortran_iface/standins/vector/card.h"
 #include "fortran_iface/standins/vector/choice.h"
 #include "fortran_iface/standins/vector/sampler.h"
 #include "plan/backends.h"
@@ -161,6 +160,15 @@ static double events_to_come(const driver *self)
     return fmax(events - madwarp_host_non_zero(), 0) + events * (ldexp(2, (int)later) - 2);
 }
 
+static void foretell_work(const driver *self)
+{
+    const double events = events_to_come(self);
+    const double trials = events * ((double)self->summary.trials + 1) / ((double)self->summary.events + 1);
+    madwarp_pipeline_expect(
+        self->pipeline, (size_t)events,
+        madwarp_sampler_expect(madwarp_pipeline_summarise(self->pipeline).backend, trials));
+}
+
 static void run_trial(driver *self, const phase_space_arguments *arguments)
 {
     double weight = *arguments->weight;
@@ -212,16 +220,12 @@ static void make_batch(driver *self, const phase_space_arguments *arguments)
 {
     if (!self->batch_state_at_start)
         choose_what_to_save(self, arguments);
-    const char *backend = madwarp_pipeline_summarise(self->pipeline).backend;
-    if (backend_is_gpu(backend)) {
-        self->most_events = self->events_on_gpu > self->most_events ? self->events_on_gpu : self->most_events;
-        const double trials_an_event =
-            ((double)self->summary.trials + 1) / ((double)self->summary.events + 1);
-        madwarp_card_offer(backend, events_to_come(self) * trials_an_event);
-    }
+    if (self->events_on_gpu > self->most_events &&
+        backend_is_gpu(madwarp_pipeline_summarise(self->pipeline).backend))
+        self->most_events = self->events_on_gpu;
     madwarp_state_save(&self->batch_state, self->batch_state_at_start);
     run_ahead(self, arguments, MOST_TRIALS);
-    madwarp_pipeline_expect(self->pipeline, (size_t)events_to_come(self));
+    foretell_work(self);
     for (size_t void_from; (void_from = madwarp_pipeline_evaluate(self->pipeline)) != MADWARP_NO_TRIAL;) {
         madwarp_state_restore(&self->batch_state, self->batch_state_at_start);
         run_ahead(self, arguments, void_from);

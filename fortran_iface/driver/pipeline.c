@@ -1,5 +1,6 @@
 #include "fortran_iface/driver/pipeline.h"
 
+#include "bridge/measure.h"
 #include "fortran_iface/driver/entries.h"
 #include "fortran_iface/driver/routes.h"
 #include "fortran_iface/host/commons.h"
@@ -168,8 +169,10 @@ bool madwarp_pipeline_request(madwarp_pipeline *self, int matrix, const madwarp_
     return is_reversible;
 }
 
-void madwarp_pipeline_expect(madwarp_pipeline *self, size_t events)
+void madwarp_pipeline_expect(madwarp_pipeline *self, size_t events, double other_flops)
 {
+    if (self->first_queue)
+        madwarp_bridge_expect_flops(self->first_queue->bridge, other_flops);
     for (int i = 0; i < self->evaluators.count; i++)
         if (self->evaluators.members[i].queue)
             madwarp_bridge_expect(self->evaluators.members[i].queue->bridge, events);

@@ -58,8 +58,9 @@ bool madwarp_pipeline_request(madwarp_pipeline *self, int matrix, const madwarp_
                               madwarp_ticket *ticket);
 
 /* Tells the kernels that about this many events are to come, the requests in hand among them. Each hears of
- * all, since subprocesses share the cost of opening a GPU. */
-void madwarp_pipeline_expect(madwarp_pipeline *self, size_t events);
+ * all, since subprocesses share the cost of opening a GPU. The first also hears of the `other_flops` that
+ * would follow it there. */
+void madwarp_pipeline_expect(madwarp_pipeline *self, size_t events, double other_flops);
 
 /* Returns the first trial whose queued call is one for the Fortran after all, or MADWARP_NO_TRIAL. SMATRIXn
  * may draw other random numbers there than the request did, so the trials from that one on are void. */

@@ -266,6 +266,11 @@ static void test_expected_events(fixture *self)
     gpu_turn_end(&another_job);
     g_assert_true(moves_within(self, bridge, 3000));
     madwarp_bridge_destroy(bridge);
+
+    bridge = bridge_with(self, "auto=usual");
+    madwarp_bridge_expect_flops(bridge, 1e11);
+    g_assert_true(moves_within(self, bridge, 3000));
+    madwarp_bridge_destroy(bridge);
 }
 
 static void assert_no_bridge(const fixture *self, const char *name, const char *cause)

@@ -1,4 +1,5 @@
 /* The toy's matrix element, and as much of madwarp.h as the driver calls. */
+#include "bridge/measure.h"
 #include "tests/driver/toy.h"
 
 #include <string.h>
@@ -64,6 +65,11 @@ const char *madwarp_bridge_notice(madwarp_bridge *bridge G_GNUC_UNUSED)
 void madwarp_bridge_expect(madwarp_bridge *bridge G_GNUC_UNUSED, size_t event_count)
 {
     toy_most_expected = MAX(toy_most_expected, event_count);
+}
+
+void madwarp_bridge_expect_flops(madwarp_bridge *bridge G_GNUC_UNUSED, double flops)
+{
+    g_assert_cmpfloat(flops, ==, 0);
 }
 
 long madwarp_bridge_count(madwarp_bridge *bridge G_GNUC_UNUSED, madwarp_count what)

@@ -16,6 +16,11 @@ long madwarp_standin_calls[MADWARP_FEATURE_COUNT];
 uint64_t madwarp_sampler_trials;
 bool madwarp_scales_are_skipped;
 
+double madwarp_sampler_expect(const char *backend G_GNUC_UNUSED, double trials G_GNUC_UNUSED)
+{
+    return 0;
+}
+
 double madwarp_choice_dsig(double *legs, double *weight, int *mode)
 {
     return madwarp_cuts_dsig(legs, weight, mode);

@@ -190,6 +190,15 @@ void gen_mom_(int *number, int *first_channel, int *last_channel, int *grids, do
     madwarp_phase_leave(outer);
 }
 
+double madwarp_sampler_expect(const char *backend, double trials)
+{
+    enum { FLOPS_A_LEG = 2000 };
+    if (sampling != VECTOR)
+        return 0;
+    madwarp_card_offer(backend, trials);
+    return trials * channel.legs * FLOPS_A_LEG;
+}
+
 void madwarp_sampler_report(void)
 {
     if (is_asked_for() && sampling == UNSTARTED)
