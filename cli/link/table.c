@@ -137,9 +137,10 @@ char *linking_table_source(const linking *self, GError **error)
         code,
         "};\n\nconst madwarp_host_table madwarp_host = {\n"
         "    .blocks = blocks, .matrices = matrices, .matrix_count = %u, .is_grouped = %d,\n"
-        "    .release = %d, .warp_size = %ld, .nb_warp = %ld,\n"
+        "    .is_trusted = %d, .release = %d, .warp_size = %ld, .nb_warp = %ld,\n"
         "    .refusals = refusals, .settings = settings};\n",
-        subprocesses->len, symbols_find_routine(self->symbols, "smatrix_") == NULL, (int)release_of(self),
+        subprocesses->len, symbols_find_routine(self->symbols, "smatrix_") == NULL,
+        g_key_file_get_boolean(self->verdicts, "sources", "trusted", NULL), (int)release_of(self),
         shape.warp_size, shape.nb_warp);
     return g_string_free(g_steal_pointer(&code), FALSE);
 }

@@ -17,6 +17,7 @@
 #include "fortran_iface/driver/entries.h"
 #include "fortran_iface/driver/tallies.h"
 #include "fortran_iface/host/commons.h"
+#include "fortran_iface/host/flavours.h"
 #include "fortran_iface/standins/cuts.h"
 #include "fortran_iface/standins/vector/choice.h"
 #include "fortran_iface/standins/vector/sampler.h"
@@ -123,6 +124,7 @@ static void choose_what_to_save(driver *self, const phase_space_arguments *argum
                                                      MADWARP_ROLE_MERGING | MADWARP_ROLE_KEPT |
                                                      MADWARP_ROLE_AHEAD);
     madwarp_state_add(&self->batch_state, &madwarp_sampler_trials, sizeof madwarp_sampler_trials);
+    madwarp_flavours_take_over(&self->batch_state);
     self->tallies = madwarp_tallies_find();
     self->batch_state_at_start = madwarp_job_resize(NULL, 1, self->batch_state.size);
     self->event_state_at_end = madwarp_job_resize(NULL, 1, self->event_state.size);
@@ -224,10 +226,12 @@ static void make_batch(driver *self, const phase_space_arguments *arguments)
         backend_is_gpu(madwarp_pipeline_summarise(self->pipeline).backend))
         self->most_events = self->events_on_gpu;
     madwarp_state_save(&self->batch_state, self->batch_state_at_start);
+    madwarp_flavours_mark();
     run_ahead(self, arguments, MOST_TRIALS);
     foretell_work(self);
     for (size_t void_from; (void_from = madwarp_pipeline_evaluate(self->pipeline)) != MADWARP_NO_TRIAL;) {
         madwarp_state_restore(&self->batch_state, self->batch_state_at_start);
+        madwarp_flavours_go_back();
         run_ahead(self, arguments, void_from);
         self->next_trial_is_direct = true;
         self->summary.rolled_back++;
@@ -389,6 +393,9 @@ void madwarp_driver_warps(int matrix, const madwarp_call *first, int count)
 double rewgt_(double *p, int *ivec)
 {
     const madwarp_phase outer = madwarp_phase_enter(MADWARP_PHASE_REWEIGHTING);
+    /* REWGT sets the beams' flavours in the last graph that was clustered, or else in the channel's. */
+    madwarp_flavours_keep(madwarp_host_igraphs()[1]);
+    madwarp_flavours_keep(*madwarp_host_iconfig());
     const double factor = madwarp_stock_rewgt(p, ivec);
     madwarp_phase_leave(outer);
     if (job.mode != RUNNING_AHEAD)

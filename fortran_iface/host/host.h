@@ -80,6 +80,7 @@ typedef struct madwarp_host_table {
     const madwarp_host_matrix *matrices;
     int matrix_count;
     bool is_grouped; /* false under group_subprocesses False */
+    bool is_trusted; /* the user has vouched for code that is not known */
     madwarp_release_name release;
     long warp_size, nb_warp;              /* as its vector.inc had them when it was compiled */
     const char *const *refusals;          /* by madwarp_feature: why it must stay off, or NULL */

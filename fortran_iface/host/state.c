@@ -4,6 +4,7 @@
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/host/job.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,21 @@ void madwarp_state_add_served_parts(madwarp_state *state, unsigned roles)
             madwarp_span part = served_part(block);
             madwarp_state_add(state, part.address, part.size);
         }
+}
+
+bool madwarp_state_leave_out(madwarp_state *state, char *address, size_t size)
+{
+    for (madwarp_span *span = state->spans; span < state->spans + state->count; span++) {
+        const size_t before = (uintptr_t)address - (uintptr_t)span->address;
+        if (before > span->size || size > span->size - before)
+            continue;
+        const size_t after = span->size - before - size;
+        span->size = before;
+        state->size -= size + after;
+        madwarp_state_add(state, address + size, after);
+        return true;
+    }
+    return false;
 }
 
 void madwarp_state_clear(madwarp_state *state)

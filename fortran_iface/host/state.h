@@ -2,6 +2,7 @@
 #ifndef MADWARP_FORTRAN_IFACE_HOST_STATE_H
 #define MADWARP_FORTRAN_IFACE_HOST_STATE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct madwarp_span {
@@ -22,6 +23,9 @@ void madwarp_state_add_blocks(madwarp_state *state, unsigned roles);
 
 /* Likewise, but of a large block only the part that serving an event reads. */
 void madwarp_state_add_served_parts(madwarp_state *state, unsigned roles);
+
+/* Cuts these bytes out of the piece that holds them all. False if there is none. */
+bool madwarp_state_leave_out(madwarp_state *state, char *address, size_t size);
 
 /* Forgets the pieces. */
 void madwarp_state_clear(madwarp_state *state);

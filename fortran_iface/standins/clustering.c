@@ -3,6 +3,7 @@
 #include "physics/clustering/clustering.h"
 
 #include "fortran_iface/host/commons.h"
+#include "fortran_iface/host/flavours.h"
 #include "fortran_iface/standins/standins.h"
 
 /* Not every release has the last argument of each. */
@@ -109,7 +110,7 @@ static madwarp_clustering_history history_of(int event)
                                         .for_the_file = cl_iclus_ + event * legs};
 }
 
-int cluster_(const momentum *legs, int *event)
+static int find_history(const momentum *legs, int *event)
 {
     if (is_covered()) {
         const madwarp_clustering_rules rules = rules_for(legs);
@@ -121,4 +122,12 @@ int cluster_(const momentum *legs, int *event)
         }
     }
     return madwarp_stock_cluster(legs, event);
+}
+
+/* The caller goes on to change the flavours of the first graph that is left. */
+int cluster_(const momentum *legs, int *event)
+{
+    const int is_clustered = find_history(legs, event);
+    madwarp_flavours_keep(madwarp_host_igraphs()[1]);
+    return is_clustered;
 }

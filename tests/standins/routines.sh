@@ -46,6 +46,15 @@ check "one can be switched off alone" with -pdf "${standins/pdf /}"
 
 check "PDFs, variables and random numbers agree at the edges of their ranges" probe "$group"
 
+restores_flavours() {
+    env -u MAKEFLAGS make --silent --directory="$group" madevent \
+        LDFLAGS="-lstdc++ -Wl,--wrap=madwarp_flavours_mark,-u,__wrap_madwarp_flavours_mark $builddir/tests/standins/libprobe.a" &&
+        MADWARP_NB_WARP=8 job "$group" "$channel" madevent flavours && grep -q '^flavours: changed' "$group/flavours/log.txt" &&
+        ! grep '^flavours: .*lost' "$group/flavours/log.txt"
+}
+check "a batch that is taken back leaves the table of flavours as it found it" restores_flavours
+MADWARP_STANDINS=none check "with stock's clustering too" restores_flavours
+
 # variant SERVED KEY=VALUE...: with these on top of the run_card so far, from a fresh grid.
 variant() {
     rebuild "$group" "${@:2}" && rm -f "$group/G$channel"/ftn2[56] &&

@@ -70,22 +70,17 @@ static bool is_on(void)
     return choice.state == ON;
 }
 
-/* A scale that needs no clustering has just been set, unless the release leaves scales to DSIGPROC. */
-static double scale_of(int beam, const double *legs)
-{
-    const double q2 = to_collider_.factorisation_q2[beam];
-    return madwarp_host_release()->cuts_set_scales && q2 > 0
-               ? sqrt(q2)
-               : madwarp_luminosity_scale((const momentum *)legs + 2, madwarp_dimensions.nexternal - 2);
-}
-
-/* A mirror exchanges the beams, but each parton keeps its x. So both have one luminosity. */
+/* A mirror exchanges the beams, but each parton keeps its x. So both have one luminosity. A scale that needs
+ * no clustering has just been set, unless the release leaves scales to DSIGPROC. */
 static void estimate_luminosities(const double *legs)
 {
     madwarp_luminosities *self = &choice.luminosities;
+    const double estimate =
+        madwarp_luminosity_scale((const momentum *)legs + 2, madwarp_dimensions.nexternal - 2);
     for (int beam = 0; beam < 2; beam++) {
         int type = to_collider_.beam_types[beam];
-        double x = to_collider_.x[beam], scale = scale_of(beam, legs);
+        const double q2 = madwarp_host_release()->cuts_set_scales ? to_collider_.factorisation_q2[beam] : 0;
+        double x = to_collider_.x[beam], scale = q2 > 0 ? sqrt(q2) : estimate;
         for (int slot = 0; slot < MADWARP_PARTONS; slot++)
             if (self->needs[beam][slot])
                 self->densities[beam][slot] =
