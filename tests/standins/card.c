@@ -135,7 +135,7 @@ static void run_as_job(gconstpointer test)
         g_test_trap_assert_passed();
         return;
     }
-    g_autoptr(GString) text = job_log = g_string_new("");
+    job_log = g_string_new("");
     g_autofree madwarp_channel *channel = channel_of(examples);
     ((void (*)(madwarp_channel *))test)(channel);
 }
