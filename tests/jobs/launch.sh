@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 . "$srcdir/tests/lib/madgraph.sh"
 . "$srcdir/tests/lib/jobs.sh"
+. "$srcdir/tests/install/systems.sh"
 
 need_madgraph
 unset MAKEFLAGS
@@ -75,7 +76,9 @@ check "a moved directory is launched with a card that lacks our keys" relaunch m
 check "the events are the same bytes" same_bytes moved/Events/{usual,plain}
 
 kernels=$(stat -c %y moved/lib/madwarp/kernels/*.a)
-run_madgraph 'launch moved -n scan' 'set mt scan:[150, 200]' 'set iseed 1' 0 >scan.log 2>&1
+# This launch has no plugin, and on a login node would add the kernels for a cluster.
+path_without laptop condor_submit sbatch qsub bsub
+PATH=$PWD/laptop run_madgraph 'launch moved -n scan' 'set mt scan:[150, 200]' 'set iseed 1' 0 >scan.log 2>&1
 scans_on_kernels() {
     local run
     for run in moved/Events/scan*/; do
