@@ -16,8 +16,7 @@ static uint32_t partition_end(const plan *of, uint32_t first, uint32_t end)
 static void want_side(scheduler *self, uint32_t first, uint32_t end, bool right)
 {
     const plan *of = self->plan;
-    const uint32_t count = self->slice.lanes ? self->slice.lanes->row_count : self->request->helicity_count;
-    for (uint32_t position = 0; position < count; position++) {
+    for (uint32_t position = 0; position < self->slice.helicity_count; position++) {
         uint32_t helicity = self->rows[position];
         if (self->wanted_size > self->format.batch_budget)
             make_wanted_values(self);

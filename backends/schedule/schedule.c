@@ -130,15 +130,13 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
                   const schedule_format *format, const schedule_slice *slice, madwarp_error *error)
 {
     *self = (schedule){0};
-    scheduler maker = {
-        .plan = wanted->plan,
-        .request = wanted,
-        .accumulators = accumulators,
-        .format = *format,
-        .slice =
-            slice ? *slice : (schedule_slice){0, wanted->helicity_count, wanted->weighs_channels, NULL, NULL},
-        .rows = slice && slice->lanes ? slice->lanes->rows : wanted->helicities,
-        .result = self};
+    scheduler maker = {.plan = wanted->plan,
+                       .request = wanted,
+                       .accumulators = accumulators,
+                       .format = *format,
+                       .slice = *slice,
+                       .rows = slice->lanes ? slice->lanes->rows : wanted->helicities,
+                       .result = self};
     int status = build(&maker);
     self->words = maker.words.items;
     self->word_count = maker.words.count;

@@ -136,7 +136,7 @@ uint32_t *accumulator_layout_make(accumulator_layout *self, const request *wante
 /* The pairings that go into flows. */
 uint32_t schedule_count_products(const request *wanted);
 
-/* A NULL `slice` does it all. The scratch memory may come out larger than the format's budget. */
+/* The scratch memory may come out larger than the format's budget. */
 int schedule_make(schedule *self, const request *wanted, const accumulator_layout *accumulators,
                   const schedule_format *format, const schedule_slice *slice, madwarp_error *error);
 void schedule_free(schedule *self);
