@@ -37,7 +37,7 @@ PATH=$PWD/login:$PATH check "a survey on two cores of a cluster's login node" su
 check "builds kernels for this processor alone" prints '^1$' grep -c ' madwarp_codelets_cpp' <(nm first/"$group"/madevent)
 check "compiles the P directories side by side" grep 'step build: 2 P directories are compiled side by side' log
 check "the matrix element and the setting up without optimisation" has_level -O0 matrix1_{orig,optim}.f setcuts.f
-check "the little used files with some" has_level -Og addmothers.f cuts.f reweight.f DiscreteSampler.f
+check "the little used files with some" has_level -Og addmothers.f cuts.f reweight.f dsample.f DiscreteSampler.f
 check "and the event loop as stock does" has_level -O {genps,auto_dsig1,FFV1_0,couplings}.f
 check "its jobs run on kernels" grep -E '^madwarp: [0-9]{3,} matrix elements on kernels' log
 
