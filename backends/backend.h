@@ -2,6 +2,7 @@
 #ifndef MADWARP_BACKENDS_BACKEND_H
 #define MADWARP_BACKENDS_BACKEND_H
 
+#include "backends/conjugates.h"
 #include "plan/load.h"
 #include "plan/process.h"
 
@@ -18,6 +19,7 @@ typedef struct request {
     /* How many of them, from the first on, are computed. With parity that is half, and each of the others has
      * the squares of the one as far from the other end. */
     uint32_t helicity_count;
+    const conjugate *conjugates; /* of each value, or NULL */
 } request;
 
 /* Work for the host that a backend may do while it waits for a device. `run` does it for the events before

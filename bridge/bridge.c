@@ -1,6 +1,6 @@
 /* A bridge: one process on one backend. It checks each batch, and keeps a program for every *kind* of event
  * that it has met, with channel weights or without. The kinds are the sum over the live helicities, then each
- * fixed helicity, and last the sum of which parity leaves half. */
+ * fixed helicity, and then that sum for each verdict on parity: see zeros.h. */
 #include "backends/backend.h"
 #include "base/error.h"
 #include "bridge/measure.h"
@@ -8,6 +8,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct event_kind {
+    const zero_pattern *pattern; /* or NULL, if parity is not used */
+    program *programs[2];        /* the second has channel weights */
+} event_kind;
 
 struct madwarp_bridge {
     plan plan;
@@ -22,31 +27,28 @@ struct madwarp_bridge {
     uint32_t *rows; /* 0, 1, 2 and on: each is the list for one fixed helicity */
     uint32_t *live_rows, live_count;
     double *weights;
-    bool may_have_parity; /* the plan allows it, and the live helicities are pairs of opposites */
+    bool has_opposites; /* the live helicities are pairs of them */
     zero_pattern *patterns;
-    size_t sum_kind;    /* of the last event that fixed no helicity */
-    program **programs; /* [kind][with channels] */
+    size_t sum_kind; /* of the last event that fixed no helicity */
+    event_kind *kinds;
+    size_t kind_count;
 };
 
 enum { WHOLE_SUM_KIND };
 
-static size_t half_sum_kind(const madwarp_bridge *self)
-{
-    return (size_t)self->plan.header->helicity_count + 1;
-}
-
-static size_t kind_count(const madwarp_bridge *self)
-{
-    return half_sum_kind(self) + 1;
-}
-
 static void forget_programs(madwarp_bridge *self)
 {
-    for (size_t i = 0; self->programs && i < 2 * kind_count(self); i++) {
-        if (self->programs[i])
-            self->backend->release(self->programs[i]);
-        self->programs[i] = NULL;
+    for (size_t i = 0; self->kinds && i < 2 * self->kind_count; i++) {
+        program **kept = &self->kinds[i / 2].programs[i % 2];
+        if (*kept)
+            self->backend->release(*kept);
+        *kept = NULL;
     }
+}
+
+static size_t first_parity_kind(const madwarp_bridge *self)
+{
+    return (size_t)self->plan.header->helicity_count + 1;
 }
 
 void madwarp_bridge_destroy(madwarp_bridge *bridge)
@@ -57,7 +59,7 @@ void madwarp_bridge_destroy(madwarp_bridge *bridge)
     if (bridge->backend && bridge->backend->close)
         bridge->backend->close((backend *)bridge->backend);
     zero_patterns_free(&bridge->patterns);
-    free(bridge->programs);
+    free(bridge->kinds);
     free(bridge->rows);
     free(bridge->live_rows);
     free(bridge->weights);
@@ -84,8 +86,9 @@ static int fill(madwarp_bridge *self, const madwarp_process *process, const char
     self->rows = calloc(header->helicity_count, sizeof *self->rows);
     self->live_rows = calloc(header->helicity_count, sizeof *self->live_rows);
     self->weights = calloc(header->helicity_count, sizeof *self->weights);
-    self->programs = calloc(2 * kind_count(self), sizeof(program *));
-    if (!self->rows || !self->live_rows || !self->weights || !self->programs)
+    self->kind_count = first_parity_kind(self);
+    self->kinds = calloc(self->kind_count, sizeof *self->kinds);
+    if (!self->rows || !self->live_rows || !self->weights || !self->kinds)
         return madwarp_error_set(error, "out of memory");
     for (uint32_t i = 0; i < header->helicity_count; i++)
         self->rows[i] = i;
@@ -123,12 +126,10 @@ int madwarp_bridge_set_helicities(madwarp_bridge *bridge, const int *live, const
     if (changed || count != bridge->live_count)
         forget_programs(bridge);
     bridge->live_count = count;
-    bridge->may_have_parity = bridge->plan.header->allows_parity && count % 2 == 0;
+    bridge->has_opposites = count % 2 == 0;
     for (uint32_t i = 0; i < count; i++)
-        bridge->may_have_parity &= bridge->live_rows[i] + bridge->live_rows[count - 1 - i] ==
-                                   bridge->plan.header->helicity_count - 1;
-    if (!bridge->may_have_parity)
-        bridge->sum_kind = WHOLE_SUM_KIND;
+        bridge->has_opposites &= bridge->live_rows[i] + bridge->live_rows[count - 1 - i] ==
+                                 bridge->plan.header->helicity_count - 1;
     return 0;
 }
 
@@ -149,6 +150,8 @@ int madwarp_bridge_set_channel_strategy(madwarp_bridge *bridge, int sde_strategy
     if (strategy != bridge->strategy) {
         forget_programs(bridge);
         zero_patterns_free(&bridge->patterns);
+        bridge->kind_count = first_parity_kind(bridge);
+        bridge->sum_kind = WHOLE_SUM_KIND;
     }
     bridge->strategy = strategy;
     bridge->tmin = tmin_for_channel;
@@ -187,9 +190,11 @@ void madwarp_bridge_expect_flops(madwarp_bridge *bridge, double flops)
 
 static program *program_for(madwarp_bridge *self, size_t kind, bool weighs_channels, madwarp_error *error)
 {
-    program **kept = &self->programs[2 * kind + weighs_channels];
+    program **kept = &self->kinds[kind].programs[weighs_channels];
     if (!*kept) {
-        const bool is_halved = kind == half_sum_kind(self), is_fixed = kind != WHOLE_SUM_KIND && !is_halved;
+        const zero_pattern *pattern = self->kinds[kind].pattern;
+        const bool is_halved = pattern && pattern->has_parity && self->has_opposites,
+                   is_fixed = kind != WHOLE_SUM_KIND && !pattern;
         const uint32_t count = is_fixed ? 1 : self->live_count;
         request wanted = {.plan = &self->plan,
                           .codelets = self->codelets,
@@ -197,7 +202,8 @@ static program *program_for(madwarp_bridge *self, size_t kind, bool weighs_chann
                           .weighs_channels = weighs_channels,
                           .helicities = is_fixed ? &self->rows[kind - 1] : self->live_rows,
                           .live_count = count,
-                          .helicity_count = is_halved ? count / 2 : count};
+                          .helicity_count = is_halved ? count / 2 : count,
+                          .conjugates = pattern ? pattern->conjugates : NULL};
         *kept = self->backend->prepare(self->backend, &wanted, error);
     }
     return *kept;
@@ -320,10 +326,21 @@ static int find_sum_kind(madwarp_bridge *self, const madwarp_batch *batch, size_
                          const zero_pattern **pattern, madwarp_error *error)
 {
     *pattern = NULL;
-    if (self->may_have_parity &&
-        !(*pattern = zero_patterns_find(&self->patterns, &self->plan, self->strategy, batch, event)))
+    if (!self->plan.header->allows_parity)
+        return 0;
+    if (!(*pattern = zero_patterns_find(&self->patterns, &self->plan, self->strategy, batch, event)))
         return madwarp_error_set(error, "out of memory");
-    self->sum_kind = *pattern && (*pattern)->has_parity ? half_sum_kind(self) : WHOLE_SUM_KIND;
+    const size_t kind = first_parity_kind(self) + (*pattern)->verdict;
+    if (kind >= self->kind_count) {
+        event_kind *more = realloc(self->kinds, (kind + 1) * sizeof *more);
+        if (!more)
+            return madwarp_error_set(error, "out of memory");
+        memset(more + self->kind_count, 0, (kind + 1 - self->kind_count) * sizeof *more);
+        self->kinds = more;
+        self->kind_count = kind + 1;
+    }
+    self->kinds[kind].pattern = *pattern;
+    self->sum_kind = kind;
     return 0;
 }
 
@@ -342,12 +359,16 @@ static int find_kinds(madwarp_bridge *self, const madwarp_batch *batch, size_t *
 /* Sorts the events by their kind, since the lanes of a warp share a program. */
 static int run_by_kind(madwarp_bridge *self, const madwarp_batch *batch, madwarp_error *error)
 {
-    const size_t count = kind_count(self);
-    size_t *ends = calloc(count + 1 + 2 * batch->event_count, sizeof *ends);
-    if (!ends)
+    size_t *kinds = calloc(2 * batch->event_count, sizeof *kinds);
+    if (!kinds)
         return madwarp_error_set(error, "out of memory");
-    size_t *events = ends + count + 1, *kinds = events + batch->event_count;
     int status = find_kinds(self, batch, kinds, error);
+    const size_t count = self->kind_count;
+    size_t *events = kinds + batch->event_count, *ends = calloc(count + 1, sizeof *ends);
+    if (!ends) {
+        free(kinds);
+        return madwarp_error_set(error, "out of memory");
+    }
     for (size_t i = 0; i < batch->event_count; i++)
         ends[kinds[i] + 1]++;
     for (size_t kind = 0; kind < count; kind++)
@@ -357,6 +378,7 @@ static int run_by_kind(madwarp_bridge *self, const madwarp_batch *batch, madwarp
     for (size_t kind = 0, first = 0; kind < count && status == 0; first = ends[kind++])
         status = run(self, batch, kind, events + first, ends[kind] - first, NULL, error);
     free(ends);
+    free(kinds);
     return status;
 }
 
@@ -400,7 +422,9 @@ double madwarp_bridge_time_on_device(madwarp_bridge *bridge, const madwarp_batch
 size_t madwarp_bridge_lone_events(const madwarp_bridge *bridge)
 {
     size_t count = 0;
-    for (size_t i = 0; i < 2 * kind_count(bridge); i++)
-        count += bridge->programs[i] ? bridge->programs[i]->lone_events : 0;
+    for (size_t i = 0; i < 2 * bridge->kind_count; i++) {
+        const program *kept = bridge->kinds[i / 2].programs[i % 2];
+        count += kept ? kept->lone_events : 0;
+    }
     return count;
 }

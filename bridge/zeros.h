@@ -1,14 +1,17 @@
-/* Tells which events have parity. That follows from which of an event's own parameters are zero, so it never
- * depends on the batch. A job meets one such pattern, whose verdict is kept. */
+/* Tells what parity saves for an event. That follows from which of the event's own parameters are zero, so it
+ * never depends on the batch. A job meets one such pattern, whose verdict is kept. */
 #ifndef MADWARP_BRIDGE_ZEROS_H
 #define MADWARP_BRIDGE_ZEROS_H
 
 #include "backends/backend.h"
 
-/* A list, which starts as NULL. */
+/* A list, which starts as NULL. Patterns with the same verdict share it, and so share their programs. */
 typedef struct zero_pattern {
     struct zero_pattern *next;
     bool has_parity;
+    conjugate *conjugates;
+    size_t verdict; /* counts the different ones, from 0 */
+    bool is_first;  /* with its verdict */
     uint32_t count;
     bool zeros[];
 } zero_pattern;

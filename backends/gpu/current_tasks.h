@@ -93,13 +93,29 @@ LANES_FUNCTION void run_sum(worker *self, uint32_t components)
         set_component(result, i, sums[i]);
 }
 
+LANES_FUNCTION void run_conjugate(worker *self)
+{
+    char *result = read_place(self, FIELD(conjugate_task, result));
+    const char *value = read_place(self, FIELD(conjugate_task, value));
+    const uint32_t count = read_field(self, FIELD(conjugate_task, components));
+    const narrow sign = read_field(self, FIELD(conjugate_task, is_negated)) ? -1 : 1;
+    narrow_complex held[HELD_COMPONENTS];
+    UNROLLED
+    for (uint32_t i = 0; i < HELD_COMPONENTS; i++)
+        held[i] = component_at(value, i < count ? i : 0);
+    UNROLLED
+    for (uint32_t i = 0; i < HELD_COMPONENTS; i++)
+        if (i < count)
+            set_component(result, i, conjugate_of(held[i], sign));
+}
+
 /* Below, `side` is 2 for a block_task and 1 for a dot_task. */
 #define SIDE_FIELD(side, member) ((side) == 2 ? FIELD(block_task, member) : FIELD(dot_task, member))
 
 /* Positions are distances within a flow if the task has targets, and else places. Returns the number of
  * targets. */
 LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_complex *products,
-                                      uint32_t *positions, int has_targets)
+                                      uint32_t *positions, int has_targets, int has_conjugates)
 {
     const uint32_t base = has_targets ? 0 : self->own_offset;
     uint32_t states[4];
@@ -109,17 +125,20 @@ LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_comple
         states[i] = read_offset(self, SIDE_FIELD(side, left) + i);
         states[side + i] = read_offset(self, SIDE_FIELD(side, right) + i);
     }
+    const uint32_t second = has_conjugates ? read_field(self, FIELD(block_task, right) + 1) : 0;
     const task_shape shape = read_shape(self, SIDE_FIELD(side, shape));
     const uint32_t norm = read_field(self, SIDE_FIELD(side, norm));
     if (side == 1)
         positions[0] = read_scaled(self, FIELD(dot_task, position), PAIR_BYTES, base);
     /* A list of targets needs the third packet. Nothing waits for the second until the products are made. */
     turn_packet(self, has_targets);
-    if (shape.components == 4)
+    if (has_conjugates)
+        multiply_conjugates(self->scratch, states, second, shape.components, products);
+    else if (shape.components == 4)
         multiply_states(self->scratch, states, side, 4, products);
     else
         multiply_states(self->scratch, states, side, shape.components, products);
-    if (norm)
+    if (norm && !has_conjugates)
         *narrow_at(value_at(self->scratch, (norm - 1) * PAIR_BYTES + self->own_offset), 0) =
             norm_of_products(products, side);
     UNROLLED
@@ -128,11 +147,11 @@ LANES_FUNCTION uint32_t make_products(worker *self, uint32_t side, narrow_comple
     return shape.item_count;
 }
 
-LANES_FUNCTION void store_products(worker *self, uint32_t side)
+LANES_FUNCTION void store_products(worker *self, uint32_t side, int has_conjugates)
 {
     narrow_complex products[4];
     uint32_t positions[4];
-    make_products(self, side, products, positions, 0);
+    make_products(self, side, products, positions, 0, has_conjugates);
     UNROLLED
     for (uint32_t i = 0; i < side * side; i++)
         set_component(value_at(self->scratch, positions[i]), 0, products[i]);
@@ -155,11 +174,11 @@ LANES_FUNCTION void add_to_target(worker *self, const uint32_t *positions, const
         set_component(value_at(flow, positions[i]), 0, add_scaled(sums[i], factor, products[i]));
 }
 
-LANES_FUNCTION void add_products(worker *self, uint32_t side)
+LANES_FUNCTION void add_products(worker *self, uint32_t side, int has_conjugates)
 {
     narrow_complex products[4];
     uint32_t positions[4];
-    const uint32_t targets = make_products(self, side, products, positions, 1);
+    const uint32_t targets = make_products(self, side, products, positions, 1, has_conjugates);
     FOR_ITEMS(self, side == 2 ? WORDS_IN(block_task) : WORDS_IN(dot_task), targets, target_item,
               add_to_target(self, positions, products, side * side));
 }
@@ -178,24 +197,29 @@ LANES_FUNCTION uint32_t offset_in(const worker *self, const packet *packets, uin
 
 /* `right` is [component][state]. `count` is a constant if it is HELD_COMPONENTS. */
 LANES_FUNCTION void multiply_left(const worker *self, const packet *packets, uint32_t item,
-                                  const narrow_complex *right, uint32_t count)
+                                  const narrow_complex *right, uint32_t count, int by_parts)
 {
     const char *left =
         value_at(self->scratch, offset_in(self, packets, ITEM_FIELD(item, left), self->own_offset));
-    narrow_complex products[2] = {{0, 0}};
+    narrow_complex products[2] = {{0, 0}}, parts[2][2] = {{{0, 0}}};
     UNROLLED
-    for (uint32_t i = 0; i < 2 * HELD_COMPONENTS; i++)
-        if (i / 2 < count)
+    for (uint32_t i = 0; i < 2 * HELD_COMPONENTS; i++) {
+        if (i / 2 < count && by_parts)
+            add_parts(parts[i % 2], component_at(left, i / 2), right[i], i < 2);
+        else if (i / 2 < count)
             add_component(&products[i % 2], component_at(left, i / 2), right[i], i < 2);
+    }
     UNROLLED
     for (uint32_t i = 0; i < 2; i++) {
         const uint32_t position = offset_in(self, packets, ITEM_FIELD(item, positions) + i, 0);
+        if (by_parts)
+            products[i] = join_parts(parts[i]);
         if (position)
             set_component(value_at(self->scratch, position - PAIR_BYTES + self->own_offset), 0, products[i]);
     }
 }
 
-LANES_FUNCTION void multiply_panel(worker *self, uint32_t items, uint32_t count)
+LANES_FUNCTION void multiply_panel(worker *self, uint32_t items, uint32_t count, int by_parts)
 {
     const char *states[] = {read_stored_place(self, FIELD(panel_task, right)),
                             read_stored_place(self, FIELD(panel_task, right) + 1)};
@@ -211,16 +235,16 @@ LANES_FUNCTION void multiply_panel(worker *self, uint32_t items, uint32_t count)
     UNROLLED
     for (uint32_t item = 0; item < MOST_PANEL_LEFTS; item++)
         if (item < items)
-            multiply_left(self, packets, item, right, count);
+            multiply_left(self, packets, item, right, count, by_parts);
 }
 
-LANES_FUNCTION void run_panel(worker *self)
+LANES_FUNCTION void run_panel(worker *self, int by_parts)
 {
     const task_shape shape = read_shape(self, FIELD(panel_task, shape));
     if (shape.components == HELD_COMPONENTS)
-        multiply_panel(self, shape.item_count, HELD_COMPONENTS);
+        multiply_panel(self, shape.item_count, HELD_COMPONENTS, by_parts);
     else
-        multiply_panel(self, shape.item_count, shape.components);
+        multiply_panel(self, shape.item_count, shape.components, by_parts);
 }
 
 LANES_FUNCTION narrow_complex factor_in(uint32_t term)

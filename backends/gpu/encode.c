@@ -152,6 +152,17 @@ static void encode_sum(table_maker *self, const sum_row *row, uint32_t component
     encode_terms(self, row, term_of_sum, row->real_count + row->imaginary_count, row->result, components);
 }
 
+static void encode_conjugate(table_maker *self, const conjugate_row *row, uint32_t components)
+{
+    for (uint32_t first = 0; first < components; first += HELD_COMPONENTS) {
+        begin_task(self, TASK_CONJUGATE, 150);
+        PUT_FIELDS(self, conjugate_task, .result = place_of(self, row->result + first * GPU_LINE),
+                   .value = place_of(self, row->value + first * GPU_LINE),
+                   .components = components - first < HELD_COMPONENTS ? components - first : HELD_COMPONENTS,
+                   .is_negated = row->is_negated);
+    }
+}
+
 /* Returns false if some term does not fit in a word. */
 static bool pack_terms(const table_maker *self, const gather_row *row, uint32_t column, uint32_t *words)
 {
@@ -233,6 +244,17 @@ static void encode_block(table_maker *self, const block_row *row, dots all)
     put_targets(self, all);
 }
 
+static void encode_conjugate_block(table_maker *self, const conjugate_block_row *row, dots all)
+{
+    begin_task(self, all.stores ? TASK_STORED_CONJUGATE_BLOCK : TASK_CONJUGATE_BLOCK, cycles_of_dots(all, 3));
+    PUT_FIELDS(self, block_task, .left = {place_of(self, row->others[0]), place_of(self, row->others[1])},
+               .right = {place_of(self, row->state), row->second},
+               .shape = shape_of(self, all.components, all.target_count),
+               .positions = {place_of(self, row->positions[0]), place_of(self, row->positions[1]),
+                             place_of(self, row->positions[2]), place_of(self, row->positions[3])});
+    put_targets(self, all);
+}
+
 static void encode_dot(table_maker *self, const dot_row *row, dots all)
 {
     begin_task(self, all.stores ? TASK_STORED_DOT : TASK_DOT, cycles_of_dots(all, 1));
@@ -243,9 +265,9 @@ static void encode_dot(table_maker *self, const dot_row *row, dots all)
     put_targets(self, all);
 }
 
-static void encode_panel(table_maker *self, const panel_row *row, uint32_t components)
+static void encode_panel(table_maker *self, const panel_row *row, task_kind kind, uint32_t components)
 {
-    begin_task(self, TASK_PANEL, 2 * MEMORY_CYCLES + row->left_count * (100 + 50 * components));
+    begin_task(self, kind, 2 * MEMORY_CYCLES + row->left_count * (100 + 50 * components));
     PUT_FIELDS(self, panel_task, .right = {place_of(self, row->right[0]), place_of(self, row->right[1])},
                .shape = shape_of(self, components, row->left_count));
     for (const panel_left *left = row->lefts; left < row->lefts + row->left_count; left++)
@@ -271,12 +293,12 @@ static void encode_gram(table_maker *self, const gram_row *row, uint32_t compone
     }
 }
 
-static void encode_trace(table_maker *self, const trace_row *row, uint32_t components)
+static void encode_trace(table_maker *self, const trace_row *row, uint32_t components, bool is_real)
 {
     begin_task(self, TASK_TRACE, 35 * components * components);
     PUT_FIELDS(self, trace_task, .entry = row->share.entry, .weight = weight_of_share(self, &row->share),
                .left = place_of(self, row->left), .right = place_of(self, row->right),
-               .components = components);
+               .components = components, .is_real = is_real);
 }
 
 static void encode_square(table_maker *self, const square_row *row)
@@ -341,6 +363,12 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
     case STEP_SUM:
         encode_sum(self, row, rows->detail);
         break;
+    case STEP_CONJUGATE:
+        encode_conjugate(self, row, rows->detail);
+        break;
+    case STEP_CONJUGATE_BLOCK:
+        encode_conjugate_block(self, row, dots_of(slice, rows));
+        break;
     case STEP_BLOCK:
         encode_block(self, row, dots_of(slice, rows));
         break;
@@ -348,13 +376,15 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
         encode_dot(self, row, dots_of(slice, rows));
         break;
     case STEP_PANEL:
-        encode_panel(self, row, rows->detail);
+    case STEP_PANEL_BY_PARTS:
+        encode_panel(self, row, rows->kind == STEP_PANEL ? TASK_PANEL : TASK_PANEL_BY_PARTS, rows->detail);
         break;
     case STEP_GRAM:
         encode_gram(self, row, rows->detail);
         break;
     case STEP_TRACE:
-        encode_trace(self, row, rows->detail);
+    case STEP_REAL_TRACE:
+        encode_trace(self, row, rows->detail, rows->kind == STEP_REAL_TRACE);
         break;
     case STEP_SQUARE:
         encode_square(self, row);
@@ -375,9 +405,12 @@ static void encode_row(table_maker *self, const schedule *slice, const step *row
     case STEP_RESTORE:
         encode_store(self, row, rows->kind == STEP_SAVE ? TASK_SAVE : TASK_RESTORE, rows->detail);
         break;
+    case STEP_REAL_GRAM:
     case STEP_COLOURS:
     case STEP_MIX:
     case STEP_FETCH:
+    case STEP_LANE_GRAM:
+    case STEP_REAL_LANE_GRAM:
     case STEP_SORT_OUT:
         break;
     }

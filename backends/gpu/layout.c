@@ -116,15 +116,27 @@ static int make_slices(planner *self, uint32_t parts, bool in_shared_memory, boo
     return 0;
 }
 
+static uint32_t count_levels_with_grams(const schedule *slice)
+{
+    uint32_t count = 0, last = PLAN_NONE;
+    for (const step *next = slice->steps; next < slice->steps + slice->step_count; next++)
+        if (next->kind == STEP_GRAM && next->level != last) {
+            last = next->level;
+            count++;
+        }
+    return count;
+}
+
 /* The cycles that a tile takes. The constants are fitted to an H100. */
 static double guess_cycles(const planner *self)
 {
-    enum { LEVEL_CYCLES = 900, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
+    enum { LEVEL_CYCLES = 900, GRAM_CYCLES = 1000, WARP_CYCLES = 100, IN_LINE_WARP_CYCLES = 70 };
     double cycles = 0;
     for (const schedule *slice = self->slices; slice < self->slices + self->slice_count; slice++)
         cycles += (double)LEVEL_CYCLES *
                       (gpu_period(slice) - (slice > self->slices ? gpu_overlap(slice - 1, slice) : 0)) +
-                  (double)(slice->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * slice->warp_count;
+                  (double)(slice->in_line.is_used ? IN_LINE_WARP_CYCLES : WARP_CYCLES) * slice->warp_count +
+                  (double)GRAM_CYCLES * count_levels_with_grams(slice);
     return cycles;
 }
 

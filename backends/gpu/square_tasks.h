@@ -9,7 +9,7 @@ LANES_FUNCTION void add_states(worker *self, narrow *sums, uint32_t components, 
 {
     UNROLLED
     for (uint32_t i = 0; i < states; i++)
-        add_to_gram(sums, read_place(self, FIELD(gram_item, states) + i), components, 0, components);
+        add_to_gram(sums, read_place(self, FIELD(gram_item, states) + i), components, 0, components, 0);
 }
 
 /* `states` come in each item of the list. */
@@ -57,7 +57,8 @@ LANES_FUNCTION void run_trace(worker *self)
     const char *left = read_place(self, FIELD(trace_task, left));
     const char *right = read_place(self, FIELD(trace_task, right));
     const uint32_t components = read_field(self, FIELD(trace_task, components));
-    *to.entry = wide_fma(to.weight, (wide)trace_of_product(left, right, components), to.before);
+    const int is_real = (int)read_field(self, FIELD(trace_task, is_real));
+    *to.entry = wide_fma(to.weight, (wide)trace_of_product(left, right, components, is_real), to.before);
 }
 
 LANES_FUNCTION void add_dot(worker *self, narrow_complex *sum)

@@ -41,9 +41,13 @@ typedef enum task_kind {
     TASK_DOT,          /* dot_task */
     TASK_STORED_BLOCK, /* the same two with no list: the products are stored at their positions */
     TASK_STORED_DOT,
-    TASK_GRAM,          /* gram_task, with one state in each item */
-    TASK_GRAM_BY_FOURS, /* with four, for 2 or 4 components */
-    TASK_PANEL,         /* this and the following have the struct of their name */
+    TASK_CONJUGATE_BLOCK, /* block_task */
+    TASK_STORED_CONJUGATE_BLOCK,
+    TASK_GRAM,           /* gram_task, with one state in each item */
+    TASK_GRAM_BY_FOURS,  /* with four, for 2 or 4 components */
+    TASK_PANEL_BY_PARTS, /* panel_task */
+    TASK_PANEL,          /* this and the following have the struct of their name */
+    TASK_CONJUGATE,
     TASK_GATHER,
     TASK_TRACE,
     TASK_SQUARE,
@@ -91,7 +95,14 @@ typedef struct sum_item {
     factor_field second_factor;
 } sum_item;
 
-/* As block_row and dot_row, with a list of target_item. */
+/* As conjugate_row, for up to HELD_COMPONENTS. */
+typedef struct conjugate_task {
+    place_field result, value;
+    task_field components, is_negated;
+} conjugate_task;
+
+/* As block_row and dot_row, with a list of target_item. For a conjugate_block_row, the other states are on
+ * the left, and the second of the right ones is a second_state. */
 typedef struct block_task {
     place_field left[2], right[2];
     shape_field shape;
@@ -149,7 +160,7 @@ typedef struct trace_task {
     entry_field entry;
     weight_field weight;
     place_field left, right;
-    task_field components;
+    task_field components, is_real;
 } trace_task;
 
 typedef struct square_task {

@@ -68,6 +68,65 @@ LANES_FUNCTION void multiply_states(char *scratch, const uint32_t *offsets, uint
         multiply_component(states, side, index, 0, products);
 }
 
+LANES_FUNCTION narrow_complex conjugate_of(narrow_complex a, narrow sign)
+{
+    const narrow_complex made = {sign * a.re, -sign * a.im};
+    return made;
+}
+
+/* Adds one component's share to a dot product that is made *by parts*: with the real part of `own`, and with
+ * its imaginary part. The four sums of reals are the same whichever side that is. */
+LANES_FUNCTION void add_parts(narrow_complex *parts, narrow_complex other, narrow_complex own, int is_first)
+{
+    parts[0] = is_first ? multiple(own.re, other, 0) : add_multiple(parts[0], own.re, other, 0);
+    parts[1] = is_first ? multiple(own.im, other, 0) : add_multiple(parts[1], own.im, other, 0);
+}
+
+LANES_FUNCTION narrow_complex join_parts(const narrow_complex *parts)
+{
+    const narrow_complex product = {parts[0].re - parts[1].im, parts[0].im + parts[1].re};
+    return product;
+}
+
+LANES_FUNCTION void multiply_parts(const char *const *states, uint32_t index, int is_first,
+                                   narrow_complex *sums)
+{
+    const narrow_complex own = component_at(states[2], index);
+    add_parts(sums, component_at(states[0], index), own, is_first);
+    add_parts(sums + 2, component_at(states[1], index), own, is_first);
+}
+
+/* `offsets` are a conjugate_block_row's three states. */
+LANES_FUNCTION void multiply_conjugates(char *scratch, const uint32_t *offsets, uint32_t second,
+                                        uint32_t count, narrow_complex *products)
+{
+    const char *states[] = {value_at(scratch, offsets[0]), value_at(scratch, offsets[1]),
+                            value_at(scratch, offsets[2])};
+    narrow_complex sums[4];
+    multiply_parts(states, 0, 1, sums);
+    if (count == 4) {
+        UNROLLED
+        for (uint32_t index = 1; index < 4; index++)
+            multiply_parts(states, index, 0, sums);
+    } else {
+        ROLLED
+        for (uint32_t index = 1; index < count; index++)
+            multiply_parts(states, index, 0, sums);
+    }
+    UNROLLED
+    for (uint32_t i = 0; i < 4; i += 2) {
+        const narrow_complex a = sums[i], b = sums[i + 1];
+        products[i] = products[i + 1] = join_parts(sums + i);
+        if (second == SECOND_IS_CONJUGATE) {
+            products[i + 1].re = a.re + b.im;
+            products[i + 1].im = a.im - b.re;
+        } else if (second == SECOND_IS_NEGATED_CONJUGATE) {
+            products[i + 1].re = -a.re - b.im;
+            products[i + 1].im = b.re - a.im;
+        }
+    }
+}
+
 LANES_FUNCTION narrow norm_of_products(const narrow_complex *products, uint32_t side)
 {
     narrow norm = norm_of(products[0]);

@@ -23,8 +23,13 @@ static void want_side(scheduler *self, uint32_t first, uint32_t end, bool right)
         for (uint32_t i = first; i < end; i++) {
             const plan_state *sides[] = {plan_state_at(of, of->pairings[i].left, helicity),
                                          plan_state_at(of, of->pairings[i].right, helicity)};
-            if (plan_overlap(sides[0], sides[1]).count &&
-                (of->pairings[i].targets.count || self->slice.makes_channels))
+            const bool is_in_flows = of->pairings[i].targets.count > 0;
+            /* Gram matrices and conjugate blocks seldom need more than the originals. */
+            const bool is_spared =
+                (!is_in_flows || self->conjugate_sides[i] == (right ? SIDE_RIGHT : SIDE_LEFT)) &&
+                sides[right]->components.count && original_of(self, sides[right]->value) != PLAN_NONE;
+            if (plan_overlap(sides[0], sides[1]).count && (is_in_flows || self->slice.makes_channels) &&
+                !is_spared)
                 want_value(self, sides[right]->value);
         }
     }

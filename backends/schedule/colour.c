@@ -72,7 +72,8 @@ static uint32_t round_length(const scheduler *self, uint64_t count)
 {
     const uint64_t helicity_size = count * self->format.pair_size;
     const uint32_t all = self->slice.helicity_count, budget = self->format.round_budget;
-    if (!budget || (self->slice.lanes && !self->slice.lanes->is_in_order) || all * helicity_size <= budget)
+    if (!budget || self->has_conjugate_sides || (self->slice.lanes && !self->slice.lanes->is_in_order) ||
+        all * helicity_size <= budget)
         return all;
     /* Tables, whose steps list their flows again in each round, gain more from long ones. */
     uint32_t length = SHORTEST_ROUND;

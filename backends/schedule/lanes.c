@@ -51,10 +51,23 @@ void put_fetch(scheduler *self, uint32_t value)
     row->lane = slot_at(self, value)->origin_lane;
 }
 
+uint32_t holder_of(const scheduler *self, uint32_t value)
+{
+    return slot_at(self, value)->origin_lane ? slot_at(self, value)->origin : value;
+}
+
+void set_state_in_lane(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component)
+{
+    set_operand(self, member, holder_of(self, state->value), plan_component_offset(state, component));
+    *member += slot_at(self, state->value)->origin_lane *
+               (self->format.single_currents ? sizeof(float) : sizeof(double));
+}
+
 void sort_out_lanes(scheduler *self)
 {
     const inline_colours *in_line = &self->result->in_line;
     begin_step(self, STEP_SORT_OUT, 0);
+    sort_out_row *row = NULL;
     for (uint32_t i = 0; i < self->request->helicity_count; i++) {
         const lane_place place = self->slice.lanes->places[i];
         const uint32_t in_round = place.position - self->round.first_position;
@@ -62,8 +75,12 @@ void sort_out_lanes(scheduler *self)
             continue;
         const uint32_t flows = in_line->is_used ? in_line->flows + in_round * in_line->flows_size
                                                 : position_offset(self, in_round);
-        *(sort_out_row *)add_row(self, sizeof(sort_out_row), 0) =
-            (sort_out_row){.helicity = i, .position = place.position, .lane = place.lane, .flows = flows};
+        if (!row || row->count == SORTED_AT_ONCE) {
+            row = add_row(self, sizeof *row, 0);
+            row->first = i;
+        }
+        row->helicities[row->count++] =
+            (lane_result){.position = place.position, .lane = place.lane, .flows = flows};
         self->result->flops += 4L * self->plan->header->colour_products.count;
     }
 }

@@ -35,7 +35,10 @@ static uint32_t find_room(scheduler *self, draft_step *next, uint32_t level)
     /* Levels are kept narrow so that few values are alive, and panels make none. */
     const uint32_t most_warps = self->result->has_panels ? UINT32_MAX : self->format.level_warps;
     const uint32_t warp_rows = self->format.warp_rows, rows = next->step.row_count;
-    for (;; level++) {
+    /* A Gram matrix takes longest of all rows. Where slices make many levels, only every other one has any.
+     */
+    const uint32_t stride = next->step.kind == STEP_GRAM && self->slice.store ? 2 : 1;
+    for (level += level % stride;; level += stride) {
         while (self->levels.count <= level)
             LIST_APPEND(self, levels, level_load);
         level_load *load = (level_load *)self->levels.items + level;
@@ -100,7 +103,8 @@ static uint32_t first_level_for(const scheduler *self, step_kind kind)
 {
     if (self->result->has_panels)
         return kind != STEP_RESTORE;
-    const bool makes_value = kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM;
+    const bool makes_value =
+        kind == STEP_INPUT || kind == STEP_CODELET || kind == STEP_SUM || kind == STEP_CONJUGATE;
     return makes_value ? 0 : self->format.prologue_levels;
 }
 

@@ -53,7 +53,8 @@ static void walk(scheduler *self)
         plan_range targets = of->pairings[i].targets;
         /* If a diagram is a single pairing that the flows need anyway, its rows give the norms for AMP2
          * too. */
-        bool alone = targets.count && square < end && square->after_pairing == i && square->terms.count == 1;
+        bool alone = targets.count && square < end && square->after_pairing == i &&
+                     square->terms.count == 1 && !self->conjugate_sides[i];
         if (targets.count && self->slice.helicity_count)
             schedule_pairing(self, i, targets, alone && whole);
         else if (targets.count && self->slice.store)
@@ -78,7 +79,7 @@ static void walk(scheduler *self)
 static bool continues(const scheduler *self, const step *last, const step *next)
 {
     return self->format.copy_size && last->kind == next->kind && last->detail == next->detail &&
-           next->kind != STEP_BLOCK && next->kind != STEP_DOT;
+           next->kind != STEP_BLOCK && next->kind != STEP_DOT && next->kind != STEP_CONJUGATE_BLOCK;
 }
 
 static int finish(scheduler *self)
@@ -109,8 +110,11 @@ static int build(scheduler *self)
     if (setjmp(self->out_of_memory))
         return -1;
     const plan *of = self->plan;
-    if (!(self->newest_grams = calloc(of->header->currents.count + 1, sizeof *self->newest_grams)))
+    self->newest_grams = calloc(of->header->currents.count + 1, sizeof *self->newest_grams);
+    self->conjugate_sides = calloc(of->header->pairings.count + 1, sizeof *self->conjugate_sides);
+    if (!self->newest_grams || !self->conjugate_sides)
         return -1;
+    choose_conjugate_sides(self);
     for (uint32_t i = 0; i < of->header->values.count; i++)
         add_slot(self, of->values[i].size, plan_value_is_wide(of, &of->values[i]));
     for (uint32_t i = 0; i < of->header->flow_count + of->header->diagram_count; i++)
@@ -141,11 +145,11 @@ int schedule_make(schedule *self, const request *wanted, const accumulator_layou
     self->words = maker.words.items;
     self->word_count = maker.words.count;
     self->row_words = maker.row_words.items;
-    void *temporary[] = {maker.steps.items,       maker.references.items,  maker.slots.items,
-                         maker.wanted.items,      maker.state_pairs.items, maker.grams.items,
-                         maker.norms.items,       maker.order.items,       maker.levels.items,
-                         maker.free_stacks.items, maker.terms.items,       maker.panel_products.items,
-                         maker.newest_grams};
+    void *temporary[] = {
+        maker.steps.items,       maker.references.items,  maker.slots.items,  maker.wanted.items,
+        maker.state_pairs.items, maker.grams.items,       maker.norms.items,  maker.order.items,
+        maker.levels.items,      maker.free_stacks.items, maker.terms.items,  maker.panel_products.items,
+        maker.newest_grams,      maker.couples.items,     maker.traces.items, maker.conjugate_sides};
     for (size_t i = 0; i < sizeof temporary / sizeof *temporary; i++)
         free(temporary[i]);
     if (status == 0)

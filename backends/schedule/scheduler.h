@@ -50,6 +50,8 @@ typedef struct state_pair {
     bool scheduled;
 } state_pair;
 
+typedef enum pairing_side { SIDE_NONE, SIDE_LEFT, SIDE_RIGHT } pairing_side;
+
 typedef struct scheduler {
     const plan *plan;
     const request *request;
@@ -62,7 +64,10 @@ typedef struct scheduler {
     jmp_buf out_of_memory;
 
     list steps, words, row_words, references, slots;
-    list wanted, state_pairs, grams, norms, free_stacks, order, levels, terms, panel_products;
+    list wanted, state_pairs, grams, norms, free_stacks, order, levels, terms, panel_products, couples,
+        traces;
+    bool has_conjugate_sides;
+    pairing_side *conjugate_sides;          /* of each pairing: see conjugates.c */
     uint32_t *newest_grams;                 /* of each current: an index into `grams`, plus 1 */
     uint32_t flow_stride, copy, fixed_size; /* the flows come first, then their copy, then the slots */
     uint32_t turn;
@@ -125,35 +130,75 @@ void put_restore(scheduler *self, uint32_t value);
 
 /* gpu/panels.c. The products are kept for put_panels(), which ends a slice's pairings. */
 bool suits_panel(const scheduler *self, const state_pair *pair);
-void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position);
+void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position, step_kind kind);
 void put_panels(scheduler *self);
 
 /* lanes.c */
 void begin_lanes(scheduler *self);
 void put_fetch(scheduler *self, uint32_t value);
 void sort_out_lanes(scheduler *self);
+/* A Gram matrix fetches its own states. These give the value that has one in some lane, and refer to it
+ * there. */
+uint32_t holder_of(const scheduler *self, uint32_t value);
+void set_state_in_lane(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component);
 
 /* ahead.c. Makes the values of the pairings from `first` on, as far as that pays. Returns the first one left.
  */
 uint32_t make_values_ahead(scheduler *self, uint32_t first, uint32_t end);
 
-/* pairings.c. Lists the state pairs by components, then by left state, and makes their values. It leaves out
- * those that go to panels. */
+/* dots.c. It writes the steps of one pairing. */
+typedef struct dots {
+    scheduler *scheduler;
+    plan_range targets;
+    bool makes_norms;
+    uint32_t kind, components; /* of the step that is open */
+    long adding_flops;         /* for each of its products */
+    uint32_t shift;            /* of each position: where the products are stored, if they are */
+} dots;
+
+dots begin_dots(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
+/* Starts a step with its header, unless the open one is of this kind and size. */
+void open_dots(dots *self, step_kind kind, uint32_t components);
+void end_dots(const dots *self);
+/* Clears the stored products that vanish, unless nothing else is ever written there. */
+void clear_products(scheduler *self, uint32_t pairing);
+void clear_unused_flows(scheduler *self);
+/* The colour sum runs past the last helicity, where an earlier round has left its own. */
+void clear_spare_positions(scheduler *self);
+
+/* pairings.c. Lists the state pairs by components, then by left state. */
 state_pair *find_state_pairs(scheduler *self, uint32_t pairing, const uint32_t *helicities, uint32_t *count);
+void make_states(scheduler *self, const state_pair *pairs, uint32_t count);
 void set_state(scheduler *self, uint32_t *member, const plan_state *state, uint32_t component);
 /* Makes the member write a new slot, and lists that in `norms`. */
 void set_norm(scheduler *self, uint32_t *member);
 /* With no targets it takes every live helicity, and else the slice's. */
 void schedule_pairing(scheduler *self, uint32_t pairing, plan_range targets, bool makes_norms);
-void clear_unused_flows(scheduler *self);
-/* The colour sum runs past the last helicity, where an earlier round has left its own. */
-void clear_spare_positions(scheduler *self);
+
+/* conjugates.c. Of two values that are conjugates, the earlier is the *original*. This gives PLAN_NONE for
+ * any but the later. */
+uint32_t original_of(const scheduler *self, uint32_t value);
+bool is_original_of(const scheduler *self, const plan_state *original, const plan_state *state);
+void put_conjugate(scheduler *self, uint32_t value);
+void choose_conjugate_sides(scheduler *self);
+/* The first lists a pairing's products in `couples`, and makes the states that the second needs. */
+void couple_conjugates(scheduler *self, state_pair *pairs, uint32_t count, pairing_side side);
+void put_conjugate_blocks(dots *self);
 
 /* squares.c. A square is `direct` if it is summed helicity by helicity whatever that costs. */
 void schedule_square(scheduler *self, const plan_square *square, bool direct);
 /* Adds the listed norms to the square's diagram. */
 void schedule_total(scheduler *self, const plan_square *square);
 void clear_unused_diagrams(scheduler *self);
+/* Also notes that the open step adds to the diagram. */
+amp2_share share_of(scheduler *self, uint32_t diagram, double weight);
+/* The coefficient of a square's only term is taken into its weight. */
+double weight_of_square(const plan *of, const plan_square *square);
+
+/* grams.c. The first returns false if Gram matrices do not pay. It may leave traces waiting for the second,
+ * which must come before anything else is added to a diagram. */
+bool schedule_by_grams(scheduler *self, const plan_square *square, uint32_t pairing);
+void put_traces(scheduler *self);
 
 /* gpu/gather.c */
 void gather_flows(scheduler *self);

@@ -32,25 +32,32 @@ typedef struct coefficient {
 
 /* A step's `detail` is the number of components of its currents, unless it is said here. */
 typedef enum step_kind {
-    STEP_INPUT,    /* input_row. The detail is a plan_value_kind. */
-    STEP_CODELET,  /* codelet_row. The detail is the codelet's number. */
-    STEP_SUM,      /* sum_row */
-    STEP_BLOCK,    /* a dots_header, and then block_row */
-    STEP_DOT,      /* a dots_header, and then dot_row */
-    STEP_GRAM,     /* gram_row */
-    STEP_TRACE,    /* trace_row */
-    STEP_SQUARE,   /* square_row, with no detail */
-    STEP_TOTAL,    /* total_row, with no detail */
-    STEP_CLEAR,    /* clear_row, with no detail */
-    STEP_EXPORT,   /* export_row, with no detail */
-    STEP_COLOURS,  /* colours_row, with no detail; on a CPU only */
-    STEP_MIX,      /* mix_row; with helicity lanes only. The detail is the reals of a state. */
-    STEP_FETCH,    /* fetch_row; with helicity lanes only */
-    STEP_SORT_OUT, /* sort_out_row, with no detail; with helicity lanes only */
-    STEP_GATHER,   /* gather_row; on a GPU only */
-    STEP_PANEL,    /* panel_row; on a GPU only */
-    STEP_SAVE,     /* store_row; on a GPU only */
-    STEP_RESTORE   /* the same */
+    STEP_INPUT,           /* input_row. The detail is a plan_value_kind. */
+    STEP_CODELET,         /* codelet_row. The detail is the codelet's number. */
+    STEP_SUM,             /* sum_row */
+    STEP_CONJUGATE,       /* conjugate_row */
+    STEP_CONJUGATE_BLOCK, /* a dots_header, and then conjugate_block_row */
+    STEP_BLOCK,           /* a dots_header, and then block_row */
+    STEP_DOT,             /* a dots_header, and then dot_row */
+    STEP_GRAM,            /* gram_row */
+    STEP_TRACE,           /* trace_row */
+    STEP_REAL_GRAM,       /* gram_row, without the entries that hold imaginary parts; on a CPU only */
+    STEP_REAL_TRACE,      /* trace_row, which does not read those */
+    STEP_SQUARE,          /* square_row, with no detail */
+    STEP_TOTAL,           /* total_row, with no detail */
+    STEP_CLEAR,           /* clear_row, with no detail */
+    STEP_EXPORT,          /* export_row, with no detail */
+    STEP_COLOURS,         /* colours_row, with no detail; on a CPU only */
+    STEP_MIX,             /* mix_row; with helicity lanes only. The detail is the reals of a state. */
+    STEP_FETCH,           /* fetch_row; with helicity lanes only */
+    STEP_LANE_GRAM,       /* gram_row, whose offsets lead to a state's own lane; with helicity lanes only */
+    STEP_REAL_LANE_GRAM,  /* the same, as STEP_REAL_GRAM */
+    STEP_SORT_OUT,        /* sort_out_row, with no detail; with helicity lanes only */
+    STEP_GATHER,          /* gather_row; on a GPU only */
+    STEP_PANEL,           /* panel_row; on a GPU only */
+    STEP_PANEL_BY_PARTS,  /* the same, with the sums of a conjugate_block_row */
+    STEP_SAVE,            /* store_row; on a GPU only */
+    STEP_RESTORE          /* the same */
 } step_kind;
 
 /* Reads a momentum or a parameter from the batch. */
@@ -84,6 +91,11 @@ typedef struct sum_row {
     uint32_t result, real_count, imaginary_count;
     sum_term terms[];
 } sum_row;
+
+/* Makes a current's complex conjugate, or the negative of that. */
+typedef struct conjugate_row {
+    uint32_t result, value, is_negated;
+} conjugate_row;
 
 typedef enum target_flags {
     TARGET_IMAGINARY = 1, /* the factor is times i */
@@ -121,6 +133,16 @@ typedef struct block_row {
     uint32_t positions[4]; /* the right state changes first */
     uint32_t norm;
 } block_row;
+
+/* What takes the place of a conjugate_block_row's second state. */
+typedef enum second_state { SECOND_IS_FIRST, SECOND_IS_CONJUGATE, SECOND_IS_NEGATED_CONJUGATE } second_state;
+
+/* A block in which one side is a state and its conjugate. Their products share all their multiplications.
+ * Where fewer products are wanted, a state is repeated, and so are its positions. */
+typedef struct conjugate_block_row {
+    uint32_t others[2], state, second;
+    uint32_t positions[4]; /* the other state changes last */
+} conjugate_block_row;
 
 /* Longer panels would leave workers idle. */
 enum { MOST_PANEL_LEFTS = 4 };
@@ -202,11 +224,20 @@ typedef struct fetch_row {
     uint32_t result, value, lane;
 } fetch_row;
 
-/* Takes one helicity out of its lanes: gives its square to the accumulators, and adds its flows to JAMP2. */
-typedef struct sort_out_row {
-    uint32_t helicity;       /* among those that are computed */
+typedef struct lane_result {
     uint32_t position, lane; /* as lane_place */
     uint32_t flows;
+} lane_result;
+
+/* A term of JAMP2 stays in a register for so many helicities. More would make too long a chain of additions.
+ */
+enum { SORTED_AT_ONCE = 4 };
+
+/* Takes a run of helicities out of their lanes: gives their squares to the accumulators, and adds their flows
+ * to JAMP2. */
+typedef struct sort_out_row {
+    uint32_t first, count; /* among those that are computed */
+    lane_result helicities[SORTED_AT_ONCE];
 } sort_out_row;
 
 /* A term of JAMP2, as plan_colour_product. */

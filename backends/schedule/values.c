@@ -8,6 +8,12 @@ typedef struct wanted_value {
     uint32_t depth, kind, detail, value;
 } wanted_value;
 
+/* In helicity lanes an original has other helicities than its conjugate needs. */
+static bool is_conjugated(const scheduler *self, uint32_t value)
+{
+    return !self->slice.lanes && original_of(self, value) != PLAN_NONE;
+}
+
 static wanted_value classify(const scheduler *self, uint32_t value, uint32_t depth)
 {
     const plan *of = self->plan;
@@ -16,6 +22,8 @@ static wanted_value classify(const scheduler *self, uint32_t value, uint32_t dep
         return (wanted_value){depth, STEP_RESTORE, source->size / 2, value};
     if (slot_at(self, value)->origin_lane)
         return (wanted_value){depth, STEP_FETCH, source->size / 2, value};
+    if (is_conjugated(self, value))
+        return (wanted_value){depth, STEP_CONJUGATE, source->size / 2, value};
     if (source->kind == PLAN_VALUE_SUM)
         return (wanted_value){depth, STEP_SUM, source->size / 2, value};
     if (source->kind == PLAN_VALUE_CODELET)
@@ -31,10 +39,13 @@ void want_value(scheduler *self, uint32_t value)
     const plan_value *source = &self->plan->values[value];
     own->wanted = true;
     self->wanted_size += own->size;
-    const uint32_t count = is_restored(self, value) ? 0 : own->origin_lane ? 1 : source->operands.count;
+    const uint32_t copied = own->origin_lane             ? own->origin
+                            : is_conjugated(self, value) ? original_of(self, value)
+                                                         : PLAN_NONE;
+    const uint32_t count = is_restored(self, value) ? 0 : copied != PLAN_NONE ? 1 : source->operands.count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t operand =
-            own->origin_lane ? own->origin : self->plan->operands[source->operands.first + i].value;
+            copied != PLAN_NONE ? copied : self->plan->operands[source->operands.first + i].value;
         want_value(self, operand);
         const slot *needed = slot_at(self, operand);
         if (needed->wanted && needed->depth >= own->depth)
@@ -140,6 +151,8 @@ void make_wanted_values(scheduler *self)
             put_sum(self, wanted[i].value);
         else if (wanted[i].kind == STEP_CODELET)
             put_codelet(self, wanted[i].value);
+        else if (wanted[i].kind == STEP_CONJUGATE)
+            put_conjugate(self, wanted[i].value);
         else if (wanted[i].kind == STEP_RESTORE)
             put_restore(self, wanted[i].value);
         else if (wanted[i].kind == STEP_FETCH)

@@ -49,6 +49,17 @@ LANES_FUNCTION const void *do_sum(char *scratch, const sum_row *row, uint32_t co
     return next;
 }
 
+LANES_FUNCTION const void *do_conjugate(char *scratch, const conjugate_row *row, uint32_t count)
+{
+    char *result = value_at(scratch, row->result);
+    const char *value = value_at(scratch, row->value);
+    const narrow sign = narrow_splat(row->is_negated ? -1 : 1);
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        set_component(result, i, conjugate_of(component_at(value, i), sign));
+    return row + 1;
+}
+
 LANES_FUNCTION void add_to_flow(char *flow, narrow by, const uint32_t *positions,
                                 const narrow_complex *products, uint32_t count, uint32_t flags)
 {
@@ -115,6 +126,16 @@ LANES_FUNCTION void do_block(char *scratch, const dots_header *header, const blo
     const uint32_t states[] = {row->left[0], row->left[1], row->right[0], row->right[1]};
     const uint32_t positions[] = {row->positions[0], row->positions[1], row->positions[2], row->positions[3]};
     do_products(scratch, header, states, positions, &row->norm, 2, components, stores);
+}
+
+LANES_FUNCTION void do_conjugate_block(char *scratch, const dots_header *header,
+                                       const conjugate_block_row *row, uint32_t components, int stores)
+{
+    const uint32_t states[] = {row->others[0], row->others[1], row->state};
+    const uint32_t positions[] = {row->positions[0], row->positions[1], row->positions[2], row->positions[3]};
+    narrow_complex products[4];
+    multiply_conjugates(scratch, states, row->second, components, products);
+    put_products(scratch, header, positions, products, 4, stores);
 }
 
 LANES_FUNCTION void do_dot(char *scratch, const dots_header *header, const dot_row *row, uint32_t components,

@@ -59,6 +59,14 @@ LANES_FUNCTION void do_blocks(const warp *self, const step *work, const dots_hea
         do_block(scratch, header, row, components, stores);
 }
 
+LANES_FUNCTION void do_conjugate_blocks(const warp *self, const step *work, const dots_header *header,
+                                        uint32_t components, int stores)
+{
+    char *scratch = self->scratch;
+    for (const conjugate_block_row *row = rows_after(header), *end = row + work->row_count; row < end; row++)
+        do_conjugate_block(scratch, header, row, components, stores);
+}
+
 LANES_FUNCTION void do_dots(const warp *self, const step *work, const dots_header *header,
                             uint32_t components, int stores)
 {
@@ -84,6 +92,7 @@ LANES_FUNCTION void do_dots(const warp *self, const step *work, const dots_heade
             FOR_COMPONENTS(rows, 0);                                                                         \
     }
 DEFINE_DOTS(run_blocks, do_blocks)
+DEFINE_DOTS(run_conjugate_blocks, do_conjugate_blocks)
 DEFINE_DOTS(run_dots, do_dots)
 
 /* `advance` does one row and gives the next. */
@@ -98,8 +107,14 @@ DEFINE_DOTS(run_dots, do_dots)
 DEFINE_ROWS(run_sums_of_4, do_sum(held.scratch, row, 4))
 DEFINE_ROWS(run_sums_of_2, do_sum(held.scratch, row, 2))
 DEFINE_ROWS(run_other_sums, do_sum(held.scratch, row, own.detail))
-DEFINE_ROWS(run_grams, do_gram(held.scratch, row, own.detail))
-DEFINE_ROWS(run_traces, do_trace(held.scratch, held.accumulators, row, own.detail))
+DEFINE_ROWS(run_conjugates, own.detail == 4 ? do_conjugate(held.scratch, row, 4)
+                                            : do_conjugate(held.scratch, row, own.detail))
+DEFINE_ROWS(run_grams, do_gram(held.scratch, row, own.detail, 0, 0))
+DEFINE_ROWS(run_real_grams, do_gram(held.scratch, row, own.detail, 1, 0))
+DEFINE_ROWS(run_lane_grams, own.kind == STEP_LANE_GRAM ? do_gram(held.scratch, row, own.detail, 0, 1)
+                                                       : do_gram(held.scratch, row, own.detail, 1, 1))
+DEFINE_ROWS(run_traces, do_trace(held.scratch, held.accumulators, row, own.detail, 0))
+DEFINE_ROWS(run_real_traces, do_trace(held.scratch, held.accumulators, row, own.detail, 1))
 DEFINE_ROWS(run_squares, do_square(held.scratch, row))
 DEFINE_ROWS(run_totals, do_total(held.scratch, held.accumulators, row))
 DEFINE_ROWS(run_clears, do_clear(held.scratch, row))
@@ -125,13 +140,16 @@ static void run_sums(const warp *self, const step *work, const void *row)
 static void evaluate_warp(const warp *self)
 {
     static step_function *const functions[] = {
-        [STEP_INPUT] = run_inputs,    [STEP_SUM] = run_sums,
-        [STEP_BLOCK] = run_blocks,    [STEP_DOT] = run_dots,
-        [STEP_GRAM] = run_grams,      [STEP_TRACE] = run_traces,
-        [STEP_SQUARE] = run_squares,  [STEP_TOTAL] = run_totals,
-        [STEP_CLEAR] = run_clears,    [STEP_EXPORT] = run_exports,
-        [STEP_COLOURS] = run_colours, [STEP_MIX] = run_mixes,
-        [STEP_FETCH] = run_fetches,   [STEP_SORT_OUT] = run_sorting_out};
+        [STEP_INPUT] = run_inputs,         [STEP_SUM] = run_sums,
+        [STEP_CONJUGATE] = run_conjugates, [STEP_CONJUGATE_BLOCK] = run_conjugate_blocks,
+        [STEP_BLOCK] = run_blocks,         [STEP_DOT] = run_dots,
+        [STEP_GRAM] = run_grams,           [STEP_TRACE] = run_traces,
+        [STEP_REAL_GRAM] = run_real_grams, [STEP_REAL_TRACE] = run_real_traces,
+        [STEP_SQUARE] = run_squares,       [STEP_TOTAL] = run_totals,
+        [STEP_CLEAR] = run_clears,         [STEP_EXPORT] = run_exports,
+        [STEP_COLOURS] = run_colours,      [STEP_MIX] = run_mixes,
+        [STEP_LANE_GRAM] = run_lane_grams, [STEP_REAL_LANE_GRAM] = run_lane_grams,
+        [STEP_FETCH] = run_fetches,        [STEP_SORT_OUT] = run_sorting_out};
     const schedule *order = self->schedule;
     codelet_function *const *codelets = self->request->codelets;
     for (const step *work = order->steps, *end = work + order->step_count; work < end; work++) {

@@ -28,6 +28,13 @@ LANES_FUNCTION narrow_complex component_at(const char *value, uint32_t index)
     return (narrow_complex){*narrow_at(value, 2 * index), *narrow_at(value, 2 * index + 1)};
 }
 
+/* One lane of a component, in all lanes. */
+LANES_FUNCTION narrow_complex fetch_component(const char *value, uint32_t index, uint32_t lane)
+{
+    const real *re = (const real *)(const void *)value + (size_t)2 * index * LANES + lane;
+    return (narrow_complex){narrow_splat(re[0]), narrow_splat(re[LANES])};
+}
+
 LANES_FUNCTION void set_component(char *value, uint32_t index, narrow_complex component)
 {
     *narrow_at(value, 2 * index) = component.re;

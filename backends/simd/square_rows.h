@@ -42,41 +42,62 @@ LANES_FUNCTION const void *do_square(char *scratch, const square_row *row)
     return term;
 }
 
+/* These are constants. */
+typedef struct gram_shape {
+    uint32_t components;
+    int is_real, fetches;
+} gram_shape;
+
 /* Makes the matrix's rows from `first` to `end`. */
-LANES_FUNCTION void gram_part(char *scratch, const gram_row *row, uint32_t count, uint32_t first,
+LANES_FUNCTION void gram_part(char *scratch, const gram_row *row, gram_shape shape, uint32_t first,
                               uint32_t end)
 {
+    const uint32_t count = shape.components;
     narrow sums[HELD_COMPONENTS * HELD_COMPONENTS];
     UNROLLED
     for (uint32_t entry = first * count; entry < end * count; entry++)
         sums[entry] = narrow_splat(0);
     ROLLED
-    for (uint32_t state = 0, states = row->state_count; state < states; state++)
-        add_to_gram(sums, value_at(scratch, row->states[state]), count, first, end);
-    store_reals(value_at(scratch, row->result), sums, first * count, end * count);
+    for (uint32_t state = 0, states = row->state_count; state < states; state++) {
+        const char *given = value_at(scratch, row->states[state]);
+        narrow_complex fetched[HELD_COMPONENTS];
+        if (shape.fetches) {
+            UNROLLED
+            for (uint32_t i = 0; i < count; i++)
+                fetched[i] = fetch_component(given, i, 0);
+        }
+        add_to_gram(sums, shape.fetches ? (const char *)fetched : given, count, first, end, shape.is_real);
+    }
+    char *result = value_at(scratch, row->result);
+    UNROLLED
+    for (uint32_t entry = first * count; entry < end * count; entry++)
+        if (!shape.is_real || entry / count <= entry % count)
+            *narrow_at(result, entry) = sums[entry];
 }
 
-LANES_FUNCTION const void *do_gram(char *scratch, const gram_row *row, uint32_t count)
+LANES_FUNCTION const void *do_gram(char *scratch, const gram_row *row, uint32_t count, int is_real,
+                                   int fetches)
 {
-    if (count == 4 && REGISTERS >= 32) {
-        gram_part(scratch, row, 4, 0, 4);
+    if (count == 4 && (REGISTERS >= 32 || is_real)) {
+        gram_part(scratch, row, (gram_shape){4, is_real, fetches}, 0, 4);
     } else if (count == 4) {
-        gram_part(scratch, row, 4, 0, 2);
-        gram_part(scratch, row, 4, 2, 4);
+        gram_part(scratch, row, (gram_shape){4, is_real, fetches}, 0, 2);
+        gram_part(scratch, row, (gram_shape){4, is_real, fetches}, 2, 4);
     } else if (count == 3) {
-        gram_part(scratch, row, 3, 0, 3);
+        gram_part(scratch, row, (gram_shape){3, is_real, fetches}, 0, 3);
     } else if (count == 2) {
-        gram_part(scratch, row, 2, 0, 2);
+        gram_part(scratch, row, (gram_shape){2, is_real, fetches}, 0, 2);
     } else {
-        gram_part(scratch, row, 1, 0, 1);
+        gram_part(scratch, row, (gram_shape){1, is_real, fetches}, 0, 1);
     }
     return row->states + row->state_count;
 }
 
-LANES_FUNCTION const void *do_trace(char *scratch, char *accumulators, const trace_row *row, uint32_t count)
+LANES_FUNCTION const void *do_trace(char *scratch, char *accumulators, const trace_row *row, uint32_t count,
+                                    int is_real)
 {
     const char *left = value_at(scratch, row->left), *right = value_at(scratch, row->right);
-    add_share(accumulators, &row->share, trace_of_product(left, right, count));
+    add_share(accumulators, &row->share, trace_of_product(left, right, count, is_real));
     return row + 1;
 }
 

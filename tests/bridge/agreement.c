@@ -2,29 +2,11 @@
  */
 #include "config.h"
 
-#include "plan/format.h"
-#include "plan/process.h"
 #include "tests/bridge/example.h"
 
 #include <fenv.h>
 #include <math.h>
 #include <string.h>
-
-static void assert_fortran_agrees(const fixture *self, const event *events, const result *found, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        result expected = fortran_sum(self, &events[i], NULL, NULL, NULL);
-        assert_close(&found[i], &expected, example_tolerance(self, 1e-11));
-
-        const int ivec = 1;
-        self->example->smatrix(events[i].momenta[0], &events[i].helicity_random, &events[i].colour_random,
-                               &events[i].channel, &ivec, &expected.matrix_element, &expected.helicity,
-                               &expected.colour);
-        assert_close(&found[i], &expected, example_tolerance(self, 1e-11));
-        g_assert_cmpint(found[i].helicity, ==, expected.helicity);
-        g_assert_cmpint(found[i].colour, ==, expected.colour);
-    }
-}
 
 static void test_fortran(fixture *self)
 {
@@ -73,16 +55,6 @@ static void test_fused_agree(fixture *self)
     }
 }
 
-/* Gives the process a copy of its plan, which the caller may change and must free. */
-static plan_header *copy_plan(struct madwarp_process *process)
-{
-    const gsize size = (gsize)(process->plan_end - process->plan);
-    plan_header *header = memcpy(g_malloc(size), process->plan, size);
-    process->plan = (const char *)header;
-    process->plan_end = process->plan + size;
-    return header;
-}
-
 /* These processes are small enough for colour codelets. Without those, they go the way of a large one. */
 static void test_colour_tables(fixture *self)
 {
@@ -100,44 +72,6 @@ static void test_colour_tables(fixture *self)
         g_autofree result *expected = evaluate(self, self->bridge, self->events, EVENT_COUNT);
         g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
         assert_identical(found, expected, EVENT_COUNT);
-    }
-    madwarp_bridge_destroy(bridge);
-}
-
-static long flops_after(const fixture *self, madwarp_bridge *bridge, int index, const result *expected)
-{
-    g_autofree result *alone = evaluate(self, bridge, &self->events[index], 1);
-    assert_identical(alone, &expected[index], 1);
-    return madwarp_bridge_count(bridge, MADWARP_COUNT_FLOPS);
-}
-
-/* Parity holds for the events with no width, whatever their neighbours have. */
-static void test_parity(fixture *self)
-{
-    struct madwarp_process allowed = *self->example->process();
-    g_autofree plan_header *header = copy_plan(&allowed);
-    header->allows_parity = 1;
-    madwarp_bridge *bridge = madwarp_bridge_create(&allowed, self->backend, self->precision, NULL);
-    for (int i = 0; i < EVENT_COUNT; i += 3)
-        self->events[i].width = 0;
-    g_autofree result *found = evaluate(self, bridge, self->events, EVENT_COUNT);
-    assert_fortran_agrees(self, self->events, found, EVENT_COUNT);
-    const long halved = flops_after(self, bridge, 0, found), whole = flops_after(self, bridge, 1, found);
-    if (!g_str_equal(self->backend, "reference")) /* which counts none */
-        g_assert_cmpint(halved, <, whole);
-
-    /* Opposite helicities may have different weights, and without its opposite a helicity is computed. */
-    int live[MOST_HELICITIES];
-    double weights[MOST_HELICITIES];
-    for (int dead = -1; dead <= 2; dead += 3) {
-        for (int row = 0; row < MOST_HELICITIES; row++) {
-            live[row] = row != dead;
-            weights[row] = g_rand_double(self->random);
-        }
-        g_assert_cmpint(madwarp_bridge_set_helicities(bridge, live, weights, NULL), ==, 0);
-        g_autofree result *weighted = evaluate(self, bridge, self->events, 1);
-        const result expected = fortran_sum(self, self->events, live, weights, NULL);
-        assert_close(weighted, &expected, 1e-11);
     }
     madwarp_bridge_destroy(bridge);
 }
@@ -251,7 +185,6 @@ int main(int argc, char **argv)
     example_add_precision_test("/fortran-massless", test_massless);
     example_add_test("/reference", test_reference);
     example_add_precision_test("/colour-tables-give-the-codelets-bits", test_colour_tables);
-    example_add_test("/parity", test_parity);
     add_machine_tests();
     example_add_test("/lorentz-invariance", test_lorentz_invariance);
     example_add_test("/channels-add-up", test_channels_add_up);

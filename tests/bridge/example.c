@@ -274,3 +274,28 @@ void assert_identical(const result *found, const result *expected, size_t count)
         g_assert_cmpmem(&found[i], sizeof(result), &expected[i], sizeof(result));
     }
 }
+
+void assert_fortran_agrees(const fixture *self, const event *events, const result *found, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        result expected = fortran_sum(self, &events[i], NULL, NULL, NULL);
+        assert_close(&found[i], &expected, example_tolerance(self, 1e-11));
+
+        const int ivec = 1;
+        self->example->smatrix(events[i].momenta[0], &events[i].helicity_random, &events[i].colour_random,
+                               &events[i].channel, &ivec, &expected.matrix_element, &expected.helicity,
+                               &expected.colour);
+        assert_close(&found[i], &expected, example_tolerance(self, 1e-11));
+        g_assert_cmpint(found[i].helicity, ==, expected.helicity);
+        g_assert_cmpint(found[i].colour, ==, expected.colour);
+    }
+}
+
+plan_header *copy_plan(struct madwarp_process *process)
+{
+    const gsize size = (gsize)(process->plan_end - process->plan);
+    plan_header *header = memcpy(g_malloc(size), process->plan, size);
+    process->plan = (const char *)header;
+    process->plan_end = process->plan + size;
+    return header;
+}

@@ -4,6 +4,8 @@
 #define MADWARP_TESTS_BRIDGE_EXAMPLE_H
 
 #include "madwarp.h"
+#include "plan/format.h"
+#include "plan/process.h"
 #include "tests/bridge/backends.h"
 
 enum { MOST_LEGS = 5, MOST_HELICITIES = 32, MOST_FLOWS = 6, MOST_DIAGRAMS = 16 };
@@ -91,5 +93,9 @@ result fortran_sum(const fixture *self, const event *point, const int *live, con
 /* Compares the real numbers, relative to the unweighted matrix element or to the largest colour weight. */
 void assert_close(const result *found, const result *expected, double tolerance);
 void assert_identical(const result *found, const result *expected, size_t count);
+void assert_fortran_agrees(const fixture *self, const event *events, const result *found, size_t count);
+
+/* Gives the process a copy of its plan, which the caller may change and must free. */
+plan_header *copy_plan(struct madwarp_process *process);
 
 #endif

@@ -20,14 +20,14 @@ check "lone events get helicity lanes in each subprocess" prints '^[3-9]$' grep 
 usual=$(flops)
 # A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
 read -r gluons _ leptons _ <<<"$usual"
-check "the work is no more than it was" test "$gluons" -lt 335000 -a "$leptons" -lt 22000
+check "the work is no more than it was" test "$gluons" -lt 275000 -a "$leptons" -lt 22000
 for pass in ${passes//,/ } "$passes"; do
-    [[ $pass != parity && $pass != colour-basis ]] || continue
+    [[ $pass != colour-basis ]] || continue
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
         check "which changes the work" changes_work
 done
 
-# Only gluons have flows that are sums of others. Parity needs every width to be zero.
+# Only gluons have flows that are sums of others. Parity of a whole process needs every width to be zero.
 check "gg>ggg is generated" generated jets 'generate g g > g g g' && set_run_card jets global_flag=-O0 || finish
 check "a GPU's kernels give its bits, with parity and few flows" emulation_agrees jets --points 5
 usual=$(flops)

@@ -7,6 +7,7 @@
 #include "backends/schedule/scheduler.h"
 
 typedef struct panel_product {
+    step_kind kind;
     plan_range components;
     uint32_t right;      /* in the store */
     uint32_t left, real; /* a value, and where in it the components start */
@@ -23,11 +24,12 @@ bool suits_panel(const scheduler *self, const state_pair *pair)
     return self->result->has_panels && pair->components.count <= HELD_COMPONENTS;
 }
 
-void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position)
+void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position, step_kind kind)
 {
     const uint32_t first = pair->components.first;
     *LIST_APPEND(self, panel_products, panel_product) =
-        (panel_product){.components = pair->components,
+        (panel_product){.kind = kind,
+                        .components = pair->components,
                         .right = self->slice.store->offsets[pair->right->value] +
                                  plan_component_offset(pair->right, first) / 2 * self->format.pair_size,
                         .left = pair->left->value,
@@ -35,9 +37,15 @@ void keep_for_panel(scheduler *self, const state_pair *pair, uint32_t position)
                         .position = position};
 }
 
+static int compare_steps(const panel_product *a, const panel_product *b)
+{
+    const int order = compare_numbers(a->kind, b->kind);
+    return order ? order : compare_ranges(a->components, b->components);
+}
+
 static int compare_rights(const panel_product *a, const panel_product *b)
 {
-    const int order = compare_ranges(a->components, b->components);
+    const int order = compare_steps(a, b);
     return order ? order : compare_numbers(a->right, b->right);
 }
 
@@ -66,7 +74,7 @@ static product_run run_at(const panel_product *first, const panel_product *end)
 /* Whether they have a left state in common. */
 static bool go_together(product_run a, product_run b)
 {
-    while (a.next < a.end && b.next < b.end && compare_ranges(a.next->components, b.next->components) == 0) {
+    while (a.next < a.end && b.next < b.end && compare_steps(a.next, b.next) == 0) {
         const int order = compare_lefts(a.next, b.next);
         if (order == 0)
             return true;
@@ -114,8 +122,8 @@ void put_panels(scheduler *self)
     }
     make_wanted_values(self);
     for (const panel_product *next = first; next < end;) {
-        if (next == first || next->components.count != next[-1].components.count)
-            begin_step(self, STEP_PANEL, next->components.count);
+        if (next == first || compare_steps(next, next - 1) != 0)
+            begin_step(self, next->kind, next->components.count);
         product_run both[2] = {run_at(next, end)};
         both[1] = run_at(both[0].end, end);
         if (!go_together(both[0], both[1]))

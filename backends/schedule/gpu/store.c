@@ -31,6 +31,7 @@ void save_currents(scheduler *self, uint32_t pairing)
 {
     uint32_t count = self->request->helicity_count;
     const state_pair *pairs = find_state_pairs(self, pairing, self->request->helicities, &count);
+    make_states(self, pairs, count);
     save_side(self, pairs, count, false);
     save_side(self, pairs, count, true);
 }
