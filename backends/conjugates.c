@@ -136,13 +136,18 @@ static bool compare(const search *self, uint32_t a, uint32_t b)
     return own->has_relations = other->has_relations = true;
 }
 
-/* The row of NHEL that is as far from the other end usually has the opposite helicities. */
+/* The row of NHEL that is as far from the other end usually has the opposite helicities. A current's states
+ * are numbered in the order in which NHEL first has them, so the first half are one of each couple. */
 static void compare_states(const search *self, uint32_t current)
 {
-    for (uint32_t row = 0, opposite = self->plan->header->helicity_count - 1; row < opposite;
-         row++, opposite--) {
+    const uint32_t rows = self->plan->header->helicity_count;
+    for (uint32_t row = 0, next = 0; row < rows && 2 * next < self->plan->currents[current].states.count;
+         row++) {
+        if (plan_state_number(self->plan, current, row) != next)
+            continue;
+        next++;
         const plan_state *a = plan_state_at(self->plan, current, row),
-                         *b = plan_state_at(self->plan, current, opposite);
+                         *b = plan_state_at(self->plan, current, rows - 1 - row);
         if (a->components.count && b->components.count)
             compare(self, a->value, b->value);
     }

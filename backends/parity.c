@@ -222,11 +222,12 @@ static bool opposites_agree(const trial *self)
     const plan_square *squares = &self->plan->squares[self->recipe->squares.first];
     for (uint32_t row = 0, opposite = self->plan->header->helicity_count - 1; row < opposite;
          row++, opposite--) {
-        if (!flows_agree(self, row, opposite))
-            return false;
+        /* Most processes have no parity, and one diagram shows that for the least work. */
         for (uint32_t i = 0; i < self->recipe->squares.count; i++)
             if (square_of(self, &squares[i], row) != square_of(self, &squares[i], opposite))
                 return false;
+        if (!flows_agree(self, row, opposite))
+            return false;
     }
     return true;
 }

@@ -21,6 +21,12 @@ static bool is_text(const plan *self, uint32_t index)
     return index < self->header->text.count && self->text[self->header->text.count - 1] == '\0';
 }
 
+static uint32_t reals_in_operand(const plan *self, const plan_value *value, uint32_t number)
+{
+    const plan_operand *operand = &self->operands[value->operands.first + number];
+    return self->values[operand->value].size - operand->offset;
+}
+
 static bool instructions_fit(const plan *self, const plan_value *value)
 {
     const plan_codelet *codelet = &self->codelets[value->which];
@@ -33,11 +39,27 @@ static bool instructions_fit(const plan *self, const plan_value *value)
             continue;
         if (next->a == 0 || next->a > value->operands.count)
             return false;
-        const plan_operand *operand = &self->operands[value->operands.first + next->a - 1];
-        if (next->b >= self->values[operand->value].size - operand->offset)
+        if (next->b >= reals_in_operand(self, value, next->a - 1))
             return false;
     }
     return true;
+}
+
+/* The states of a current follow each other, and mostly have one codelet and one shape. */
+static bool fits_like_a_neighbour(const plan *self, uint32_t index)
+{
+    enum { NEIGHBOURS = 4 };
+    const plan_value *value = &self->values[index];
+    for (const plan_value *other = value - (index < NEIGHBOURS ? index : NEIGHBOURS); other < value;
+         other++) {
+        bool is_alike = other->kind == value->kind && other->which == value->which &&
+                        other->size == value->size && other->operands.count == value->operands.count;
+        for (uint32_t i = 0; is_alike && i < value->operands.count; i++)
+            is_alike = reals_in_operand(self, other, i) == reals_in_operand(self, value, i);
+        if (is_alike)
+            return true;
+    }
+    return false;
 }
 
 static bool codelet_is_sound(const plan *self, const plan_codelet *codelet)
@@ -78,7 +100,8 @@ static bool value_is_sound(const plan *self, uint32_t index)
     case PLAN_VALUE_PARAMETER:
         return value->which < header->parameter_count;
     case PLAN_VALUE_CODELET:
-        return value->which < header->codelets.count && instructions_fit(self, value);
+        return value->which < header->codelets.count &&
+               (fits_like_a_neighbour(self, index) || instructions_fit(self, value));
     case PLAN_VALUE_SUM:
         return value->size % 2 == 0;
     default:

@@ -37,9 +37,19 @@ LOCKSTEP void edges_of(const madwarp_axis *axis, const int *bins, lanes lower, l
 /* How many bins, and what part of one, lie below each value. Even NaN finds a bin. */
 LOCKSTEP void flat_to_positions(const madwarp_axis *axis, int count, lanes values)
 {
-    int bins[MADWARP_SAMPLER_WARP] = {0};
+    /* Every lane compares with the same coarse edges, which takes no load by index. */
+    enum { COARSE_STEP = MADWARP_SAMPLER_WARP > 1 ? 8 : MADWARP_SAMPLER_EDGES };
+    int bins[MADWARP_SAMPLER_WARP];
+    lanes coarse = {0};
+    for (int edge = COARSE_STEP; edge <= count; edge += COARSE_STEP) {
+        const double limit = axis->edges[edge];
+        EACH_LANE
+            coarse[lane] = limit <= values[lane] ? edge : coarse[lane];
+    }
+    EACH_LANE
+        bins[lane] = (int)coarse[lane];
     /* One step of the bisection for all lanes at a time, so that none waits for its own load. */
-    for (int step = MADWARP_SAMPLER_EDGES / 2; step; step /= 2) {
+    for (int step = COARSE_STEP / 2; step; step /= 2) {
         MADWARP_UNROLL(8)
         for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
             bins[lane] += step & -(axis->edges[bins[lane] + step] <= values[lane]);

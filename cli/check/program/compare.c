@@ -176,9 +176,10 @@ static size_t compare_scenario(finding *worst, const sample *events, const candi
 }
 
 static bool report(const sample *events, const candidate *side, const finding *found, const size_t *excused,
-                   size_t noisy)
+                   size_t noisy, const results *fortran)
 {
-    set_strategy(side, &scenarios[0], NULL);
+    /* The count depends on the last event's parameters, which a change of strategy forgets. */
+    run_kernel(events, side, &scenarios[0], 1, fortran);
     long flops = madwarp_bridge_count(side->bridge, MADWARP_COUNT_FLOPS);
     bool agrees = true, cancels = 2 * excused[0] > events->count;
     /* Where the matrix element is pure rounding noise, a nudge leaves a few points unmoved by chance, and
@@ -257,7 +258,7 @@ int harness_compare(const sample *events, const candidate *candidates)
         uint64_t checksum = 0xcbf29ce484222325u;
         for (size_t i = 0; i < SCENARIO_COUNT; i++)
             excused[i] = compare_scenario(found, events, &candidates[count], i, fortran, &noisy, &checksum);
-        status |= !report(events, &candidates[count], found, excused, noisy);
+        status |= !report(events, &candidates[count], found, excused, noisy, fortran);
         printf("#   checksum %016" PRIx64 " of %s in %s\n", checksum, subject.name,
                candidates[count].precision);
         other_lines += report_lone_events(events, &candidates[count], fortran, &status);
