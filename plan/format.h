@@ -202,7 +202,7 @@ typedef struct plan_header {
     uint32_t colour_count, diagram_count, config_count;
     uint32_t average;       /* IDEN */
     uint32_t allows_grams;  /* whether squares may be summed over helicities by Gram matrices */
-    uint32_t allows_parity; /* whether the run time looks for opposite helicities with equal squares */
+    uint32_t allows_parity; /* whether the run time looks for parity, of the whole or of single currents */
     plan_codelet colour_codelet, single_colour_codelet;
     plan_recipe recipes[PLAN_STRATEGY_COUNT];
 #define SECTION(type, name) plan_range name; /* the first byte, and the number of items */

@@ -1,11 +1,12 @@
-/* Gram matrices and their traces, for every backend. backends/schedule/squares.c says what they are for. */
+/* Gram matrices and their traces, for every backend. backends/schedule/grams.c says what they are for. */
 #ifndef MADWARP_BACKENDS_KERNEL_GRAM_H
 #define MADWARP_BACKENDS_KERNEL_GRAM_H
 
 #include "backends/lanes.h"
 
 /* Adds a state to rows `first` to `end` of a Gram matrix, which is Hermitian: entry (i, j) holds a real part
- * on and above the diagonal, and below it the imaginary part of entry (j, i). */
+ * on and above the diagonal, and below it the imaginary part of entry (j, i). With `is_real`, here and below,
+ * those are left out. */
 LANES_FUNCTION void add_to_gram(narrow *sums, const char *state, uint32_t count, uint32_t first, uint32_t end,
                                 int is_real)
 {

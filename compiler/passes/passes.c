@@ -12,7 +12,7 @@ typedef struct pass {
 } pass;
 
 /* These four act on helicity states, which the intermediate form does not have yet. So they only leave word
- * for emit/expand.c, backends/schedule/squares.c, backends/parity.c and emit/colours.c. */
+ * for emit/expand.c, backends/schedule/grams.c, bridge/zeros.c and emit/colours.c. */
 static void skip_zeros(intermediate *self)
 {
     self->skips_zeros = TRUE;
