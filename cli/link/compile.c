@@ -155,6 +155,14 @@ static int compile_one_source(const char *top, const compilation *asked, char **
     return status;
 }
 
+/* For a resonance whose daughters have no colour, stock's ADDMOTHERS reads ICOLMP unset, and stops the job if
+ * it finds 1000 there. What the stack holds depends on which routines have run, and madwarp's are not
+ * stock's. */
+static const char *option_against_unset_variables(const compilation *of)
+{
+    return of->source && g_str_has_suffix(of->source, "addmothers.f") ? "-finit-integer=0" : NULL;
+}
+
 int compile_object(char **words, GError **error)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", error);
@@ -163,7 +171,8 @@ int compile_object(char **words, GError **error)
     g_autofree char *home = g_path_get_dirname(program), *top = g_build_filename(home, "..", "..", NULL);
     g_auto(compilation) asked = compilation_read(words);
     /* Routines are taken over in machine code, which an object for link-time optimisation lacks. */
-    g_autofree char **command = with_word(words, asked.links ? NULL : "-fno-lto");
+    g_autofree char **hookable = with_word(words, asked.links ? NULL : "-fno-lto");
+    g_autofree char **command = with_word(hookable, option_against_unset_variables(&asked));
     return !asked.links && asked.source_count == 1 ? compile_one_source(top, &asked, command, error)
                                                    : run(command, error);
 }
