@@ -88,13 +88,18 @@ scaled_current network_sum(network *self, const scaled_current *terms, guint cou
 {
     if (count == 1)
         return terms[0];
-    /* Sums that differ by a factor are one current, whose first coefficient is 1. */
+    /* Sums that differ by a factor are one current, in which the first of the smallest coefficients is 1.
+     * What is taken out is then mostly a sign or i, with which a flow adds for less than with a factor such
+     * as 2. */
+    double complex common = terms[0].factor;
+    for (guint i = 1; i < count; i++)
+        common = cabs(terms[i].factor) < (1 - 1e-9) * cabs(common) ? terms[i].factor : common;
     g_autofree current **parts = g_new(current *, count);
     g_autofree double complex *coefficients = g_new(double complex, count);
     g_autofree double *key = g_new(double, 3 * (gsize)count);
     for (gsize i = 0; i < count; i++) {
         parts[i] = terms[i].current;
-        coefficients[i] = tidy_coefficient(terms[i].factor / terms[0].factor);
+        coefficients[i] = tidy_coefficient(terms[i].factor / common);
         key[3 * i] = parts[i]->number;
         key[3 * i + 1] = creal(coefficients[i]);
         key[3 * i + 2] = cimag(coefficients[i]);
@@ -103,5 +108,5 @@ scaled_current network_sum(network *self, const scaled_current *terms, guint cou
                     .part_count = count,
                     .parts = parts,
                     .coefficients = coefficients};
-    return (scaled_current){terms[0].factor, intern(self, made, key, 3 * sizeof(double) * count)};
+    return (scaled_current){common, intern(self, made, key, 3 * sizeof(double) * count)};
 }

@@ -102,8 +102,10 @@ static opening find_multiple(network *self, const rule *made)
     return (opening){NULL, 0};
 }
 
-static const rule *reordered(network *self, const rule *original, const guint *sources)
+/* `derived` is the rule that is wanted, which is `found.factor` times the one that is returned. */
+static const rule *reordered(network *self, opening found, const guint *sources, const rule *derived)
 {
+    const rule *original = found.rule;
     rule made = {.input_count = original->input_count,
                  .component_count = original->component_count,
                  .original = original};
@@ -113,6 +115,10 @@ static const rule *reordered(network *self, const rule *original, const guint *s
         if (known->original == original && memcmp(known->sources, made.sources, sizeof made.sources) == 0)
             return known;
     }
+    const gsize count = CALCULUS_SAMPLES * (gsize)made.component_count;
+    made.fingerprint = WORKSPACE_NEW(self->process->space, double complex, count);
+    for (gsize i = 0; i < count; i++)
+        made.fingerprint[i] = derived->fingerprint[i] / found.factor;
     return add_rule(self, &made);
 }
 
@@ -129,7 +135,7 @@ static opening classify(network *self, const vertex *closed, const guint *order)
             other[1 + input] = order[1 + orders[i][input]];
         const rule tried = derive(self->process->graph, closed, other);
         if ((found = find_multiple(self, &tried)).rule)
-            found.rule = reordered(self, found.rule, orders[i]);
+            found.rule = reordered(self, found, orders[i], &made);
     }
     return found.rule ? found : (opening){add_rule(self, &made), 1};
 }

@@ -45,6 +45,7 @@ static const pass passes[] = {
     {"colour-basis", .run = keep_independent_flows, .otherwise = keep_all_flows},
     {"colour-blocks", .run = sum_colours_in_blocks, .otherwise = sum_colours_as_written},
     {"centre", .run = root_at_centres, .otherwise = root_as_written},
+    {"identities", .run = use_identities},
     {"split", .run = split_vertices},
     {"merge", .run = merge_currents, .for_each_strategy = TRUE},
     {"rank", .run = reduce_ranks, .for_each_strategy = TRUE},

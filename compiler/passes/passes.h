@@ -23,6 +23,9 @@ intermediate passes_run(const process *source, const pass_options *options);
 void root_at_centres(intermediate *self);
 void root_as_written(intermediate *self);
 
+/* identities.c: replaces the recipe's flows by equal ones with fewer vertices. */
+void use_identities(intermediate *self);
+
 /* split.c: replaces the recipe's currents by equal ones that are made in cheaper steps. */
 void split_vertices(intermediate *self);
 

@@ -20,7 +20,7 @@ check "lone events get helicity lanes in each subprocess" prints '^[3-9]$' grep 
 usual=$(flops)
 # A vertex that is not taken apart, or currents that do not merge, cost only time; this is where that shows.
 read -r gluons _ leptons _ <<<"$usual"
-check "the work is no more than it was" test "$gluons" -lt 275000 -a "$leptons" -lt 22000
+check "the work is no more than it was" test "$gluons" -lt 268000 -a "$leptons" -lt 22000
 for pass in ${passes//,/ } "$passes"; do
     [[ $pass != colour-basis ]] || continue
     check "without $pass" agrees process --points 37 --disable-passes "$pass" &&
