@@ -19,9 +19,9 @@ check "which turns off what needs the last bit" grep 'stand-in variables is off:
 # Stock's ADDMOTHERS reads a variable that it has not set, and stops if that is 1000.
 survives_litter() {
     local source=littered/SubProcesses/unwgt.f own=littered/${group#*/}
-    cp -a process littered && sed -i 's/^      call addmothers(/      call litter\n&/' $source &&
-        printf '      %s\n' 'subroutine litter' 'integer, volatile :: stack(4000)' 'stack = 1000' end >>$source &&
-        grep -x ' *call litter' $source && set_run_card littered global_flag=-O0 && survey littered &&
+    cp -a process littered && sed -i 's/^      call addmothers(/      call litter\n&/' "$source" &&
+        printf '      %s\n' 'subroutine litter' 'integer, volatile :: stack(4000)' 'stack = 1000' end >>"$source" &&
+        grep -x ' *call litter' "$source" && set_run_card littered global_flag=-O0 && survey littered &&
         job "$own" "$(leading_channel "$own")" madevent ours && grep -m 1 -E '^ +23 +2 ' "$own/ours/events.lhe"
 }
 check "a job writes its resonances whatever the stack holds" survives_litter
