@@ -54,7 +54,13 @@ LANES_FUNCTION const void *do_conjugate(char *scratch, const conjugate_row *row,
     char *result = value_at(scratch, row->result);
     const char *value = value_at(scratch, row->value);
     const narrow sign = narrow_splat(row->is_negated ? -1 : 1);
-    UNROLLED
+    if (count == 4) {
+        UNROLLED
+        for (uint32_t i = 0; i < 4; i++)
+            set_component(result, i, conjugate_of(component_at(value, i), sign));
+        return row + 1;
+    }
+    ROLLED
     for (uint32_t i = 0; i < count; i++)
         set_component(result, i, conjugate_of(component_at(value, i), sign));
     return row + 1;
