@@ -59,6 +59,27 @@ current *network_apply(network *self, const rule *applied, current *const *parts
     return intern(self, made, key, sizeof key);
 }
 
+/* `parts` holds a term of each of the inputs before `place`. */
+static void multiply_from(network *self, GArray *terms, const rule *applied, const GArray *const *inputs,
+                          current **parts, guint place, double complex factor)
+{
+    if (place == applied->input_count) {
+        g_array_append_vals(terms, &(scaled_current){factor, network_apply(self, applied, parts)}, 1);
+        return;
+    }
+    for (guint i = 0; i < inputs[place]->len; i++) {
+        const scaled_current *term = &g_array_index(inputs[place], scaled_current, i);
+        parts[place] = term->current;
+        multiply_from(self, terms, applied, inputs, parts, place + 1, factor * term->factor);
+    }
+}
+
+void network_multiply_out(network *self, GArray *terms, const rule *applied, const GArray *const *inputs,
+                          double complex factor)
+{
+    multiply_from(self, terms, applied, inputs, (current *[MOST_VERTEX_LEGS]){0}, 0, factor);
+}
+
 static int compare_scaled_currents(const void *left, const void *right)
 {
     guint a = ((const scaled_current *)left)->current->number,

@@ -59,6 +59,10 @@ const rule *network_rule(network *self, rule *made, double complex *factor);
 /* network.c */
 current *network_external(network *self, const wavefunction *external);
 current *network_apply(network *self, const rule *applied, current *const *parts);
+/* A rule is linear in each input. This appends it, times `factor`, for each choice of one term of every
+ * input. All the arrays are of scaled_current. */
+void network_multiply_out(network *self, GArray *terms, const rule *applied, const GArray *const *inputs,
+                          double complex factor);
 /* The terms must be distinct currents, in order of their numbers. */
 scaled_current network_sum(network *self, const scaled_current *terms, guint count);
 

@@ -69,24 +69,6 @@ static const identity *find_identities(rewriter *self, const GPtrArray *family)
     return found;
 }
 
-static const GArray *terms_of(rewriter *self, current *whole);
-
-/* A rule is linear in each input. `made` has a term of each of the inputs before `place`. */
-static void multiply_out(rewriter *self, GArray *terms, const current *source, const rule *applied,
-                         current **made, guint place, double complex factor)
-{
-    if (place == source->part_count) {
-        g_array_append_vals(terms, &(scaled_current){factor, network_apply(self->network, applied, made)}, 1);
-        return;
-    }
-    const GArray *own = terms_of(self, source->parts[place]);
-    for (guint i = 0; i < own->len; i++) {
-        made[place] = g_array_index(own, scaled_current, i).current;
-        multiply_out(self, terms, source, applied, made, place + 1,
-                     factor * g_array_index(own, scaled_current, i).factor);
-    }
-}
-
 static const GArray *terms_of(rewriter *self, current *whole)
 {
     GArray *terms = g_hash_table_lookup(self->terms, whole);
@@ -101,8 +83,11 @@ static const GArray *terms_of(rewriter *self, current *whole)
     identity sum = find_identities(self, family)[place];
     if (!sum.rules[0])
         sum = (identity){{whole->rule}, {1}};
+    const GArray *inputs[MOST_VERTEX_LEGS] = {0};
+    for (guint i = 0; i < whole->part_count; i++)
+        inputs[i] = terms_of(self, whole->parts[i]);
     for (int i = 0; i < 2 && sum.rules[i]; i++)
-        multiply_out(self, terms, whole, sum.rules[i], (current *[MOST_VERTEX_LEGS]){0}, 0, sum.factors[i]);
+        network_multiply_out(self->network, terms, sum.rules[i], inputs, sum.factors[i]);
     return terms;
 }
 

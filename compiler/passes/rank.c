@@ -40,25 +40,6 @@ static guint row_of(const reduced *rows, guint count, const current *wanted)
     return row;
 }
 
-static const GArray *terms_of(ranking *self, current *whole);
-
-/* A rule is linear in each input. `parts` holds a term of each of the inputs before `place`. */
-static void multiply_out(ranking *self, GArray *terms, const current *source, current **parts, guint place,
-                         double complex factor)
-{
-    if (place == source->part_count) {
-        g_array_append_vals(terms,
-                            &(scaled_current){factor, network_apply(self->network, source->rule, parts)}, 1);
-        return;
-    }
-    const GArray *own = terms_of(self, source->parts[place]);
-    for (guint i = 0; i < own->len; i++) {
-        parts[place] = g_array_index(own, scaled_current, i).current;
-        multiply_out(self, terms, source, parts, place + 1,
-                     factor * g_array_index(own, scaled_current, i).factor);
-    }
-}
-
 /* Writes a current as a sum of trees that have no sum inside. */
 static const GArray *terms_of(ranking *self, current *whole)
 {
@@ -66,10 +47,13 @@ static const GArray *terms_of(ranking *self, current *whole)
     if (terms)
         return terms;
     terms = workspace_array(self->network->process->space, sizeof(scaled_current));
+    const GArray *inputs[MOST_VERTEX_LEGS] = {0};
+    for (guint i = 0; whole->rule && i < whole->part_count; i++)
+        inputs[i] = terms_of(self, whole->parts[i]);
     if (whole->external)
         g_array_append_vals(terms, &(scaled_current){1, whole}, 1);
     else if (whole->rule)
-        multiply_out(self, terms, whole, (current *[MOST_VERTEX_LEGS]){0}, 0, 1);
+        network_multiply_out(self->network, terms, whole->rule, inputs, 1);
     for (guint i = 0; whole->coefficients && i < whole->part_count; i++) {
         const GArray *own = terms_of(self, whole->parts[i]);
         for (guint j = 0; j < own->len; j++) {
