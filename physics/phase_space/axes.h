@@ -34,20 +34,28 @@ LOCKSTEP void edges_of(const madwarp_axis *axis, const int *bins, lanes lower, l
     }
 }
 
-/* How many bins, and what part of one, lie below each value. Even NaN finds a bin. */
-LOCKSTEP void flat_to_positions(const madwarp_axis *axis, int count, lanes values)
+/* A GPU's thread has one lane, and so no coarse edges. */
+enum { COARSE_STEP = MADWARP_SAMPLER_WARP > 1 ? 8 : MADWARP_SAMPLER_EDGES };
+
+/* Every lane compares with the same edges, which takes no load by index. */
+LOCKSTEP void coarse_edges_below(const madwarp_axis *axis, int count, const lanes values, int *bins)
 {
-    /* Every lane compares with the same coarse edges, which takes no load by index. */
-    enum { COARSE_STEP = MADWARP_SAMPLER_WARP > 1 ? 8 : MADWARP_SAMPLER_EDGES };
-    int bins[MADWARP_SAMPLER_WARP];
-    lanes coarse = {0};
+    lanes found = {0};
     for (int edge = COARSE_STEP; edge <= count; edge += COARSE_STEP) {
         const double limit = axis->edges[edge];
         EACH_LANE
-            coarse[lane] = limit <= values[lane] ? edge : coarse[lane];
+            found[lane] = limit <= values[lane] ? edge : found[lane];
     }
     EACH_LANE
-        bins[lane] = (int)coarse[lane];
+        bins[lane] = (int)found[lane];
+}
+
+/* How many bins, and what part of one, lie below each value. Even NaN finds a bin. */
+LOCKSTEP void flat_to_positions(const madwarp_axis *axis, int count, lanes values)
+{
+    int bins[MADWARP_SAMPLER_WARP] = {0};
+    if (MADWARP_SAMPLER_WARP > 1)
+        coarse_edges_below(axis, count, values, bins);
     /* One step of the bisection for all lanes at a time, so that none waits for its own load. */
     for (int step = COARSE_STEP / 2; step; step /= 2) {
         MADWARP_UNROLL(8)
