@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* SUMWGT and NUMEVTS are arrays (mirror, subprocess, permutation). They are local to DSIG, or else side by
- * side in COMMON /DSIG_SUMPROC/. */
+ * side in COMMON /DSIG_SUMPROC/. SYMCONF holds the number of permutations that the job's channel has, and
+ * then the configuration of each. */
 enum { MIRRORS = 2 };
 
 madwarp_tallies madwarp_tallies_find(void)
@@ -21,8 +22,9 @@ madwarp_tallies madwarp_tallies_find(void)
     if (!self.numevts || !self.symconf)
         self.sumwgt = NULL;
     if (self.sumwgt) {
-        madwarp_state_add(&self.arrays, self.sumwgt, entries * sizeof *self.sumwgt);
-        madwarp_state_add(&self.arrays, self.numevts, entries * sizeof *self.numevts);
+        const size_t used = MIRRORS * (size_t)madwarp_dimensions.maxsproc * self.symconf[0];
+        madwarp_state_add(&self.arrays, self.sumwgt, used * sizeof *self.sumwgt);
+        madwarp_state_add(&self.arrays, self.numevts, used * sizeof *self.numevts);
     }
     self.saved_arrays = madwarp_job_resize(NULL, 1, self.arrays.size);
     return self;
@@ -53,7 +55,6 @@ void madwarp_tallies_add(const madwarp_tallies *self, double weight)
 {
     if (!self->sumwgt)
         return;
-    /* SYMCONF holds the number of permutations, and then the configuration of each. */
     int permutation = 1;
     while (permutation < self->symconf[0] && self->symconf[permutation] != *madwarp_host_iconfig())
         permutation++;

@@ -7,6 +7,7 @@
 #include "base/cpu.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 typedef madwarp_pdf_lanes lanes;

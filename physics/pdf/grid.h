@@ -2,9 +2,6 @@
 #ifndef MADWARP_PHYSICS_PDF_GRID_H
 #define MADWARP_PHYSICS_PDF_GRID_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
 /* Flavours are numbered as in madevent: 0 is the gluon, 1 to 6 are d u s c b t, and 7 is the photon. */
 enum { MADWARP_PDF_LOWEST = -6, MADWARP_PDF_PHOTON = 7, MADWARP_PDF_FLAVOURS = 14 };
 
@@ -51,14 +48,6 @@ static inline double *madwarp_pdf_grid_node(madwarp_pdf_grid *grid, int x, int s
     const int slot = madwarp_pdf_slot(flavour);
     return (double *)&grid->values[slot / MADWARP_PDF_LANES][scale][x] + slot % MADWARP_PDF_LANES;
 }
-
-typedef struct madwarp_pdf_heading {
-    double alpha_s;
-    bool has_photon;
-} madwarp_pdf_heading;
-
-/* Reads a file of one member. False if it has more, or anything else that is unusual. */
-bool madwarp_pdf_grid_read(FILE *file, madwarp_pdf_grid *grid, madwarp_pdf_heading *heading);
 
 /* A point's place in the grid: what all flavours share. */
 typedef struct madwarp_pdf_place {

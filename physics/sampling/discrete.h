@@ -68,7 +68,10 @@ static inline void madwarp_discrete_count(madwarp_discrete_totals *totals, const
     totals->mean += sign * bin->mean;
     totals->mean_square += sign * bin->mean_square;
     totals->mean_magnitude += sign * bin->mean_magnitude;
-    totals->variance += sign * ((bin->mean_square - bin->mean * bin->mean) * entries / (entries + 1));
+    /* A constant bin has none, and DSIG replaces one for each subprocess in each trial. */
+    const double spread = bin->mean_square - bin->mean * bin->mean;
+    if (spread != 0)
+        totals->variance += sign * (spread * entries / (entries + 1));
     totals->entries += sign * entries;
 }
 

@@ -1,6 +1,6 @@
 /* A grid is read from a file written here. Its densities are polynomials that the interpolation must repeat.
  */
-#include "physics/pdf/grid.h"
+#include "physics/pdf/grid_file.h"
 
 #include <glib.h>
 #include <math.h>
@@ -9,6 +9,7 @@
 enum { XS = 30, SCALES = 7 };
 
 static madwarp_pdf_grid grid;
+static madwarp_pdf_file file;
 
 static double x_node(int node)
 {
@@ -40,20 +41,24 @@ static GString *file_text(bool in_log_x, bool has_photon)
     for (int x = 0; x < XS; x++)
         for (int scale = 0; scale < SCALES; scale++) {
             for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + has_photon; flavour++)
-                g_string_append_printf(text, " %.16E", density(in_log_x, flavour, x_node(x), q2_node(scale)));
+                g_string_append_printf(text, "%24.16E",
+                                       density(in_log_x, flavour, x_node(x), q2_node(scale)));
             g_string_append_c(text, '\n');
         }
     return text;
 }
 
 /* Frees the text. */
-static bool read_text(GString *text, madwarp_pdf_heading *heading)
+static bool open_text(GString *text)
 {
-    FILE *file = fmemopen(text->str, text->len, "r");
-    const bool is_read = madwarp_pdf_grid_read(file, &grid, heading);
-    fclose(file);
+    if (file.stream)
+        fclose(file.stream);
+    FILE *stream = tmpfile();
+    fputs(text->str, stream);
+    rewind(stream);
     g_string_free(text, TRUE);
-    return is_read;
+    memset(&grid, 0xff, sizeof grid);
+    return madwarp_pdf_file_open(&file, stream, &grid);
 }
 
 static double interpolated(int flavour, double x, double scale)
@@ -61,6 +66,7 @@ static double interpolated(int flavour, double x, double scale)
     madwarp_pdf_place place;
     double values[MADWARP_PDF_LANES];
     madwarp_pdf_grid_locate(&grid, x, scale, &place);
+    g_assert_true(madwarp_pdf_file_read_around(&file, &grid, &place));
     madwarp_pdf_grid_interpolate(&grid, &place, madwarp_pdf_slot(flavour) / MADWARP_PDF_LANES, values);
     return values[madwarp_pdf_slot(flavour) % MADWARP_PDF_LANES];
 }
@@ -68,16 +74,14 @@ static double interpolated(int flavour, double x, double scale)
 static void polynomials(void)
 {
     for (int in_log_x = 0; in_log_x <= 1; in_log_x++) {
-        madwarp_pdf_heading heading;
-        g_assert_true(read_text(file_text(in_log_x, in_log_x), &heading));
-        g_assert_cmpfloat(heading.alpha_s, ==, 0.13);
-        g_assert_cmpint(heading.has_photon, ==, in_log_x);
+        g_assert_true(open_text(file_text(in_log_x, in_log_x)));
+        g_assert_cmpfloat(file.alpha_s, ==, 0.13);
+        g_assert_cmpint(file.has_photon, ==, in_log_x);
         for (int point = 0; point < 2000; point++) {
             const double x =
                 pow(10, in_log_x ? g_test_rand_double_range(-4, -1) : g_test_rand_double_range(-1, 0));
             const double q2 = 2 * pow(10, g_test_rand_double_range(0, SCALES - 1));
-            for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + heading.has_photon;
-                 flavour++)
+            for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + file.has_photon; flavour++)
                 g_assert_cmpfloat(
                     fabs(interpolated(flavour, x, sqrt(q2)) - density(in_log_x, flavour, x, q2)), <, 1e-8);
         }
@@ -86,7 +90,7 @@ static void polynomials(void)
 
 static void beyond_the_edges(void)
 {
-    g_assert_true(read_text(file_text(true, true), &(madwarp_pdf_heading){0}));
+    g_assert_true(open_text(file_text(true, true)));
     g_assert_cmpfloat(interpolated(1, 1e-9, 0.1), ==, density(true, 1, x_node(0), q2_node(0)));
     g_assert_cmpfloat(interpolated(1, 2, 1e9), ==, density(true, 1, 1, q2_node(SCALES - 1)));
 }
@@ -94,16 +98,37 @@ static void beyond_the_edges(void)
 static void unusual_files(void)
 {
     static const char *const edits[][2] = {
-        {"'list', 0", "'list', 9"}, {" 30\n", "101\n"}, {"E+02 ", "D+02 "}, {"'NNPDF20", "'NNPDF30"}};
-    madwarp_pdf_heading heading;
+        {"'list', 0", "'list', 9"}, {" 30\n", "101\n"}, {"'NNPDF20", "'NNPDF30"}};
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         GString *text = file_text(true, true);
         memcpy(strstr(text->str, edits[i][0]), edits[i][1],
                strlen(edits[i][1])); /* NOLINT(bugprone-not-null-terminated-result) */
-        g_assert_false(read_text(text, &heading));
+        g_assert_false(open_text(text));
     }
     GString *text = file_text(true, true);
-    g_assert_false(read_text(g_string_truncate(text, text->len - 100), &heading));
+    g_assert_false(open_text(g_string_truncate(text, text->len - 100)));
+    /* With a byte less for each row, the size alone does not show the loss. */
+    text = file_text(true, true);
+    g_assert_false(open_text(g_string_truncate(text, text->len - (size_t)XS * SCALES)));
+}
+
+/* A Fortran exponent, a row in two lines, and two rows in one: each among the last nodes. */
+static void unusual_rows(void)
+{
+    static const struct {
+        size_t from_end;
+        char character;
+    } edits[] = {{5, 'D'}, {25, '\n'}, {MADWARP_PDF_FLAVOURS * 24 + 2, ' '}};
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        GString *text = file_text(true, true);
+        text->str[text->len - edits[i].from_end] = edits[i].character;
+        g_assert_true(open_text(text));
+        g_assert_cmpfloat(interpolated(1, x_node(0), 0.1), ==, density(true, 1, x_node(0), q2_node(0)));
+        madwarp_pdf_place place;
+        madwarp_pdf_grid_locate(&grid, 1, 1e9, &place);
+        g_assert_false(madwarp_pdf_file_read_around(&file, &grid, &place));
+        g_assert_false(madwarp_pdf_file_read_all(&file, &grid));
+    }
 }
 
 int main(int argc, char **argv)
@@ -112,5 +137,6 @@ int main(int argc, char **argv)
     g_test_add_func("/pdf/polynomials", polynomials);
     g_test_add_func("/pdf/beyond-the-edges", beyond_the_edges);
     g_test_add_func("/pdf/unusual-files", unusual_files);
+    g_test_add_func("/pdf/unusual-rows", unusual_rows);
     return g_test_run();
 }

@@ -170,24 +170,74 @@ static void choices_follow_their_weights(void)
         madwarp_discrete_draw((madwarp_discrete_bins){factors + 1, 1}, 0, none, NULL, 0.5, &choice));
 }
 
-/* g u and g c, then g b, whose density is still zero. */
-static void every_subprocess_keeps_a_chance(void)
+static int density_calls;
+
+static double nothing(int beam, int parton, double x, double scale)
 {
-    madwarp_parton_pair pairs[3];
-    double values[2];
-    madwarp_luminosities group = {.pairs = pairs, .subprocess_count = 2, .values = values};
+    return 0 * (beam + parton + x + scale);
+}
+
+/* The bottom quark's is still zero, and the charm quark's is negative. */
+static double constant(int beam, int parton, double x, double scale)
+{
+    return (parton == 0 ? 10 : parton == 2 ? 3 : parton == 4 ? -1 : 0) + nothing(beam, parton, x, scale);
+}
+
+/* g u and g c, then g b. */
+static madwarp_luminosities *group_with(madwarp_density_source *source)
+{
+    static madwarp_parton_pair pairs[3];
+    static double values[2];
+    static madwarp_luminosities group;
+    group = (madwarp_luminosities){.source = source, .pairs = pairs, .subprocess_count = 2, .values = values};
     g_assert_true(madwarp_luminosities_add(&group, 0, 21, 2) && madwarp_luminosities_add(&group, 0, 21, 4) &&
                   madwarp_luminosities_add(&group, 1, 21, 5));
     g_assert_false(madwarp_luminosities_add(&group, 1, 22, 5));
-    g_assert_true(group.needs[0][MADWARP_GLUON_SLOT] && !group.needs[1][MADWARP_GLUON_SLOT]);
-    madwarp_luminosities_update(&group);
+    return &group;
+}
+
+static const double *values_at(madwarp_luminosities *group, double x, double scale)
+{
+    madwarp_luminosities_update(group, (double[]){0.1, x}, (double[]){100, scale});
+    return group->values;
+}
+
+static void every_subprocess_keeps_a_chance(void)
+{
+    const double *values = values_at(group_with(nothing), 0.1, 100);
     g_assert_true(values[0] == 1 && values[1] == 1);
-    group.densities[0][MADWARP_GLUON_SLOT] = 10;
-    group.densities[1][MADWARP_GLUON_SLOT + 2] = 3;
-    group.densities[1][MADWARP_GLUON_SLOT + 4] = -1;
-    madwarp_luminosities_update(&group);
+    values = values_at(group_with(constant), 0.1, 100);
     assert_near(values[0] - values[1], 40, 1e-12);
     g_assert_true(values[1] > 0 && values[1] < 0.1);
+}
+
+/* The luminosities of group_with() then show the point that the second beam was asked about. */
+static double its_arguments(int beam, int parton, double x, double scale)
+{
+    density_calls++;
+    g_assert_true(x > 0 && x < 1 && scale >= 10 && isfinite(scale) && (parton == 0) == (beam == 0));
+    return parton == 0 ? 1 : parton == 2 ? x / (1 - x) : parton == 5 ? scale : 0;
+}
+
+static void densities_come_from_nearby(void)
+{
+    madwarp_luminosities *group = group_with(its_arguments);
+    for (int trial = 0; trial < 20000; trial++) {
+        const double odds = pow(10, g_test_rand_double_range(-2, 2)),
+                     scale = pow(10, g_test_rand_double_range(1, 3));
+        const double *values = values_at(group, odds / (1 + odds), scale);
+        const double least = 1e-3 / 2 * (values[0] + values[1]) / (1 + 1e-3);
+        assert_near((values[0] - least) / odds, 1.125, 0.126);
+        assert_near((values[1] - least) / scale, 0.75, 0.251);
+    }
+    g_assert_cmpint(density_calls, <, 1200);
+    const double extremes[] = {0, 1e-300, 1, 1e300, INFINITY, NAN, -1};
+    for (size_t x = 0; x < G_N_ELEMENTS(extremes); x++)
+        for (size_t scale = 0; scale < G_N_ELEMENTS(extremes); scale++)
+            g_assert_true(isnormal(values_at(group, extremes[x], extremes[scale])[0]));
+
+    const double known = values_at(group, 0.3, 50)[0];
+    g_assert_cmpfloat(values_at(group_with(its_arguments), 0.3, 50)[0], ==, known);
 }
 
 int main(int argc, char **argv)
@@ -200,5 +250,6 @@ int main(int argc, char **argv)
     g_test_add_func("/discrete/moments", bins_keep_their_moments);
     g_test_add_func("/discrete/choices", choices_follow_their_weights);
     g_test_add_func("/sampling/luminosities", every_subprocess_keeps_a_chance);
+    g_test_add_func("/sampling/density-cells", densities_come_from_nearby);
     return g_test_run();
 }

@@ -44,6 +44,13 @@ for standin in $standins; do
 done
 check "one can be switched off alone" with -pdf "${standins/pdf /}"
 
+# Only Fortran reads an exponent with a D. The first rows are left as they are, so the job finds out while it runs.
+with_unusual_rows() {
+    local grid=dy/lib/Pdfdata/NNPDF23_lo_as_0130_qed_mem0.grid
+    sed -i.usual '1000,$s/E/D/g' $grid && with all "$standins" && with pdf_file none && mv $grid.usual $grid
+}
+check "a grid's unusual rows are left to stock" with_unusual_rows
+
 check "PDFs, variables and random numbers agree at the edges of their ranges" probe "$group"
 
 restores_flavours() {

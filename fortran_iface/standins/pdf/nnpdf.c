@@ -1,10 +1,13 @@
 /* The `pdf_file` stand-in, READPDFSET, which runs at the start of every job; and the `pdf` stand-in's
- * NNEVOLVEPDF. A file with anything unusual in it is left to stock. */
+ * NNEVOLVEPDF. A file with anything unusual in it is left to stock, at the start or when a trial first needs
+ * the unusual row. */
 #include "fortran_iface/standins/pdf/nnpdf.h"
 
 #include "fortran_iface/standins/standins.h"
+#include "physics/pdf/grid_file.h"
 
 #include <limits.h>
+#include <string.h>
 
 void readpdfset_(char *name, size_t length);
 void madwarp_stock_readpdfset(char *name, size_t length) __attribute__((weak));
@@ -22,6 +25,12 @@ enum { NO_MEMBER = -1 };
 static madwarp_pdf_grid grid;
 static int member_in_grid = NO_MEMBER;
 
+static madwarp_pdf_file file;
+static struct {
+    char *text;
+    size_t length;
+} file_name; /* as READPDFSET got it */
+
 static void copy_from_common(void)
 {
     grid.xs = nnpdf_.xs;
@@ -36,22 +45,50 @@ static void copy_from_common(void)
     member_in_grid = nnpdf_.member;
 }
 
-madwarp_pdf_grid *madwarp_nnpdf_grid(void)
+static void close_file(void)
 {
-    if (member_in_grid != nnpdf_.member)
+    if (file.stream)
+        fclose(file.stream);
+    file = (madwarp_pdf_file){0};
+}
+
+static void leave_file_to_stock(void)
+{
+    close_file();
+    madwarp_stock_readpdfset(file_name.text, file_name.length);
+    member_in_grid = NO_MEMBER;
+}
+
+void madwarp_nnpdf_locate(double x, double scale, madwarp_pdf_place *place)
+{
+    if (member_in_grid != nnpdf_.member) {
+        close_file();
         copy_from_common();
-    return &grid;
+    }
+    madwarp_pdf_grid_locate(&grid, x, scale, place);
+    if (!madwarp_pdf_file_read_around(&file, &grid, place)) {
+        /* Stock's reader adds the photon to the flavours that it finds counted. */
+        nnpdf_.flavours -= file.has_photon;
+        leave_file_to_stock();
+        copy_from_common();
+        madwarp_pdf_grid_locate(&grid, x, scale, place);
+    }
+}
+
+void madwarp_nnpdf_interpolate(const madwarp_pdf_place *place, int group, double *values)
+{
+    madwarp_pdf_grid_interpolate(&grid, place, group, values);
 }
 
 /* madevent's own table is spread over 68 MB, so it is filled only if stock code is to read it. */
-static void copy_to_common(madwarp_pdf_heading heading)
+static void copy_to_common(void)
 {
-    nnpdf_.flavours = MADWARP_PDF_FLAVOURS - !heading.has_photon;
+    nnpdf_.flavours = MADWARP_PDF_FLAVOURS - !file.has_photon;
     nnpdf_.xs = grid.xs;
     nnpdf_.scales = grid.scales;
     nnpdf_.last_member = 0;
-    nnpdf_.has_photon = heading.has_photon;
-    nnpdf_.alpha_s = heading.alpha_s;
+    nnpdf_.has_photon = file.has_photon;
+    nnpdf_.alpha_s = file.alpha_s;
     nnpdf_.axes = grid.axes;
     for (int scale = 0; !madwarp_job_uses(MADWARP_FEATURE_pdf) && scale < grid.scales; scale++)
         for (int x = 0; x < grid.xs; x++)
@@ -60,32 +97,27 @@ static void copy_to_common(madwarp_pdf_heading heading)
                     *madwarp_pdf_grid_node(&grid, x, scale, column + MADWARP_PDF_LOWEST);
 }
 
-static bool read_grid(char *name, size_t length)
+static bool open_file(void)
 {
     char path[PATH_MAX];
-    static char buffer[1 << 16];
-    opendata_(name, length);
+    opendata_(file_name.text, file_name.length);
     madwarp_unit_close(iu_, path, sizeof path);
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return false;
-    setvbuf(file, buffer, _IOFBF, sizeof buffer);
-    madwarp_pdf_heading heading;
-    const bool is_read = madwarp_pdf_grid_read(file, &grid, &heading);
-    fclose(file);
-    if (is_read)
-        copy_to_common(heading);
-    return is_read;
+    FILE *stream = fopen(path, "re");
+    return stream && madwarp_pdf_file_open(&file, stream, &grid) &&
+           (madwarp_job_uses(MADWARP_FEATURE_pdf) || madwarp_pdf_file_read_all(&file, &grid));
 }
 
 void readpdfset_(char *name, size_t length)
 {
-    if (madwarp_job_uses(MADWARP_FEATURE_pdf_file) && read_grid(name, length)) {
+    close_file();
+    file_name.text = memcpy(madwarp_job_resize(file_name.text, length, 1), name, length);
+    file_name.length = length;
+    if (madwarp_job_uses(MADWARP_FEATURE_pdf_file) && open_file()) {
+        copy_to_common();
         member_in_grid = nnpdf_.member;
         madwarp_standin_served(MADWARP_FEATURE_pdf_file);
     } else {
-        madwarp_stock_readpdfset(name, length);
-        member_in_grid = NO_MEMBER;
+        leave_file_to_stock();
     }
 }
 
@@ -102,9 +134,9 @@ void nnevolvepdf_(double *x, double *scale, double *values)
         *x = nnpdf_.axes.x[nnpdf_.xs - 1];
     madwarp_pdf_place place;
     double slots[MADWARP_PDF_SLOTS];
-    madwarp_pdf_grid_locate(madwarp_nnpdf_grid(), *x, *scale, &place);
+    madwarp_nnpdf_locate(*x, *scale, &place);
     for (int group = 0; group < MADWARP_PDF_GROUPS; group++)
-        madwarp_pdf_grid_interpolate(&grid, &place, group, slots + group * MADWARP_PDF_LANES);
+        madwarp_nnpdf_interpolate(&place, group, slots + group * MADWARP_PDF_LANES);
     for (int column = 0; column < MADWARP_PDF_FLAVOURS; column++)
         values[column] = slots[madwarp_pdf_slot(column + MADWARP_PDF_LOWEST)];
     madwarp_standin_served(MADWARP_FEATURE_pdf);

@@ -14,7 +14,8 @@ extern struct {
     double values[MADWARP_PDF_SCALES][MADWARP_PDF_XS][MADWARP_PDF_FLAVOURS][MADWARP_NNPDF_MEMBERS];
 } nnpdf_ __attribute__((weak));
 
-/* A compact copy of the member that madevent has chosen. */
-madwarp_pdf_grid *madwarp_nnpdf_grid(void);
+/* As physics/pdf/grid.h has them, on a compact copy of the member that madevent has chosen. */
+void madwarp_nnpdf_locate(double x, double scale, madwarp_pdf_place *place);
+void madwarp_nnpdf_interpolate(const madwarp_pdf_place *place, int group, double *values);
 
 #endif

@@ -67,11 +67,10 @@ static point *point_at(double x, double scale, int member)
 
 static void interpolate_group(point *at, int group)
 {
-    madwarp_pdf_grid *grid = madwarp_nnpdf_grid();
     if (!at->known)
-        madwarp_pdf_grid_locate(grid, at->x, at->scale, &at->place);
+        madwarp_nnpdf_locate(at->x, at->scale, &at->place);
     double *densities = at->densities + group * MADWARP_PDF_LANES;
-    madwarp_pdf_grid_interpolate(grid, &at->place, group, densities);
+    madwarp_nnpdf_interpolate(&at->place, group, densities);
     for (int lane = 0; lane < MADWARP_PDF_LANES; lane++)
         densities[lane] /= at->x;
     at->known |= ((1U << MADWARP_PDF_LANES) - 1) << group * MADWARP_PDF_LANES;

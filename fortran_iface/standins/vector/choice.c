@@ -29,6 +29,12 @@ static struct {
     madwarp_luminosities luminosities;
 } choice;
 
+static double density(int beam, int parton, double x, double scale)
+{
+    int type = to_collider_.beam_types[beam];
+    return type ? pdg2pdf_(&type, &parton, &(int){beam + 1}, &x, &scale) : 1;
+}
+
 /* From IDUP(leg, row, subprocess) of leshouche.inc, whose unused rows are zero. */
 static bool read_flavours(void)
 {
@@ -38,10 +44,10 @@ static bool read_flavours(void)
     if (!table || table->size != legs * rows * subprocesses * sizeof(int))
         return false;
     madwarp_luminosities *self = &choice.luminosities;
-    *self =
-        (madwarp_luminosities){.pairs = madwarp_job_resize(NULL, rows * subprocesses, sizeof *self->pairs),
-                               .subprocess_count = subprocesses,
-                               .values = madwarp_job_resize(NULL, subprocesses, sizeof *self->values)};
+    self->source = density;
+    self->pairs = madwarp_job_resize(NULL, rows * subprocesses, sizeof *self->pairs);
+    self->subprocess_count = subprocesses;
+    self->values = madwarp_job_resize(NULL, subprocesses, sizeof *self->values);
     const int *types = to_collider_.beam_types;
     for (size_t row = 0; row < rows * subprocesses; row++) {
         const int *codes = (const int *)table->address + row * legs;
@@ -74,19 +80,14 @@ static bool is_on(void)
  * no clustering has just been set, unless the release leaves scales to DSIGPROC. */
 static void estimate_luminosities(const double *legs)
 {
-    madwarp_luminosities *self = &choice.luminosities;
     const double estimate =
         madwarp_luminosity_scale((const momentum *)legs + 2, madwarp_dimensions.nexternal - 2);
+    double scales[2];
     for (int beam = 0; beam < 2; beam++) {
-        int type = to_collider_.beam_types[beam];
         const double q2 = madwarp_host_release()->cuts_set_scales ? to_collider_.factorisation_q2[beam] : 0;
-        double x = to_collider_.x[beam], scale = q2 > 0 ? sqrt(q2) : estimate;
-        for (int slot = 0; slot < MADWARP_PARTONS; slot++)
-            if (self->needs[beam][slot])
-                self->densities[beam][slot] =
-                    type ? pdg2pdf_(&type, &(int){madwarp_parton_in(slot)}, &(int){beam + 1}, &x, &scale) : 1;
+        scales[beam] = q2 > 0 ? sqrt(q2) : estimate;
     }
-    madwarp_luminosities_update(self);
+    madwarp_luminosities_update(&choice.luminosities, to_collider_.x, scales);
 }
 
 double madwarp_choice_dsig(double *legs, double *weight, int *mode)
