@@ -67,20 +67,24 @@ static cover find_cover(const state_pair *next, const state_pair *end, bool spli
     cover made = {.count = 0};
     while (next < end) {
         const plan_range components = next->components;
-        uint64_t meets[MOST_GRAM_STATES] = {0};
+        uint64_t meets[MOST_GRAM_STATES], states = 0;
         for (; next < end && same_range(next->components, components); next++) {
             const uint32_t own = splits_right ? next->right_number : next->left_number,
                            other = splits_right ? next->left_number : next->right_number;
-            if (own >= MOST_GRAM_STATES || other >= MOST_GRAM_STATES || meets[own] >> other & 1 ||
-                components.count > HELD_COMPONENTS)
+            if (own >= MOST_GRAM_STATES || other >= MOST_GRAM_STATES || components.count > HELD_COMPONENTS)
                 return (cover){.count = 0};
-            meets[own] |= (uint64_t)1 << other;
+            const uint64_t met = states >> own & 1 ? meets[own] : 0;
+            if (met >> other & 1)
+                return (cover){.count = 0};
+            meets[own] = met | (uint64_t)1 << other;
+            states |= (uint64_t)1 << own;
         }
-        for (uint32_t state = 0; state < MOST_GRAM_STATES; state++) {
+        for (; states; states &= states - 1) {
+            const int state = __builtin_ctzll(states);
             const uint64_t own = (uint64_t)1 << state;
             const rectangle line = {splits_right ? meets[state] : own, splits_right ? own : meets[state],
                                     components};
-            if (meets[state] && !add_rectangle(&made, line, splits_right))
+            if (!add_rectangle(&made, line, splits_right))
                 return (cover){.count = 0};
         }
     }

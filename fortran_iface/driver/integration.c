@@ -2,6 +2,7 @@
 #include "base/counters.h"
 #include "fortran_iface/driver/driver.h"
 #include "fortran_iface/host/commons.h"
+#include "fortran_iface/host/heap.h"
 #include "fortran_iface/host/job.h"
 #include "fortran_iface/standins/standins.h"
 #include "plan/backends.h"
@@ -116,6 +117,7 @@ static madwarp_pipeline *start(int *vecsize_used)
 {
     const madwarp_settings *settings = madwarp_job_settings();
     madwarp_job_show_notice();
+    madwarp_heap_reserve();
     madwarp_pipeline *pipeline = madwarp_pipeline_open();
     const shape batch = madwarp_settings_is(settings, MADWARP_KEY_DRIVER, "madevent")
                             ? start_host_loop(settings, pipeline, vecsize_used)
