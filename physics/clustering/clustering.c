@@ -63,7 +63,20 @@ static double pseudorapidity_of(line *outgoing)
     return outgoing->pseudorapidity;
 }
 
-static double final_state_distance(const madwarp_clustering_rules *rules, line *one, line *other)
+/* Stock's distance, with the pair's gap in pseudorapidity as its hyperbolic cosine. It never falls as that
+ * grows, rounding included. */
+static double separation(const madwarp_clustering_rules *rules, const line *one, const line *other,
+                         double gap)
+{
+    const double first = transverse_product(one->p, one->p), second = transverse_product(other->p, other->p);
+    const double angles = gap - transverse_product(one->p, other->p) / sqrt(first * second);
+    const double mass = one->mass_squared > other->mass_squared ? one->mass_squared : other->mass_squared;
+    return mass + (first < second ? first : second) * 2 * angles / (rules->radius * rules->radius);
+}
+
+/* A pair that is no nearer than `nearest` may get any distance from that up. */
+static double final_state_distance(const madwarp_clustering_rules *rules, line *one, line *other,
+                                   double nearest)
 {
     if (rules->is_resonant[one->legs + other->legs])
         return mass_squared(sum(one->p, other->p));
@@ -71,11 +84,9 @@ static double final_state_distance(const madwarp_clustering_rules *rules, line *
         return transverse_mass_squared(one->p) * NUDGE;
     if (is_light_beside_heavy(other, one, rules->jet_flavours))
         return transverse_mass_squared(other->p) * NUDGE;
-    const double first = transverse_product(one->p, one->p), second = transverse_product(other->p, other->p);
-    const double separation = cosh(pseudorapidity_of(one) - pseudorapidity_of(other)) -
-                              transverse_product(one->p, other->p) / sqrt(first * second);
-    const double mass = one->mass_squared > other->mass_squared ? one->mass_squared : other->mass_squared;
-    return mass + (first < second ? first : second) * 2 * separation / (rules->radius * rules->radius);
+    if (separation(rules, one, other, 1) >= nearest)
+        return nearest;
+    return separation(rules, one, other, cosh(pseudorapidity_of(one) - pseudorapidity_of(other)));
 }
 
 static double beam_distance(const line *outgoing, const line *beam)
@@ -93,8 +104,9 @@ static joining nearest_pair(clustering *self)
             const uint64_t *allowing = graphs_that_join(self, early->legs + late->legs);
             if (!madwarp_graphs_meet(self->graphs, allowing, self->rules.words))
                 continue;
-            const double distance =
-                first < 2 ? beam_distance(late, early) : final_state_distance(&self->rules, late, early);
+            const double distance = first < 2
+                                        ? beam_distance(late, early)
+                                        : final_state_distance(&self->rules, late, early, nearest.distance);
             if (distance < nearest.distance)
                 nearest = (joining){first, second, distance};
         }

@@ -4,19 +4,27 @@
 
 #include "physics/phase_space/arithmetic.h"
 
-LOCKSTEP momentum load(const madwarp_trials *trials, int line, int lane)
+LOCKSTEP momentum lane_of(const lanes *components, int lane)
 {
-    const lanes *components = trials->momenta[madwarp_line(line)];
     return (momentum){components[0][lane], components[1][lane], components[2][lane], components[3][lane]};
 }
 
-LOCKSTEP void store(madwarp_trials *trials, int line, int lane, momentum p)
+LOCKSTEP void set_lane(lanes *components, int lane, momentum p)
 {
-    lanes *components = trials->momenta[madwarp_line(line)];
     components[0][lane] = p.e;
     components[1][lane] = p.x;
     components[2][lane] = p.y;
     components[3][lane] = p.z;
+}
+
+LOCKSTEP momentum load(const madwarp_trials *trials, int line, int lane)
+{
+    return lane_of(trials->momenta[madwarp_line(line)], lane);
+}
+
+LOCKSTEP void store(madwarp_trials *trials, int line, int lane, momentum p)
+{
+    set_lane(trials->momenta[madwarp_line(line)], lane, p);
 }
 
 LOCKSTEP double kallen(double s, double one, double other)

@@ -224,20 +224,44 @@ LOCKSTEP void scatter(madwarp_trials *trials, const madwarp_channel *channel, tr
     const double *t = trials->virtualities[madwarp_line(branch)];
     lanes sines, cosines;
     draw_azimuth(trials, channel, shape.branches - 2 * branch - 2, sines, cosines);
+    /* One loop would be so long a chain of roots and quotients that a processor could not overlap its turns.
+     */
+    lanes squared, energy, emitted_energy, emitted_momentum, length, axis[4], turned[4];
     EACH_LANE {
         const momentum in = load(trials, from, lane), total = sum(in, load(trials, off, lane));
-        const double s = mass_squared(total), energy = sqrt(s), mass = mass_of(trials, emitted)[lane];
-        const pair out = pair_of(energy, mass, mass_of(trials, branch - 1)[lane]);
-        const momentum axis = boosted(in, reversed(total), energy);
-        const double length = sqrt(space_product(axis, axis));
-        const double squares = square(mass) + trials->virtualities[madwarp_line(from)][lane];
-        const double z = (t[lane] + 2 * out.first_energy * axis.e - squares) / (2 * length);
-        const double across = sqrt(larger(square(out.momentum) - square(z), 0));
-        const momentum local = {out.first_energy, across * cosines[lane], across * sines[lane], z};
-        const momentum p = boosted(rotated(local, axis, length), total, energy);
+        squared[lane] = mass_squared(total);
+        energy[lane] = sqrt(squared[lane]);
+    }
+    EACH_LANE {
+        const pair out =
+            pair_of(energy[lane], mass_of(trials, emitted)[lane], mass_of(trials, branch - 1)[lane]);
+        emitted_energy[lane] = out.first_energy;
+        emitted_momentum[lane] = out.momentum;
+    }
+    EACH_LANE {
+        const momentum in = load(trials, from, lane), total = sum(in, load(trials, off, lane));
+        const momentum p = boosted(in, reversed(total), energy[lane]);
+        set_lane(axis, lane, p);
+        length[lane] = sqrt(space_product(p, p));
+    }
+    EACH_LANE {
+        const double squares =
+            square(mass_of(trials, emitted)[lane]) + trials->virtualities[madwarp_line(from)][lane];
+        const double z = (t[lane] + 2 * emitted_energy[lane] * axis[0][lane] - squares) / (2 * length[lane]);
+        const double across = sqrt(larger(square(emitted_momentum[lane]) - square(z), 0));
+        set_lane(turned, lane,
+                 (momentum){emitted_energy[lane], across * cosines[lane], across * sines[lane], z});
+    }
+    EACH_LANE
+        set_lane(
+            turned, lane,
+            rotated(lane_of((const lanes *)turned, lane), lane_of((const lanes *)axis, lane), length[lane]));
+    EACH_LANE {
+        const momentum in = load(trials, from, lane), total = sum(in, load(trials, off, lane));
+        const momentum p = boosted(lane_of((const lanes *)turned, lane), total, energy[lane]);
         store(trials, emitted, lane, p);
         store(trials, branch, lane, difference(in, p));
-        require(trials, lane, (s > 0) & (out.momentum > 0));
+        require(trials, lane, (squared[lane] > 0) & (emitted_momentum[lane] > 0));
     }
 }
 

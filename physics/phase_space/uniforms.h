@@ -16,19 +16,25 @@ MADWARP_INLINE double uniform(uint32_t bits)
     return (bits + 0.5) * 0x1p-32;
 }
 
-MADWARP_INLINE void draw_uniforms(madwarp_trials *trials, const madwarp_stream *stream, uint64_t first,
-                                  int count)
+LOCKSTEP_STEP void draw_uniforms(madwarp_trials *trials, const madwarp_stream *stream, uint64_t first,
+                                 int count)
 {
     const uint64_t job = (uint64_t)stream->process << 32 | stream->job;
-    for (int row = 0; row < count; row += UNIFORMS_A_CALL)
+    for (int row = 0; row < count; row += UNIFORMS_A_CALL) {
+        /* Philox's products are too wide for vectors, so the conversion has a loop of its own. */
+        uint32_t halves[UNIFORMS_A_CALL][MADWARP_SAMPLER_WARP];
         for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++) {
             const philox_block counter = {{first + lane, (uint64_t)row, stream->channel, stream->resonances}};
             const philox_block bits = philox(counter, stream->seed, job);
             for (int word = 0; word < 4; word++) {
-                trials->uniforms[row + 2 * word][lane] = uniform((uint32_t)bits.words[word]);
-                trials->uniforms[row + 2 * word + 1][lane] = uniform((uint32_t)(bits.words[word] >> 32));
+                halves[2 * word][lane] = (uint32_t)bits.words[word];
+                halves[2 * word + 1][lane] = (uint32_t)(bits.words[word] >> 32);
             }
         }
+        for (int half = 0; half < UNIFORMS_A_CALL; half++)
+            EACH_LANE
+                trials->uniforms[row + half][lane] = uniform(halves[half][lane]);
+    }
 }
 
 #endif
