@@ -5,6 +5,8 @@
 
 #include "physics/phase_space/arithmetic.h"
 
+#include <stddef.h>
+
 LOCKSTEP_STEP void sines_and_cosines(const lanes angles, lanes sines, lanes cosines)
 {
     EACH_LANE {
@@ -34,34 +36,42 @@ LOCKSTEP void edges_of(const madwarp_axis *axis, const int *bins, lanes lower, l
     }
 }
 
-/* A GPU's thread has one lane, and so no coarse edges. */
-enum { COARSE_STEP = MADWARP_SAMPLER_WARP > 1 ? 8 : MADWARP_SAMPLER_EDGES };
-
-/* Every lane compares with the same edges, which takes no load by index. */
-LOCKSTEP void coarse_edges_below(const madwarp_axis *axis, int count, const lanes values, int *bins)
+/* For a GPU's thread. */
+LOCKSTEP int bin_by_bisection(const madwarp_axis *axis, double value)
 {
-    lanes found = {0};
+    int bin = 0;
+    for (int step = MADWARP_SAMPLER_EDGES / 2; step; step /= 2)
+        bin += step & -(axis->edges[bin + step] <= value);
+    return bin;
+}
+
+/* The same for a CPU's lanes. All compare with the same coarse edges first, which takes no load by index. */
+LOCKSTEP void bins_in_lockstep(const madwarp_axis *axis, int count, const lanes values, int *bins)
+{
+    enum { COARSE_STEP = 8 };
+    lanes coarse = {0};
     for (int edge = COARSE_STEP; edge <= count; edge += COARSE_STEP) {
         const double limit = axis->edges[edge];
         EACH_LANE
-            found[lane] = limit <= values[lane] ? edge : found[lane];
+            coarse[lane] = limit <= values[lane] ? edge : coarse[lane];
     }
-    EACH_LANE
-        bins[lane] = (int)found[lane];
+    for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++) {
+        ptrdiff_t bin = (ptrdiff_t)coarse[lane];
+        MADWARP_UNROLL(3)
+        for (ptrdiff_t step = COARSE_STEP / 2; step; step /= 2)
+            bin += step * (axis->edges[bin + step] <= values[lane]);
+        bins[lane] = (int)bin;
+    }
 }
 
 /* How many bins, and what part of one, lie below each value. Even NaN finds a bin. */
 LOCKSTEP void flat_to_positions(const madwarp_axis *axis, int count, lanes values)
 {
-    int bins[MADWARP_SAMPLER_WARP] = {0};
+    int bins[MADWARP_SAMPLER_WARP];
     if (MADWARP_SAMPLER_WARP > 1)
-        coarse_edges_below(axis, count, values, bins);
-    /* One step of the bisection for all lanes at a time, so that none waits for its own load. */
-    for (int step = COARSE_STEP / 2; step; step /= 2) {
-        MADWARP_UNROLL(8)
-        for (int lane = 0; lane < MADWARP_SAMPLER_WARP; lane++)
-            bins[lane] += step & -(axis->edges[bins[lane] + step] <= values[lane]);
-    }
+        bins_in_lockstep(axis, count, values, bins);
+    else
+        bins[0] = bin_by_bisection(axis, values[0]);
     EACH_LANE
         bins[lane] = bins[lane] < count ? bins[lane] : count - 1;
     lanes lower, upper;
