@@ -71,6 +71,8 @@ static gboolean add_link(const char *folder, const char *name, char *target, GEr
 {
     g_autofree char *owned = target;
     g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!g_file_test(owned, G_FILE_TEST_EXISTS))
+        return command_fail(error, "%s is missing: install madwarp again", owned);
     return symlink(owned, path) == 0 ||
            command_fail(error, "cannot make %s (%s): set TMPDIR to another folder", path, g_strerror(errno));
 }

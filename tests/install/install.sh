@@ -87,6 +87,9 @@ try() {
     need_madgraph
     check "$1: a launch runs on kernels" runs_main_job
     check "$1: madwarp check passes" madwarp check process --points 8
+    rm "$prefix/lib/madwarp/libmadwarp_harness.a"
+    check "$1: it names a file that the installation has lost" \
+        exits 2 'libmadwarp_harness.a is missing: install' madwarp check process --points 8
 }
 
 try archive unpack_archive clang --with-backend=cpp CFLAGS=-O1
