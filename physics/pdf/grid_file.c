@@ -3,24 +3,19 @@
 #include "base/decimal.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { LONGEST_ROW = 1024 };
 
 typedef struct reader {
-    FILE *file;
-    char *line;
-    size_t capacity;
-    const char *next;
+    const char *next, *next_line;
     bool has_failed;
 } reader;
 
 static void next_line(reader *in)
 {
-    in->has_failed |= getline(&in->line, &in->capacity, in->file) < 0;
-    in->next = in->has_failed ? "" : in->line;
+    const char *end = strchr(in->next_line, '\n');
+    in->has_failed |= !end;
+    in->next = in->has_failed ? "" : in->next_line;
+    in->next_line = in->has_failed ? "" : end + 1;
     while (*in->next == ' ')
         in->next++;
     in->has_failed |= *in->next == '\n' || *in->next == '\r';
@@ -89,57 +84,69 @@ static void read_heading(reader *in, madwarp_pdf_grid *grid, madwarp_pdf_file *f
     next_line(in);
 }
 
-/* The line end before the row is read too, which shows that the row starts where it should. */
-static bool read_row(madwarp_pdf_file *file, madwarp_pdf_grid *grid, int x, int scale)
+static int flavours_of(const madwarp_pdf_file *file)
 {
-    char text[LONGEST_ROW + 2];
-    const long size = file->row_length + 1,
-               start = file->first_row + (x * grid->scales + scale) * file->row_length;
-    if (pread(fileno(file->stream), text, size, start - 1) != size || text[0] != '\n' ||
-        text[size - 1] != '\n')
-        return false;
-    text[size] = '\0';
-    reader in = {.next = text + 1};
-    for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + file->has_photon; flavour++)
-        *madwarp_pdf_grid_node(grid, x, scale, flavour) = next_number(&in);
-    return !in.has_failed && strchr(text + 1, '\n') == text + size - 1;
+    return MADWARP_PDF_FLAVOURS - !file->has_photon;
 }
 
-static bool read_rows(madwarp_pdf_file *file, madwarp_pdf_grid *grid, int first_x, int xs, uint64_t scales)
+/* Compilers make vectors of a loop with a fixed length. */
+static long count_points(const char *text, const char *end)
+{
+    enum { AT_ONCE = 64 };
+    long count = 0;
+    for (; end - text >= AT_ONCE; text += AT_ONCE) {
+        unsigned char part = 0;
+        for (int i = 0; i < AT_ONCE; i++)
+            part += text[i] == '.';
+        count += part;
+    }
+    for (; text < end; text++)
+        count += *text == '.';
+    return count;
+}
+
+/* Fortran would go on to the next line after a short one, and every later node would then be elsewhere. So
+ * each line must have a decimal point for each flavour, even if it is never read. */
+bool madwarp_pdf_file_open(madwarp_pdf_file *file, const char *text, madwarp_pdf_grid *grid)
+{
+    reader in = {.next_line = text};
+    read_heading(&in, grid, file);
+    grid->last_scale.q2 = 0;
+    for (int x = 0; x < grid->xs; x++)
+        for (int scale = 0; scale < grid->scales && !in.has_failed; scale++) {
+            next_line(&in);
+            file->unread[x][scale] = in.next;
+            in.has_failed = in.has_failed || count_points(in.next, in.next_line) != flavours_of(file);
+        }
+    return !in.has_failed;
+}
+
+static bool read_row(madwarp_pdf_file *file, madwarp_pdf_grid *grid, int x, int scale)
+{
+    reader in = {.next = file->unread[x][scale]};
+    file->unread[x][scale] = NULL;
+    for (int column = 0; column < flavours_of(file) && !in.has_failed; column++)
+        *madwarp_pdf_grid_node(grid, x, scale, column + MADWARP_PDF_LOWEST) = next_number(&in);
+    return !in.has_failed;
+}
+
+static bool read_rows(madwarp_pdf_file *file, madwarp_pdf_grid *grid, int first_x, int xs, int first_scale,
+                      int scales)
 {
     for (int x = first_x; x < first_x + xs; x++)
-        for (uint64_t left = file->unread[x] & scales; left; left &= left - 1) {
-            if (!read_row(file, grid, x, __builtin_ctzll(left)))
+        for (int scale = first_scale; scale < first_scale + scales; scale++)
+            if (file->unread[x][scale] && !read_row(file, grid, x, scale))
                 return false;
-            file->unread[x] ^= left & -left;
-        }
     return true;
 }
 
 bool madwarp_pdf_file_read_around(madwarp_pdf_file *file, madwarp_pdf_grid *grid,
                                   const madwarp_pdf_place *place)
 {
-    return read_rows(file, grid, place->first_x, 4, (uint64_t)3 << place->first_scale);
+    return read_rows(file, grid, place->first_x, 4, place->first_scale, 2);
 }
 
 bool madwarp_pdf_file_read_all(madwarp_pdf_file *file, madwarp_pdf_grid *grid)
 {
-    return read_rows(file, grid, 0, grid->xs, UINT64_MAX);
-}
-
-bool madwarp_pdf_file_open(madwarp_pdf_file *file, FILE *stream, madwarp_pdf_grid *grid)
-{
-    reader in = {.file = stream};
-    *file = (madwarp_pdf_file){.stream = stream};
-    read_heading(&in, grid, file);
-    free(in.line);
-    grid->last_scale.q2 = 0;
-    file->first_row = ftell(stream);
-    if (in.has_failed || fseek(stream, 0, SEEK_END) != 0)
-        return false;
-    const long rows = (long)grid->xs * grid->scales, size = ftell(stream) - file->first_row;
-    file->row_length = size / rows;
-    for (int x = 0; x < grid->xs; x++)
-        file->unread[x] = ((uint64_t)1 << grid->scales) - 1;
-    return size % rows == 0 && file->row_length <= LONGEST_ROW && read_rows(file, grid, 0, 1, 1);
+    return read_rows(file, grid, 0, grid->xs, 0, grid->scales);
 }

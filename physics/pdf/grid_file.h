@@ -5,21 +5,17 @@
 #include "physics/pdf/grid.h"
 
 #include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
 
 /* A zeroed one has nothing left to read. */
 typedef struct madwarp_pdf_file {
-    FILE *stream;
     double alpha_s;
     bool has_photon;
-    long first_row, row_length;      /* in bytes */
-    uint64_t unread[MADWARP_PDF_XS]; /* one bit a scale */
+    const char *unread[MADWARP_PDF_XS][MADWARP_PDF_SCALES]; /* each node's row, until it is read */
 } madwarp_pdf_file;
 
-/* Reads the heading and the axes of a file of one member, whose rows all have one length. False if it has
- * more members, or anything else that is unusual. The stream stays the caller's. */
-bool madwarp_pdf_file_open(madwarp_pdf_file *file, FILE *stream, madwarp_pdf_grid *grid);
+/* Reads the heading and the axes of a file of one member, and finds its rows. False if it has more members,
+ * or anything else that is unusual. The text must last while rows are read. */
+bool madwarp_pdf_file_open(madwarp_pdf_file *file, const char *text, madwarp_pdf_grid *grid);
 
 /* Each reads the nodes that it has not read before, and is false if one of their rows is unusual. */
 bool madwarp_pdf_file_read_around(madwarp_pdf_file *file, madwarp_pdf_grid *grid,

@@ -224,8 +224,7 @@ LOCKSTEP void scatter(madwarp_trials *trials, const madwarp_channel *channel, tr
     const double *t = trials->virtualities[madwarp_line(branch)];
     lanes sines, cosines;
     draw_azimuth(trials, channel, shape.branches - 2 * branch - 2, sines, cosines);
-    /* One loop would be so long a chain of roots and quotients that a processor could not overlap its turns.
-     */
+    /* One loop would be too long a chain of roots and quotients for a processor to overlap its turns. */
     lanes squared, energy, emitted_energy, emitted_momentum, length, axis[4], turned[4];
     EACH_LANE {
         const momentum in = load(trials, from, lane), total = sum(in, load(trials, off, lane));

@@ -41,8 +41,7 @@ typedef struct madwarp_luminosities {
 /* The PDG codes of one initial state. False for any other parton than those above. */
 bool madwarp_luminosities_add(madwarp_luminosities *self, int subprocess, int first_code, int second_code);
 
-/* Sets `values`, each of which is positive, from each beam's x and scale. They never depend on earlier calls.
- */
+/* Sets `values`, each of which is positive, from each beam's x and scale alone. */
 void madwarp_luminosities_update(madwarp_luminosities *self, const double x[2], const double scales[2]);
 
 /* A factorisation scale near to any usual one, in GeV. */

@@ -41,24 +41,20 @@ static GString *file_text(bool in_log_x, bool has_photon)
     for (int x = 0; x < XS; x++)
         for (int scale = 0; scale < SCALES; scale++) {
             for (int flavour = MADWARP_PDF_LOWEST; flavour < MADWARP_PDF_PHOTON + has_photon; flavour++)
-                g_string_append_printf(text, "%24.16E",
-                                       density(in_log_x, flavour, x_node(x), q2_node(scale)));
+                g_string_append_printf(text, " %.16E", density(in_log_x, flavour, x_node(x), q2_node(scale)));
             g_string_append_c(text, '\n');
         }
     return text;
 }
 
-/* Frees the text. */
+/* Takes the text over. */
 static bool open_text(GString *text)
 {
-    if (file.stream)
-        fclose(file.stream);
-    FILE *stream = tmpfile();
-    fputs(text->str, stream);
-    rewind(stream);
-    g_string_free(text, TRUE);
+    static char *held;
+    g_free(held);
+    held = g_string_free(text, FALSE);
     memset(&grid, 0xff, sizeof grid);
-    return madwarp_pdf_file_open(&file, stream, &grid);
+    return madwarp_pdf_file_open(&file, held, &grid);
 }
 
 static double interpolated(int flavour, double x, double scale)
@@ -107,28 +103,37 @@ static void unusual_files(void)
     }
     GString *text = file_text(true, true);
     g_assert_false(open_text(g_string_truncate(text, text->len - 100)));
-    /* With a byte less for each row, the size alone does not show the loss. */
-    text = file_text(true, true);
-    g_assert_false(open_text(g_string_truncate(text, text->len - (size_t)XS * SCALES)));
 }
 
-/* A Fortran exponent, a row in two lines, and two rows in one: each among the last nodes. */
-static void unusual_rows(void)
+/* Any of these would move the later rows, although the file keeps its size and its number of lines. */
+static void shifted_rows(void)
 {
-    static const struct {
-        size_t from_end;
-        char character;
-    } edits[] = {{5, 'D'}, {25, '\n'}, {MADWARP_PDF_FLAVOURS * 24 + 2, ' '}};
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+    enum { BLANK, WRAPPED, HOLED, KINDS };
+    for (int kind = 0; kind < KINDS; kind++) {
         GString *text = file_text(true, true);
-        text->str[text->len - edits[i].from_end] = edits[i].character;
-        g_assert_true(open_text(text));
-        g_assert_cmpfloat(interpolated(1, x_node(0), 0.1), ==, density(true, 1, x_node(0), q2_node(0)));
-        madwarp_pdf_place place;
-        madwarp_pdf_grid_locate(&grid, 1, 1e9, &place);
-        g_assert_false(madwarp_pdf_file_read_around(&file, &grid, &place));
-        g_assert_false(madwarp_pdf_file_read_all(&file, &grid));
+        char *row = strchr(text->str + text->len / 2, '\n') + 1, *end = strchr(row, '\n');
+        if (kind == WRAPPED) {
+            *strchr(row + 100, ' ') = '\n';
+            *end = ' ';
+        } else {
+            memset(row, kind == BLANK ? ' ' : '\0', end - row);
+        }
+        g_assert_false(open_text(text));
     }
+}
+
+static void fortran_exponent_in_the_last_row(void)
+{
+    GString *text = file_text(true, true);
+    *strrchr(text->str, 'E') = 'D';
+    g_autofree char *copy = g_strdup(text->str);
+    g_assert_true(open_text(text));
+    g_assert_cmpfloat(interpolated(1, x_node(0), 0.1), ==, density(true, 1, x_node(0), q2_node(0)));
+    madwarp_pdf_place place;
+    madwarp_pdf_grid_locate(&grid, 1, 1e9, &place);
+    g_assert_false(madwarp_pdf_file_read_around(&file, &grid, &place));
+    g_assert_true(open_text(g_string_new(copy)));
+    g_assert_false(madwarp_pdf_file_read_all(&file, &grid));
 }
 
 int main(int argc, char **argv)
@@ -137,6 +142,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pdf/polynomials", polynomials);
     g_test_add_func("/pdf/beyond-the-edges", beyond_the_edges);
     g_test_add_func("/pdf/unusual-files", unusual_files);
-    g_test_add_func("/pdf/unusual-rows", unusual_rows);
+    g_test_add_func("/pdf/shifted-rows", shifted_rows);
+    g_test_add_func("/pdf/fortran-exponent", fortran_exponent_in_the_last_row);
     return g_test_run();
 }

@@ -44,12 +44,22 @@ for standin in $standins; do
 done
 check "one can be switched off alone" with -pdf "${standins/pdf /}"
 
-# Only Fortran reads an exponent with a D. The first rows are left as they are, so the job finds out while it runs.
+# Only Fortran reads an exponent with a D. The job finds out while it runs.
 with_unusual_rows() {
     local grid=dy/lib/Pdfdata/NNPDF23_lo_as_0130_qed_mem0.grid
-    sed -i.usual '1000,$s/E/D/g' $grid && with all "$standins" && with pdf_file none && mv $grid.usual $grid
+    sed -i.usual '1000,$s/E/D/g' "$grid" && with all "$standins" && with pdf_file none && mv "$grid.usual" "$grid"
 }
 check "a grid's unusual rows are left to stock" with_unusual_rows
+
+# The job's own code and its libraries take a few megabytes more than stock's.
+fits_with_stock() {
+    local limit=40000
+    until (ulimit -v "$limit" -c 0 && JOB_POINTS='100 1 1' job "$group" "$channel" madevent_stock tight) &>/dev/null; do
+        (((limit += 4000) < 400000)) || return
+    done
+    (ulimit -v $((limit + 12000)) && MADWARP_STANDINS=pdf,pdf_file job "$group" "$channel" madevent tight)
+}
+check "a job needs little more address space than stock's" fits_with_stock
 
 check "PDFs, variables and random numbers agree at the edges of their ranges" probe "$group"
 

@@ -3,10 +3,13 @@
  * the unusual row. */
 #include "fortran_iface/standins/pdf/nnpdf.h"
 
+#include "fortran_iface/host/heap.h"
 #include "fortran_iface/standins/standins.h"
 #include "physics/pdf/grid_file.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void readpdfset_(char *name, size_t length);
@@ -26,6 +29,7 @@ static madwarp_pdf_grid grid;
 static int member_in_grid = NO_MEMBER;
 
 static madwarp_pdf_file file;
+static char *file_text;
 static struct {
     char *text;
     size_t length;
@@ -47,9 +51,9 @@ static void copy_from_common(void)
 
 static void close_file(void)
 {
-    if (file.stream)
-        fclose(file.stream);
-    file = (madwarp_pdf_file){0};
+    free(file_text);
+    file_text = NULL;
+    memset(&file, 0, sizeof file);
 }
 
 static void leave_file_to_stock(void)
@@ -97,13 +101,28 @@ static void copy_to_common(void)
                     *madwarp_pdf_grid_node(&grid, x, scale, column + MADWARP_PDF_LOWEST);
 }
 
+/* NULL if it cannot be read. One member takes about half of the limit, and a longer file is cut short. */
+static char *text_of(const char *path)
+{
+    enum { MOST_BYTES = 4 << 20 };
+    FILE *stream = fopen(path, "r");
+    if (!stream)
+        return NULL;
+    madwarp_heap_reserve();
+    char *text = madwarp_job_resize(NULL, MOST_BYTES + 1, 1);
+    const size_t size = fread(text, 1, MOST_BYTES, stream);
+    fclose(stream);
+    text[size] = '\0';
+    return madwarp_job_resize(text, size + 1, 1);
+}
+
 static bool open_file(void)
 {
     char path[PATH_MAX];
     opendata_(file_name.text, file_name.length);
     madwarp_unit_close(iu_, path, sizeof path);
-    FILE *stream = fopen(path, "re");
-    return stream && madwarp_pdf_file_open(&file, stream, &grid) &&
+    file_text = text_of(path);
+    return file_text && madwarp_pdf_file_open(&file, file_text, &grid) &&
            (madwarp_job_uses(MADWARP_FEATURE_pdf) || madwarp_pdf_file_read_all(&file, &grid));
 }
 
