@@ -1,9 +1,11 @@
 /* The `discrete` stand-in: the DiscreteSampler routines that run for every trial, which choose the subprocess
  * and the helicity. They work in place on the module's own grids, where stock copies three whole grids to
  * draw one bin. A grid that is still being probed, or that has no weight, is left to stock. */
-#include "physics/sampling/discrete.h"
+#include "fortran_iface/standins/discrete.h"
+
 #include "fortran_iface/host/gfortran.h"
 #include "fortran_iface/standins/standins.h"
+#include "physics/sampling/discrete.h"
 
 #include <string.h>
 
@@ -79,9 +81,24 @@ int dimension_status(const char *name, size_t length)
     return madwarp_stock_ds_get_dim_status(name, length);
 }
 
-void add_entry(const char *name, int *id, double *weight, int *replaces, size_t length)
+static size_t cursor;
+
+/* The grid of factors, once DSIG has named it in this trial. */
+static struct {
+    bool are_expected;
+    const char *name;
+    dimension *grid;
+} estimates;
+
+void madwarp_discrete_expect_estimates(bool are_expected)
 {
-    static size_t cursor;
+    estimates.are_expected = are_expected;
+    estimates.name = NULL;
+}
+
+__attribute__((noinline)) static void add_with_totals(const char *name, int *id, double *weight,
+                                                      int *replaces, size_t length)
+{
     dimension *grid = find_dimension(&running_grids, name, length);
     madwarp_discrete_bin *found = grid ? madwarp_discrete_find(bins_of(grid), *id, &cursor) : NULL;
     if (!found) {
@@ -92,6 +109,23 @@ void add_entry(const char *name, int *id, double *weight, int *replaces, size_t 
                              replaces && *replaces ? madwarp_discrete_constant(*id, grid->probes, *weight)
                                                    : madwarp_discrete_with(found, *weight));
     madwarp_standin_served(MADWARP_FEATURE_discrete);
+}
+
+void add_entry(const char *name, int *id, double *weight, int *replaces, size_t length)
+{
+    if (estimates.are_expected && replaces && *replaces) {
+        if (name != estimates.name)
+            estimates.grid = find_dimension(&running_grids, name, length);
+        estimates.name = name;
+        madwarp_discrete_bin *found =
+            estimates.grid ? madwarp_discrete_find(bins_of(estimates.grid), *id, &cursor) : NULL;
+        if (found) {
+            *found = madwarp_discrete_constant(*id, estimates.grid->probes, *weight);
+            madwarp_standin_served(MADWARP_FEATURE_discrete);
+            return;
+        }
+    }
+    add_with_totals(name, id, weight, replaces, length);
 }
 
 static bool draw(const dimension *reference, const dimension *running, const dimension *factor_grid,

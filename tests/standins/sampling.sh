@@ -87,6 +87,12 @@ batch_sizes() {
 }
 check "the batch size changes no byte" batch_sizes
 
+stock_choice() {
+    MADWARP_STANDINS=-discrete job "$group" "$channel" madevent ours && same_bytes "$group/single" "$group/ours" &&
+        grep 'chosen by estimated' "$group/ours/log.txt" && served "$group/single" | grep discrete
+}
+check "nor does choosing from the estimates with stock's own DiscreteSampler" stock_choice
+
 # Without the stand-in pdf, both jobs choose their subprocesses as stock does.
 lockstep_cuts() {
     local group channel

@@ -9,6 +9,7 @@
 #include "fortran_iface/host/commons.h"
 #include "fortran_iface/host/job.h"
 #include "fortran_iface/standins/cuts.h"
+#include "fortran_iface/standins/discrete.h"
 #include "fortran_iface/standins/pdf/pdf.h"
 #include "fortran_iface/standins/vector/sampler.h"
 #include "physics/sampling/luminosity.h"
@@ -99,7 +100,9 @@ double madwarp_choice_dsig(double *legs, double *weight, int *mode)
     estimate_luminosities(legs);
     choice.trials++;
     choice.is_in_trial = true;
+    madwarp_discrete_expect_estimates(true);
     const double value = madwarp_stock_dsig(legs, weight, mode);
+    madwarp_discrete_expect_estimates(false);
     choice.is_in_trial = false;
     return value;
 }
