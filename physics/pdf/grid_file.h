@@ -1,4 +1,4 @@
-/* The file of an NNPDF grid. It has a row for each node, of which a job needs about one in six. */
+/* The file of an NNPDF grid. It has a row for each node, of which a job needs only some. */
 #ifndef MADWARP_PHYSICS_PDF_GRID_FILE_H
 #define MADWARP_PHYSICS_PDF_GRID_FILE_H
 

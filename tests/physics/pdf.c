@@ -94,12 +94,13 @@ static void beyond_the_edges(void)
 static void unusual_files(void)
 {
     static const char *const edits[][2] = {
-        {"'list', 0", "'list', 9"}, {" 30\n", "101\n"}, {"'NNPDF20", "'NNPDF30"}};
+        {"'list', 0", "'list', 9"}, {" 30\n", "101\n"}, {"E+02 ", "D+02 "}, {"'NNPDF20", "'NNPDF30"}};
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         GString *text = file_text(true, true);
         memcpy(strstr(text->str, edits[i][0]), edits[i][1],
                strlen(edits[i][1])); /* NOLINT(bugprone-not-null-terminated-result) */
-        g_assert_false(open_text(text));
+        /* A number is refused only when its row is read. */
+        g_assert_false(open_text(text) && (edits[i][1][0] != 'D' || madwarp_pdf_file_read_all(&file, &grid)));
     }
     GString *text = file_text(true, true);
     g_assert_false(open_text(g_string_truncate(text, text->len - 100)));

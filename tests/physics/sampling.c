@@ -193,6 +193,7 @@ static madwarp_luminosities *group_with(madwarp_density_source *source)
     g_assert_true(madwarp_luminosities_add(&group, 0, 21, 2) && madwarp_luminosities_add(&group, 0, 21, 4) &&
                   madwarp_luminosities_add(&group, 1, 21, 5));
     g_assert_false(madwarp_luminosities_add(&group, 1, 22, 5));
+    g_assert_true(group.needs[0][MADWARP_GLUON_SLOT] && !group.needs[1][MADWARP_GLUON_SLOT]);
     return &group;
 }
 
